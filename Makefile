@@ -1,0 +1,30 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/product
+	$(BIN)/crisismark demo --port $(PORT)
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/tools node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx tsc
+
+.venv/product: pyproject.toml $(wildcard requirements/*.txt)
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/tools: .venv/product
+	$(BIN)/pip install --quiet --requirement requirements/dev.txt
+	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
