@@ -1,0 +1,25 @@
+"""Reduces text to a form in which spellings of the same thing are equal."""
+
+import hashlib
+import unicodedata
+
+import regex
+
+_MARKS = regex.compile(r"[\p{Mn}\p{Cf}\N{ARABIC TATWEEL}]+")
+_ARABIC_VARIANTS = str.maketrans("ىة", "يه")
+_NOT_CONTENT = regex.compile(r"^\W*rt\b|@\w+|https?://\S*|[\W_]")
+# A retweet is cut at 140 characters, which leaves a little more than this many letters.
+_FINGERPRINT_LETTERS = 80
+
+
+def fold(text: str) -> str:
+    """Drops letter case, accents and Arabic spelling variants."""
+    if text.isascii():
+        return text.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_ARABIC_VARIANTS)
+
+
+def fingerprint(folded: str) -> int:
+    """A 64-bit number that a folded post shares with its retweets and copies."""
+    content = _NOT_CONTENT.sub("", folded)[:_FINGERPRINT_LETTERS]
+    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)

@@ -1,0 +1,20 @@
+"""The kinds of question that a project can ask. Each is a folder here whose `KIND` is a `base.Kind`."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+
+from annotate.errors import Refused
+from annotate.kinds.base import Kind
+
+
+@cache
+def all_kinds() -> dict[str, Kind]:
+    folders = [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
+    return {name: import_module(f"{__name__}.{name}").KIND for name in folders}
+
+
+def get_kind(name: str) -> Kind:
+    if name not in all_kinds():
+        raise Refused(f"There is no kind “{name}”. Choose from: {', '.join(all_kinds())}.")
+    return all_kinds()[name]

@@ -1,0 +1,91 @@
+"""What a kind provides. Queueing, overlap, adjudication and the dashboard are written once, against this."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, TypedDict
+
+# Suggestions, annotations and decisions all hold one of these. Its shape is the kind's own.
+Answer = dict[str, Any]
+
+
+class Label(TypedDict):
+    code: str  # What answers store; it never changes.
+    name: str
+    key: str  # One letter or digit, or empty.
+
+
+@dataclass(frozen=True)
+class Preset:
+    labels: list[Label]
+    guideline: str
+
+
+class Unit(NamedTuple):
+    """One labelled thing in an answer, such as a mention."""
+
+    key: str  # Equal in two answers to an item when they label the same thing.
+    name: str  # Equal wherever in an event the same thing is named.
+    label: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How two answers to an item differ, as counts that add up over items."""
+
+    units: int  # In both answers together.
+    exact: int  # Those that the other answer has too, whatever their label.
+    overlapping: int  # Those that overlap one of the other answer's.
+    same: int  # Those that the other answer has too, with the same label.
+
+    @property
+    def identical(self) -> bool:
+        return self.same == self.units
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1. The right thing with the wrong label earns half."""
+        return (self.exact + self.same) / (2 * self.units) if self.units else 1.0
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """One person's answer, as a merge rule sees it."""
+
+    answer: Answer
+    trust: float
+    reliability: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """All that a merge rule may use to settle one item."""
+
+    text: str
+    opinions: Sequence[Opinion]
+    rule: str
+    usual_labels: Callable[[str], Mapping[str, int]]  # How often the event's answers give a name each label.
+
+
+@dataclass(frozen=True)
+class Merged:
+    answer: Answer | None  # None when the rule declines.
+    reasons: list[str]  # Sentences for the item's page: how it was settled, or why it was not.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    title: str
+    presets: Mapping[str, Preset]  # The first is the default.
+    editor: str  # The editor's module, under static/.
+    # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
+    validate: Callable[[object, str, Collection[str]], Answer]
+    # (answer, text) -> the answer quoting from this text, which is the post's own or its masked form.
+    requote: Callable[[Answer, str], Answer]
+    # A stored answer -> the same as an editor or a model would give it, without an imported file's repeats.
+    tidy: Callable[[Answer], Answer]
+    units: Callable[[Answer], list[Unit]]
+    compare: Callable[[Answer, Answer], Comparison]
+    merge: Callable[[Ballot], Merged]
+    # (right answer, text, label codes, randomness) -> a plausible wrong one, or None if there is none.
+    spoil: Callable[[Answer, str, Sequence[str], Random], Answer | None]

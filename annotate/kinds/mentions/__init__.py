@@ -1,0 +1,21 @@
+"""Location mentions: which places a post names, and the type of each."""
+
+from annotate.kinds.base import Kind
+from annotate.kinds.mentions.comparison import compare, units
+from annotate.kinds.mentions.merging import merge
+from annotate.kinds.mentions.presets import PRESETS
+from annotate.kinds.mentions.spans import requote, tidy, validate
+from annotate.kinds.mentions.spoiling import spoil
+
+KIND = Kind(
+    title="Location mentions",
+    presets=PRESETS,
+    editor="js/kinds/mentions/editor.js",
+    validate=validate,
+    requote=requote,
+    tidy=tidy,
+    units=units,
+    compare=compare,
+    merge=merge,
+    spoil=spoil,
+)

@@ -1,0 +1,58 @@
+"""The shape of a mentions answer: `{"spans": [Span, ...]}`."""
+
+from collections.abc import Collection
+from typing import TypedDict
+
+from annotate.errors import Refused
+from annotate.kinds.base import Answer
+
+MAX_SPANS = 1000
+
+
+class Span(TypedDict):
+    start: int  # In code points.
+    end: int  # Exclusive.
+    text: str
+    type: str  # A label's code.
+
+
+def validate(answer: object, text: str, codes: Collection[str]) -> Answer:
+    spans = answer.get("spans") if isinstance(answer, dict) else None
+    if not isinstance(spans, list):
+        raise Refused('An answer is an object with a list of "spans".')
+    if len(spans) > MAX_SPANS:
+        raise Refused(f"An answer holds at most {MAX_SPANS:,} spans.")
+    by_offsets: dict[tuple[int, int], Span] = {}
+    for span in (check_span(sent, text, codes) for sent in spans):
+        if by_offsets.setdefault((span["start"], span["end"]), span) != span:
+            raise Refused(f"“{span['text']}” is marked twice, with different types.")
+    return tidy({"spans": list(by_offsets.values())})
+
+
+def check_span(span: object, text: str, codes: Collection[str]) -> Span:
+    """The span, trimmed of white space, if it is a true quotation with a known type."""
+    if not isinstance(span, dict) or not Span.__required_keys__ <= span.keys():
+        raise Refused('A span is an object with "start", "end", "text" and "type".')
+    start, end = span["start"], span["end"]
+    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
+        raise Refused(f"The offsets [{start!r}, {end!r}) are impossible in a post of {len(text)} code points.")
+    quoted = text[start:end]
+    if span["text"] != quoted:
+        raise Refused(f"The post has “{quoted}” at [{start}, {end}), not {span['text']!r}. Offsets are code points.")
+    if not isinstance(span["type"], str) or span["type"] not in codes:
+        raise Refused(f"Unknown label {span['type']!r}. This project has: {', '.join(codes)}.")
+    trimmed = quoted.strip()
+    if not trimmed:
+        raise Refused(f"The span [{start}, {end}) holds only white space.")
+    start += quoted.index(trimmed)
+    return Span(start=start, end=start + len(trimmed), text=trimmed, type=span["type"])
+
+
+def requote(answer: Answer, text: str) -> Answer:
+    return {"spans": [{**span, "text": text[span["start"] : span["end"]]} for span in answer["spans"]]}
+
+
+def tidy(answer: Answer) -> Answer:
+    """Spans in reading order, an outer one before those inside it. Of two with equal offsets the first stays."""
+    first = {(span["start"], -span["end"]): span for span in reversed(answer["spans"])}
+    return {"spans": [first[offsets] for offsets in sorted(first)]}

@@ -1,0 +1,88 @@
+"""Items, which are what answers are about, and the holds by which they are handed out."""
+
+from django.db import models
+from django.db.models import Q
+
+from annotate.models.people import Member
+from annotate.models.posts import Post
+from annotate.models.projects import Project
+from annotate.models.versions import ModelVersion
+
+
+class Reason(models.TextChoices):
+    """Why an item was served to a person."""
+
+    RANKED = "ranked", "Picked by the model"
+    UNRANKED = "unranked", "Next in the pool"
+    AUDIT = "audit", "Drawn at random, shown blind"
+    OVERLAP = "overlap", "A further opinion"
+    QUIZ = "quiz", "Quiz question"
+    GOLD = "gold", "Hidden gold question"
+    IMPORTED = "imported", "Imported"
+
+
+# Answers given for these reasons measure the person. They are no opinion on the item.
+CHECKS = (Reason.QUIZ, Reason.GOLD)
+
+
+class Item(models.Model):
+    class State(models.TextChoices):
+        FRESH = "fresh", "Not started"  # Only these take new suggestions and ranks.
+        STARTED = "started", "In progress"
+        DISPUTED = "disputed"
+        ESCALATED = "escalated"
+        DECIDED = "decided"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    post = models.ForeignKey(Post, models.PROTECT, related_name="items", db_index=False)
+    state = models.CharField(max_length=10, choices=State, default=State.FRESH)
+    vacancies = models.PositiveSmallIntegerField(default=0)  # Further people that a started item can be handed to.
+    changed = models.PositiveBigIntegerField(default=0)  # `Project.clock` when its labels last changed.
+    audit = models.BooleanField(default=False)  # Always shown blind, and never trained on.
+    gold = models.BooleanField(default=False)  # Its decision is the key to a quiz or gold question.
+    flagged = models.BooleanField(default=False)
+
+    draw = models.FloatField()  # Uniform in [0, 1): the order of unranked items, and the audit's lottery.
+    fingerprint = models.BigIntegerField()
+    repeat = models.BooleanField(default=False)  # An earlier item has the same fingerprint.
+    rank = models.PositiveIntegerField(null=True)  # Lowest first; only the head of the queue has one.
+
+    # Frozen from the first hand-out, so that no later opinion sees what was learned from an earlier one.
+    suggestion = models.JSONField(null=True)
+    confidence = models.FloatField(null=True)
+    version = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "project"], name="one_item_per_post")]
+        indexes = [
+            models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
+            models.Index(fields=["project", "fingerprint"], name="item_copies"),
+            models.Index(fields=["project", "changed"], name="item_changes"),
+            models.Index(fields=["project", "rank"], condition=Q(rank__isnull=False), name="item_queue"),
+            models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
+            models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
+            models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
+        ]
+
+
+class Serving(models.Model):
+    """An item as it was put before one person."""
+
+    reason = models.CharField(max_length=10, choices=Reason)
+    suggestion = models.JSONField(null=True)  # None when the item was shown blind, or no model had scored it.
+    version = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+", db_index=False)
+    trap = models.BooleanField(default=False)  # The suggestion was made wrong on purpose.
+
+    class Meta:
+        abstract = True
+
+
+class Hold(Serving):
+    """Lasts until it is answered. One that has lapsed frees its item, and lets a late answer in."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="holds", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="holds")
+    expires_at = models.DateTimeField(null=True, db_index=True)  # None once it has lapsed.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_hold_per_person")]

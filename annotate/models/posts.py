@@ -1,0 +1,46 @@
+"""Events and the posts that they own."""
+
+from django.contrib.auth.models import User
+from django.db import models
+
+
+class Event(models.Model):
+    class Type(models.TextChoices):
+        FLOOD = "flood"
+        EARTHQUAKE = "earthquake"
+        STORM = "storm"
+        WILDFIRE = "wildfire"
+        EXPLOSION = "explosion"
+        EPIDEMIC = "epidemic"
+        OTHER = "other"
+
+    name = models.CharField(max_length=200, unique=True)
+    type = models.CharField(max_length=20, choices=Type, default=Type.OTHER)
+    onset = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    synthetic = models.BooleanField(default=False)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Post(models.Model):
+    """Its text never changes after import, because answers hold offsets into it."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="posts", db_index=False)
+    external_id = models.CharField(max_length=200)
+    variant = models.PositiveIntegerField(default=0)  # Above 0 when the same id came with other text.
+    text = models.TextField()
+    folded = models.TextField()  # `folding.fold(text)`, for search.
+    posted_at = models.DateTimeField(null=True)
+    author = models.CharField(max_length=200, blank=True)
+    lat = models.FloatField(null=True)
+    lon = models.FloatField(null=True)
+    extra = models.JSONField(default=dict)  # The file's other fields, as they came.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "external_id", "variant"], name="one_post_per_id")]

@@ -1,0 +1,75 @@
+"""Projects: a question, its labels, and the rules by which a team answers it."""
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from annotate.kinds import get_kind
+from annotate.kinds.base import Kind
+from annotate.models.posts import Event
+from annotate.privacy import mask
+
+_SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+_PEOPLE = [MinValueValidator(1), MaxValueValidator(20)]
+
+
+class Project(models.Model):
+    class Language(models.TextChoices):
+        ENGLISH = "en"
+        ARABIC = "ar"
+        CHINESE = "zh"
+        MIXED = "multi"
+
+    class MergeRule(models.TextChoices):
+        MAJORITY = "majority", "Majority; ties go to review"
+        IDRISI = "idrisi", "IDRISI: two votes keep a span"
+        WEIGHTED = "weighted", "Weighted by reliability (Dawid–Skene)"
+
+    slug = models.SlugField(max_length=80, unique=True)
+    name = models.CharField(max_length=200)
+    kind_name = models.CharField(max_length=40)
+    language = models.CharField(max_length=10, choices=Language, default=Language.ENGLISH)
+    events = models.ManyToManyField(Event, related_name="projects")
+    labels = models.JSONField()  # A list of `kinds.base.Label`.
+    guideline = models.TextField(blank=True, max_length=100_000)  # Markdown.
+    encoder = models.CharField(max_length=500, blank=True)  # A hub name or folder; empty for the language's default.
+    audit_share = models.FloatField(default=0.1, validators=_SHARE)
+    show_handles = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    overlap = models.PositiveSmallIntegerField(default=1, validators=_PEOPLE)
+    overlap_share = models.FloatField(default=1.0, validators=_SHARE)
+    max_overlap = models.PositiveSmallIntegerField(default=1, validators=_PEOPLE)
+    min_agreement = models.FloatField(default=0.8, validators=_SHARE)
+    lean = models.BooleanField(default=False)
+    merge_rule = models.CharField(max_length=20, choices=MergeRule, default=MergeRule.MAJORITY)
+    hold_minutes = models.PositiveSmallIntegerField(
+        default=10, validators=[MinValueValidator(1), MaxValueValidator(1440)]
+    )
+    quiz_length = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(100)])
+    gold_share = models.FloatField(default=0.05, validators=[MinValueValidator(0), MaxValueValidator(0.5)])
+    min_trust = models.FloatField(default=0.7, validators=_SHARE)
+
+    # Running totals, so that no page counts rows. They change only under `actions.locking.writing`.
+    item_count = models.PositiveIntegerField(default=0)
+    decided_count = models.PositiveIntegerField(default=0)
+    disputed_count = models.PositiveIntegerField(default=0)
+    answer_count = models.PositiveIntegerField(default=0)
+    clock = models.PositiveBigIntegerField(default=0)  # Ticks when any item's labels change; see `Item.changed`.
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def kind(self) -> Kind:
+        return get_kind(self.kind_name)
+
+    @property
+    def codes(self) -> list[str]:
+        return [label["code"] for label in self.labels]
+
+    def shown(self, text: str) -> str:
+        """A post's text as this project's pages and API may show it."""
+        return text if self.show_handles else mask(text)
