@@ -1,0 +1,1 @@
+"""Every write: authorise, transact, announce."""

@@ -1,0 +1,122 @@
+"""Hands items to people. Everything here runs under `writing(project)`, so no place is given twice."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotate.actions.decisions import settle
+from annotate.actions.dice import dice
+from annotate.actions.locking import writing
+from annotate.actions.overlap import answers_wanted
+from annotate.actions.trust import pose, quiz_questions_left
+from annotate.models import CHECKS, Annotation, Hold, Item, Member, Project, Reason
+
+# Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
+MAX_HOLDS = 20
+
+
+@dataclass(frozen=True)
+class Hand:
+    holds: list[Hold]
+    waiting: str  # Why there are none, when there are none.
+
+
+def next_items(member: Member, count: int = 1, exclude: Collection[int] = ()) -> Hand:
+    """Renews the member's holds, oldest first, and adds to them until `count` are outside the item ids `exclude`."""
+    with writing(member.project) as project:
+        now = timezone.now()
+        release(project, Hold.objects.filter(member__project=project, expires_at__lt=now))
+        member.refresh_from_db(fields=["standing", "excluded", "active", "checked_after", "checks"])
+        if member.excluded or not member.active or member.standing == Member.Standing.PAUSED:
+            return Hand([], "Your labelling is paused. Ask a lead of this project to look at it with you.")
+        expiry = now + timedelta(minutes=project.hold_minutes)
+        live = member.holds.filter(expires_at__isnull=False)
+        held = list(live.select_related("item__post", "version").order_by("pk"))
+        if held:
+            live.update(expires_at=expiry)
+        holds = [hold for hold in held if hold.item_id not in exclude][:count]
+        for _ in range(min(count - len(holds), MAX_HOLDS - len(held))):
+            hold = _choose(project, member)
+            if hold is None:
+                break
+            # A lapsed hold on the same item gives way, and the new one goes to the back of the line.
+            member.holds.filter(item=hold.item).delete()
+            hold.expires_at = expiry
+            hold.save()
+            holds.append(hold)
+        return Hand(holds, "" if holds else _why_waiting(project, member, held))
+
+
+def release(project: Project, holds: QuerySet[Hold]) -> None:
+    """Lets the holds lapse, so that their items can go to others."""
+    for hold in list(holds.filter(expires_at__isnull=False).select_related("item")):
+        hold.expires_at = None
+        hold.save(update_fields=["expires_at"])
+        if hold.reason not in CHECKS:
+            hold.item.refresh_from_db()
+            settle(project, hold.item)
+
+
+def _choose(project: Project, member: Member) -> Hold | None:
+    unseen = project.items.select_related("post", "version").filter(
+        ~Exists(Annotation.objects.filter(item=OuterRef("pk"), member=member)),
+        ~Exists(Hold.objects.filter(item=OuterRef("pk"), member=member, expires_at__isnull=False)),
+    )
+    keys = unseen.filter(gold=True)
+    if (left := quiz_questions_left(project, member)) is not None:
+        key = _lottery(keys) if left else None
+        return pose(project, member, key, Reason.QUIZ) if key else None
+
+    vacant = unseen.filter(vacancies__gt=0).order_by("pk").first()
+    item, reason = (vacant, Reason.OVERLAP) if vacant else _first_fresh(project)
+    if item is None:
+        return None
+    # Only while real work remains: gold questions alone would be effort for nothing.
+    if not member.is_reviewer and dice.random() < project.gold_share and (key := _lottery(keys)):
+        return pose(project, member, key, Reason.GOLD)
+
+    if not vacant:
+        item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
+        item.vacancies = answers_wanted(project, item, [])
+    item.vacancies -= 1
+    item.save(update_fields=["state", "rank", "audit", "vacancies"])
+    if item.audit:
+        return Hold(item=item, member=member, reason=Reason.AUDIT)
+    return Hold(item=item, member=member, reason=reason, suggestion=item.suggestion, version=item.version)
+
+
+def _first_fresh(project: Project) -> tuple[Item | None, Reason]:
+    items = project.items.select_related("post", "version")
+    fresh = items.filter(state=Item.State.FRESH)
+    # `repeat__in` compiles to a comparison, which SQLite looks up in the index; `repeat=False` would scan.
+    originals, copies = fresh.filter(repeat__in=[False]), fresh.filter(repeat__in=[True])
+    if dice.random() < project.audit_share and (drawn := _lottery(originals)):
+        return drawn, Reason.AUDIT
+    if ranked := items.filter(rank__isnull=False).order_by("rank").first():
+        return ranked, Reason.RANKED
+    return originals.order_by("draw").first() or copies.order_by("draw").first(), Reason.UNRANKED
+
+
+def _lottery(items: QuerySet[Item]) -> Item | None:
+    """A random item, by one index look-up. Draws are independent of content, so the pick is too."""
+    in_order = items.order_by("draw")
+    return in_order.filter(draw__gte=dice.random()).first() or in_order.first()
+
+
+def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
+    if own:
+        return "Saving your last answers."
+    if not project.item_count:
+        return "This project has no posts yet. They appear here as soon as a lead imports some."
+    others = (
+        Item.objects.filter(holds__member__project=project, holds__expires_at__isnull=False, state=Item.State.STARTED)
+        .exclude(annotations__member=member)
+        .distinct()
+        .count()
+    )
+    if others:
+        return f"{others:,} held by someone else. What they leave comes to you."
+    return "You have done all that there is for you. New posts appear here as they arrive."

@@ -1,0 +1,50 @@
+"""The one lock under which a project's items, answers and totals change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import transaction
+
+from annotate.jobs.scheduling import enqueue
+from annotate.models import Change, Project, Queue
+
+_TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
+_held: ContextVar[Project | None] = ContextVar("held", default=None)
+
+
+@contextmanager
+def writing(project: Project) -> Iterator[Project]:
+    """A transaction that holds the project's row, and yields that row freshly read. It can be nested.
+
+    Totals changed on the yielded row are saved and announced at the end. New items or labels wake the model.
+    """
+    held = _held.get()
+    if held is not None and held.pk == project.pk:
+        yield held
+        return
+    with transaction.atomic():
+        locked = Project.objects.select_for_update().get(pk=project.pk)
+        before = {name: getattr(locked, name) for name in _TOTALS}
+        token = _held.set(locked)
+        try:
+            yield locked
+        finally:
+            _held.reset(token)
+        changed = [name for name in _TOTALS if getattr(locked, name) != before[name]]
+        if changed:
+            locked.save(update_fields=changed)
+            announce(locked, Change.Topic.PROGRESS)
+        if "clock" in changed or "item_count" in changed:
+            wake_model(locked)
+    for name in _TOTALS:
+        setattr(project, name, getattr(locked, name))
+
+
+def announce(project: Project, topic: Change.Topic) -> None:
+    """Tells the project's open pages, once the transaction commits, that something changed."""
+    Change.objects.create(project=project, topic=topic)
+
+
+def wake_model(project: Project) -> None:
+    enqueue(project, "refresh", Queue.FAST)

@@ -1,0 +1,142 @@
+"""Makes events and projects, and changes a project's settings."""
+
+import zoneinfo
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Model
+
+from annotate.actions.items import add_items
+from annotate.actions.locking import announce, wake_model, writing
+from annotate.errors import Forbidden, Refused
+from annotate.jobs.scheduling import enqueue
+from annotate.kinds import get_kind
+from annotate.models import Change, Event, Job, Member, Project, Queue, Role
+from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usable_events
+
+_BATCH = 1000
+RULES = ("overlap", "overlap_share", "max_overlap", "min_agreement", "lean", "merge_rule")
+
+
+@transaction.atomic
+def create_event(
+    actor: Actor,
+    name: str,
+    *,
+    type: str = Event.Type.OTHER,
+    onset: datetime | None = None,
+    time_zone: str = "UTC",
+    synthetic: bool = False,
+) -> Event:
+    """`onset` is read as the clock time in `time_zone`."""
+    if not may_create(actor):
+        raise Forbidden("Only a lead or an administrator can start an event.")
+    if time_zone not in zoneinfo.available_timezones():
+        raise Refused(f"“{time_zone}” is not a time zone. Write it like Asia/Kolkata.")
+    if onset:
+        onset = onset.replace(tzinfo=zoneinfo.ZoneInfo(time_zone))
+    event = Event(name=name.strip(), type=type, onset=onset, time_zone=time_zone, synthetic=synthetic)
+    event.owner = None if actor is OPERATOR else actor
+    _check(event, exclude=["owner"])
+    event.save()
+    return event
+
+
+@transaction.atomic
+def event_for_import(actor: Actor, project: Project, name: str = "") -> Event:
+    """The event of that name, made if it is new. With no name: the project's only event, or one named after it."""
+    authorise(actor, project, Role.LEAD)
+    name = name.strip()
+    if not name:
+        events = list(project.events.all())
+        if len(events) > 1:
+            raise Refused(f"Say which event these posts belong to: {', '.join(map(str, events))}, or a new one.")
+        name = events[0].name if events else project.slug
+    event = usable_events(actor).filter(name=name).first() or create_event(actor, name)
+    project.events.add(event)
+    return event
+
+
+@transaction.atomic
+def create_project(
+    actor: Actor, slug: str, kind: str, *, name: str = "", preset: str = "", language: str = "en", encoder: str = ""
+) -> Project:
+    """Its maker leads it. One made by the operator is led by the administrators."""
+    if not may_create(actor):
+        raise Forbidden("Only a lead or an administrator can start a project.")
+    presets = get_kind(kind).presets
+    if preset and preset not in presets:
+        raise Refused(f"The kind “{kind}” has no preset “{preset}”. Choose from: {', '.join(presets)}.")
+    start = presets[preset or next(iter(presets))]
+    project = Project(slug=slug, name=name or slug, kind_name=kind, language=language)
+    project.labels, project.guideline = start.labels, start.guideline
+    _set_encoder(actor, project, encoder)
+    _check(project)
+    project.save()
+    for user in User.objects.filter(is_superuser=True) if actor is OPERATOR else [actor]:
+        Member.objects.create(project=project, user=user, role=Role.LEAD)
+    return project
+
+
+def take_event(actor: Actor, project: Project, event: Event) -> None:
+    """Adds an event to a project. Its posts follow in the background."""
+    authorise(actor, project, Role.LEAD)
+    if not usable_events(actor).filter(pk=event.pk).exists():
+        raise Forbidden("You can only use events of projects that you lead.")
+    with writing(project):
+        project.events.add(event)
+        if event.posts.exists():
+            enqueue(project, "take_event", Queue.HEAVY, str(event.pk))
+
+
+def take_posts(project: Project, event_id: int, after: int) -> int | None:
+    """Makes items of one batch of an event's posts. Returns the last post's id, or None when there were none."""
+    posts = list(project.events.get(pk=event_id).posts.filter(pk__gt=after).only("folded").order_by("pk")[:_BATCH])
+    with writing(project) as locked:
+        add_items(locked, posts)
+    return posts[-1].pk if posts else None
+
+
+def configure(actor: Actor, project: Project, **settings: Any) -> None:
+    """Changes settings, named as `Project`'s fields. New rules apply to every item that is not yet decided."""
+    authorise(actor, project, Role.LEAD)
+    with writing(project) as locked:
+        changed = {name: value for name, value in settings.items() if getattr(locked, name) != value}
+        if "encoder" in changed:
+            _set_encoder(actor, locked, changed["encoder"])
+        for name, value in changed.items():
+            setattr(locked, name, value)
+        locked.max_overlap = max(locked.max_overlap, locked.overlap)
+        _check(locked)
+        locked.save()
+        if changed.keys() & set(RULES):
+            enqueue(locked, "resettle", Queue.HEAVY)
+        if changed.keys() & {"labels", "language", "encoder"} and locked.item_count:
+            wake_model(locked)
+        announce(locked, Change.Topic.SETTINGS)
+    project.refresh_from_db()
+
+
+def retry_jobs(actor: Actor, project: Project) -> None:
+    authorise(actor, project, Role.LEAD)
+    with writing(project):
+        for job in project.jobs.filter(state=Job.State.FAILED):
+            enqueue(project, job.name, Queue(job.queue), job.key)
+
+
+def _set_encoder(actor: Actor, project: Project, encoder: str) -> None:
+    if encoder and actor is not OPERATOR and not actor.is_superuser:
+        raise Forbidden("Only an administrator can choose the encoder, because the server loads what it names.")
+    project.encoder = encoder
+
+
+def _check(row: Model, exclude: Sequence[str] = ()) -> None:
+    try:
+        row.full_clean(exclude=exclude)
+    except ValidationError as error:
+        faults = (f"{name.replace('_', ' ').capitalize()}: {found[0]}" for name, found in error.message_dict.items())
+        raise Refused(" ".join(faults)) from None

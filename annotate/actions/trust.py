@@ -1,0 +1,125 @@
+"""The quiz, hidden gold questions, and the trust score that comes of them."""
+
+from annotate.actions.dice import dice
+from annotate.actions.locking import announce, writing
+from annotate.errors import Refused
+from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Project, Reason, Role
+from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
+from annotate.queries.access import Actor, authorise
+
+TRAP_SHARE = 0.5
+TRUST_WINDOW = 30  # Trust follows this many recent questions, so that it can fall and recover.
+MIN_CHECKS_TO_PAUSE = 8  # Fewer would pause careful people for bad luck.
+
+
+def quiz_questions_left(project: Project, member: Member) -> int | None:
+    """How many more to hand out, or None if the member is not sitting the quiz."""
+    if member.standing != Member.Standing.NEW or member.is_reviewer or not project.quiz_length:
+        return None
+    asked = member.annotations.filter(reason=Reason.QUIZ, pk__gt=member.checked_after).count()
+    held = member.holds.filter(reason=Reason.QUIZ, expires_at__isnull=False).count()
+    unanswered = project.items.filter(gold=True).exclude(annotations__member=member).count()
+    left = min(project.quiz_length - asked, unanswered)
+    return max(0, left - held) if left > 0 else None
+
+
+def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
+    """A gold question that looks like any other item: blind as often, and otherwise with a suggestion."""
+    hold = Hold(item=item, member=member, reason=reason)
+    version = project.versions.order_by("-number").first()
+    if version and dice.random() >= project.audit_share:
+        right = project.kind.tidy(item.decision.answer)
+        wrong = project.kind.spoil(right, item.post.text, project.codes, dice) if dice.random() < TRAP_SHARE else None
+        hold.suggestion, hold.trap, hold.version = wrong or right, wrong is not None, version
+    return hold
+
+
+def mark(project: Project, annotation: Annotation) -> None:
+    """Scores an answer to a quiz or gold question, and updates its author's standing. Under `writing(project)`."""
+    _score(project, annotation)
+    member = annotation.member
+    quiz_over = annotation.reason == Reason.QUIZ and quiz_questions_left(project, member) is None
+    _update_trust(project, member, quiz_over=quiz_over)
+
+
+def remark(project: Project, item: Item) -> None:
+    """Scores again after the item's key was changed or withdrawn. Under `writing(project)`."""
+    for annotation in item.annotations.filter(reason__in=CHECKS).select_related("member"):
+        annotation.item = item
+        _score(project, annotation)
+        _update_trust(project, annotation.member, quiz_over=False)
+
+
+def resume(actor: Actor, member: Member) -> None:
+    """Gives a paused member a clean slate, starting with the quiz if there is one."""
+    authorise(actor, member.project, Role.LEAD)
+    with writing(member.project) as project:
+        latest = member.annotations.order_by("-pk").first()
+        member.checked_after, member.standing = latest.pk if latest else 0, Member.Standing.NEW
+        member.save(update_fields=["checked_after"])
+        _update_trust(project, member, quiz_over=False)
+        announce(project, Change.Topic.MEMBERS)
+
+
+def set_gold(actor: Actor, item: Item, gold: bool) -> None:
+    """Makes an item's decision the key to a gold question, or withdraws the question and its marks."""
+    authorise(actor, item.project, Role.LEAD)
+    with writing(item.project) as project:
+        item.refresh_from_db()
+        if gold and not (hasattr(item, "decision") and item.decision.pinned):
+            raise Refused("Only an imported or adjudicated decision can be the key to a gold question.")
+        item.gold = gold
+        item.save(update_fields=["gold"])
+        remark(project, item)
+
+
+def draw_gold(actor: Actor, project: Project, count: int) -> int:
+    """Makes gold questions of up to `count` more imported or adjudicated decisions, and says how many."""
+    authorise(actor, project, Role.LEAD)
+    with writing(project):
+        keys = project.items.filter(gold=False, repeat=False, decision__method__in=["imported", "adjudicated"])
+        return Item.objects.filter(pk__in=list(keys.order_by("draw").values_list("pk", flat=True)[:count])).update(
+            gold=True
+        )
+
+
+def _score(project: Project, annotation: Annotation) -> None:
+    item = annotation.item
+    if not item.gold or not hasattr(item, "decision"):
+        annotation.score = None
+    elif annotation.answer is None:
+        annotation.score = 0 if annotation.reason == Reason.QUIZ else None
+    elif _fell_for_trap(project, annotation):
+        annotation.score = 0
+    else:
+        annotation.score = project.kind.compare(annotation.answer, item.decision.answer).score
+    annotation.save(update_fields=["score"])
+
+
+def _fell_for_trap(project: Project, annotation: Annotation) -> bool:
+    if not annotation.trap or annotation.answer is None or annotation.suggestion is None:
+        return False
+    compare = project.kind.compare
+    # A key that was corrected since may have made the suggestion right.
+    wrong = not compare(annotation.suggestion, annotation.item.decision.answer).identical
+    return wrong and compare(annotation.answer, annotation.suggestion).identical
+
+
+def _update_trust(project: Project, member: Member, *, quiz_over: bool) -> None:
+    marked = member.annotations.filter(reason__in=CHECKS, score__isnull=False, pk__gt=member.checked_after)
+    checks = list(marked.select_related("item__decision").order_by("-pk")[:TRUST_WINDOW])
+    total = sum(check.score or 0 for check in checks)
+    member.checks = len(checks)
+    member.trust = (total + PRIOR_TRUST * PRIOR_CHECKS) / (member.checks + PRIOR_CHECKS)
+    member.traps = sum(check.trap for check in checks)
+    member.traps_accepted = sum(_fell_for_trap(project, check) for check in checks)
+
+    before = member.standing
+    if member.trust < project.min_trust and (quiz_over or member.checks >= MIN_CHECKS_TO_PAUSE):
+        if quiz_over or quiz_questions_left(project, member) is None:
+            member.standing = Member.Standing.PAUSED
+    elif quiz_over:
+        member.standing = Member.Standing.QUALIFIED
+    member.save(update_fields=["checks", "trust", "traps", "traps_accepted", "standing"])
+    if member.standing != before:
+        announce(project, Change.Topic.MEMBERS)

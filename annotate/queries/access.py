@@ -1,0 +1,60 @@
+"""Who may do what. To someone outside a project, it does not exist."""
+
+from enum import Enum
+from typing import Final
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from annotate.errors import Forbidden, NotFound
+from annotate.models import Event, Member, Project, Role
+
+
+class Operator(Enum):
+    """Whoever runs commands on the server. They hold the database, so nothing is refused them."""
+
+    OPERATOR = "operator"
+
+
+OPERATOR: Final = Operator.OPERATOR
+Actor = User | Operator
+
+
+def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
+    """The user's place in a project, if it is at least `role`."""
+    member = Member.objects.select_related("project").filter(user=user, project__slug=slug, active=True).first()
+    if member is None:
+        raise NotFound("There is no such project, or you are not in it.")
+    if member.role < role:
+        raise Forbidden(f"Only a {role.label.lower()} of this project can do that.")
+    member.user = user
+    return member
+
+
+def authorise(actor: Actor, project: Project, role: Role) -> Member | None:
+    """Refuses an actor below `role`. Returns their membership, which the operator does not have."""
+    return None if actor is OPERATOR else membership(actor, project.slug, role)
+
+
+def find_project(slug: str) -> Project:
+    """For commands."""
+    project = Project.objects.filter(slug=slug).first()
+    if project is None:
+        raise NotFound(f"There is no project “{slug}”. Make it with: crisismark create_project {slug} --kind KIND")
+    return project
+
+
+def projects_led(user: User) -> QuerySet[Project]:
+    return Project.objects.filter(members__user=user, members__role=Role.LEAD, members__active=True)
+
+
+def may_create(actor: Actor) -> bool:
+    """Administrators and leads start events and projects."""
+    return actor is OPERATOR or actor.is_superuser or projects_led(actor).exists()
+
+
+def usable_events(actor: Actor) -> QuerySet[Event]:
+    """The events whose posts the actor may read and add to: those of projects that they lead, and their unused ones."""
+    if actor is OPERATOR:
+        return Event.objects.all()
+    return Event.objects.filter(Q(owner=actor, projects=None) | Q(projects__in=projects_led(actor))).distinct()

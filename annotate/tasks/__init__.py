@@ -1,0 +1,1 @@
+"""Job bodies: the job NAME is `run` in the module NAME."""

@@ -1,0 +1,13 @@
+"""Makes items of the posts that an event already has. The job's key is the event's id."""
+
+from annotate.actions.projects import take_posts
+from annotate.jobs.running import Attempt
+
+
+def run(attempt: Attempt) -> None:
+    event = attempt.project.events.get(pk=int(attempt.job.key))
+    total = event.posts.count()
+    last: int | None = 0
+    while last is not None:
+        attempt.report(f"Adding the posts of {event}"[:200], min(attempt.project.item_count, total), total)
+        last = take_posts(attempt.project, event.pk, last)
