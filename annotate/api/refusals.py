@@ -1,0 +1,29 @@
+"""Gives every API error the same shape: `{"detail": "the reason"}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rest_framework.exceptions import ValidationError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from annotate.errors import Refused
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refused):
+        return Response({"detail": str(error)}, status=error.status)
+    if isinstance(error, ValidationError):
+        return Response({"detail": " ".join(_faults(error.detail, ""))}, status=400)
+    return exception_handler(error, context)
+
+
+def _faults(detail: object, prefix: str) -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _faults(inner, prefix if name == "non_field_errors" else f"{prefix}{name}: ")
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _faults(inner, prefix)
+    else:
+        yield f"{prefix}{detail}"

@@ -1,0 +1,1 @@
+"""Websocket hints that something changed."""

@@ -1,0 +1,19 @@
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from annotate.jobs.worker import work
+from annotate.models import Queue
+
+
+class Command(BaseCommand):
+    help = "Runs one worker: `fast` suggests and retrains, `heavy` imports."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", required=True, choices=Queue.values)
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
+
+    def handle(self, *args: Any, queue: str, parent: int | None, **options: Any) -> None:
+        work(queue, parent)

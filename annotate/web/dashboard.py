@@ -1,0 +1,5 @@
+"""The agreement dashboard."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Importing and exporting."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

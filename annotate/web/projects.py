@@ -1,0 +1,126 @@
+"""The home page, new events and projects, and a project's overview."""
+
+import zoneinfo
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from annotate.actions.projects import create_event, create_project, retry_jobs, take_event
+from annotate.errors import Forbidden
+from annotate.kinds import all_kinds
+from annotate.models import Event, Member, Project, Role
+from annotate.queries.access import may_create, usable_events
+from annotate.queries.status import background_work, model_status
+from annotate.web.pages import posted, project_page, refusals_on, show, signed_in
+
+
+class EventForm(forms.Form):
+    name = forms.CharField(max_length=200, help_text="For example: Kerala floods 2018.")
+    type = forms.ChoiceField(choices=Event.Type.choices)
+    onset = forms.DateTimeField(
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        help_text="When it began, in local time. You can leave it empty.",
+    )
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(zone, zone) for zone in sorted(zoneinfo.available_timezones())], initial="UTC"
+    )
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    kind = forms.ChoiceField(choices=lambda: [(name, kind.title) for name, kind in all_kinds().items()])
+    language = forms.ChoiceField(label="Language of the posts", choices=Project.Language.choices)
+    event = forms.ModelChoiceField(
+        Event.objects.none(),
+        required=False,
+        empty_label="Name it when importing",
+        help_text="The project starts with the posts that the event already has.",
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["event"].queryset = usable_events(user)  # type: ignore[attr-defined]
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    members = user.memberships.filter(active=True).select_related("project").prefetch_related("project__events")
+    return render(request, "projects/home.html", {"members": members.order_by("-project"), "creates": may_create(user)})
+
+
+def new_event(request: HttpRequest) -> HttpResponse:
+    user = _creator(request)
+    form = EventForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            event = create_event(user, **form.cleaned_data)
+            messages.success(request, f"The event {event} is made. Now choose what to ask about its posts.")
+            return redirect(f"{reverse('new-project')}?event={event.pk}")
+    return render(request, "projects/new.html", {"form": form, "thing": "event"})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    user = _creator(request)
+    form = ProjectForm(user, posted(request), initial={"event": request.GET.get("event")})
+    if form.is_valid():
+        chosen = form.cleaned_data
+        with refusals_on(form), transaction.atomic():
+            slug = _free_slug(chosen["name"])
+            project = create_project(user, slug, chosen["kind"], name=chosen["name"], language=chosen["language"])
+            if chosen["event"]:
+                take_event(user, project, chosen["event"])
+            return redirect("project", slug)
+    return render(request, "projects/new.html", {"form": form, "thing": "project"})
+
+
+@project_page(Role.ANNOTATOR)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    return show(
+        request,
+        member,
+        "projects/pulse.html" if request.headers.get("HX-Request") else "projects/overview.html",
+        model=model_status(member),
+        work=background_work(project) if member.is_lead else None,
+        versions=project.versions.order_by("-number")[:5] if member.is_lead else [],
+    )
+
+
+@require_POST
+@project_page(Role.LEAD)
+def retry(request: HttpRequest, member: Member) -> HttpResponse:
+    retry_jobs(member.user, member.project)
+    return redirect("project", member.project.slug)
+
+
+def _creator(request: HttpRequest) -> User:
+    if not may_create(signed_in(request)):
+        raise Forbidden("Only a lead or an administrator can start an event or a project.")
+    return signed_in(request)
+
+
+def _free_slug(name: str) -> str:
+    slug = stem = slugify(name)[:70] or "project"
+    number = 1
+    while Project.objects.filter(slug=slug).exists():
+        number += 1
+        slug = f"{stem}-{number}"
+    return slug
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("new/event/", new_event, name="new-event"),
+    path("new/project/", new_project, name="new-project"),
+    path("projects/<slug:slug>/", overview, name="project"),
+    path("projects/<slug:slug>/retry/", retry, name="retry"),
+]

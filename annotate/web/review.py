@@ -1,0 +1,5 @@
+"""Adjudication."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,33 @@
+"""Tags and filters that any page may use."""
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+# Markup in the source stays text, and a picture would be a request to another host.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, name: str, title: str) -> str:
+    """A link to one of the project's areas, marked when the page is within it."""
+    try:
+        address = reverse(name, args=[context["project"].slug])
+    except NoReverseMatch:
+        return ""
+    path = context.request.path
+    here = path == address if name == "project" else path.startswith(address)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", title)
+
+
+@register.filter
+def markdown(source: str) -> SafeString:
+    return mark_safe(_MARKDOWN.render(source))
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"

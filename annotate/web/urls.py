@@ -1,0 +1,13 @@
+"""The pages' addresses. Each area lists its own."""
+
+from django.urls import include, path
+
+from annotate.web import accounts, dashboard, files, label, people, posts, projects, review, settings
+
+_IN_PROJECT = [dashboard, files, label, people, posts, review, settings]
+
+urlpatterns = [
+    *accounts.urlpatterns,
+    *projects.urlpatterns,
+    *(path("projects/<slug:slug>/", include(area.urlpatterns)) for area in _IN_PROJECT),
+]
