@@ -84,6 +84,8 @@ class Kind:
     requote: Callable[[Answer, str], Answer]
     # A stored answer -> the same as an editor or a model would give it, without an imported file's repeats.
     tidy: Callable[[Answer], Answer]
+    # (text, answer, label names by code, keys of units to set apart) -> the marked post as escaped HTML.
+    render: Callable[[str, Answer, Mapping[str, str], Collection[str]], str]
     units: Callable[[Answer], list[Unit]]
     compare: Callable[[Answer, Answer], Comparison]
     merge: Callable[[Ballot], Merged]

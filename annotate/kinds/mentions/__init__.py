@@ -4,6 +4,7 @@ from annotate.kinds.base import Kind
 from annotate.kinds.mentions.comparison import compare, units
 from annotate.kinds.mentions.merging import merge
 from annotate.kinds.mentions.presets import PRESETS
+from annotate.kinds.mentions.rendering import render
 from annotate.kinds.mentions.spans import requote, tidy, validate
 from annotate.kinds.mentions.spoiling import spoil
 
@@ -14,6 +15,7 @@ KIND = Kind(
     validate=validate,
     requote=requote,
     tidy=tidy,
+    render=render,
     units=units,
     compare=compare,
     merge=merge,
