@@ -1,0 +1,98 @@
+"""IDRISI's JSON Lines. Every published variant is read, as are other flat JSON rows; one shape is written."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import orjson
+
+from annotate.formats.fields import Fields, columns_of, make_post, records
+from annotate.formats.json_rows import is_json, json_rows, parse
+from annotate.formats.json_rows import unit as unit
+from annotate.formats.records import Record, Rows, Writer
+from annotate.formats.source import Source
+from annotate.formats.times import Times, twitter_time
+from annotate.kinds.base import Label
+
+TITLE = "IDRISI or plain JSON"
+_LINE_ENDS = [(end.encode(), json.dumps(end)[1:-1].encode()) for end in "\x85\u2028\u2029"]
+recognises = is_json
+
+
+def read(source: Source) -> Rows:
+    return records(source, json_rows, make_record, lambda row: row)
+
+
+def make_record(fields: Fields, times: Times) -> Record:
+    column = columns_of(tuple(fields)).get("mentions")
+    if column is None:
+        return make_post(fields, times)
+    record = make_post({**fields, column: None}, times)
+    del record.extra[column]
+    mentions = fields[column]
+    if isinstance(mentions, str):  # A table's cell.
+        mentions = parse(mentions) if mentions.strip() else None
+    if mentions is not None:
+        spans = [_span(mention) for mention in mentions] if isinstance(mentions, list) else None
+        record.kind, record.answer = "mentions", {"spans": spans}
+    return record
+
+
+def _span(mention: Any) -> Any:
+    if not isinstance(mention, dict):
+        return mention
+    return {
+        "start": mention.get("start_offset", mention.get("startIdx")),
+        "end": mention.get("end_offset", mention.get("endIdx")),
+        "text": mention.get("text"),
+        "type": mention.get("type"),
+    }
+
+
+def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
+    names = {label["code"]: label["name"] for label in labels}
+    for post in posts:
+        row: dict[str, Any] = {"tweet_id": post.external_id}
+        if post.author:
+            row["user_id"] = post.author
+        row["text"] = post.text
+        if post.posted_at:
+            row["created_at"] = twitter_time(post.posted_at)
+        if post.lat is not None:
+            row["lat"] = post.lat
+        if post.lon is not None:
+            row["lon"] = post.lon
+        row |= {name: value for name, value in post.extra.items() if name not in row and name != "location_mentions"}
+        if post.answer is not None:
+            row["location_mentions"] = [
+                {
+                    "text": span["text"],
+                    "type": names.get(span["type"], span["type"]),
+                    "start_offset": span["start"],
+                    "end_offset": span["end"],
+                }
+                for span in post.answer["spans"]
+            ]
+        yield _line(row)
+
+
+def _line(row: dict[str, Any]) -> bytes:
+    try:
+        line = orjson.dumps(row)
+    except orjson.JSONEncodeError:  # It stops at 64 bits, and a file's other fields may hold longer numbers.
+        line = json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode()
+    # JSON allows these line ends raw, but a reader that uses `str.splitlines` would cut the row at them.
+    for end, escaped in _LINE_ENDS:
+        line = line.replace(end, escaped)
+    return line + b"\n"
+
+
+WRITER = Writer(
+    title="IDRISI JSONL",
+    about="One post a line, with every mention, its type and its offsets.",
+    extension="jsonl",
+    media_type="application/jsonl",
+    kinds=["mentions"],
+    write=write,
+)

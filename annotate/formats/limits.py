@@ -1,0 +1,10 @@
+"""How much a file may hold. Each limit is well above real use."""
+
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_ROW = 4_000_000  # Code points in a line, or in an entry of a JSON array.
+MAX_TEXT = 50_000  # Code points; a Reddit post holds 40,000.
+MAX_ID = 200
+MAX_DEPTH = 32
+
+LONG_ROW = f"The row is longer than {MAX_ROW:,} characters."
+DEEP_ROW = f"The row is nested more than {MAX_DEPTH} levels deep."

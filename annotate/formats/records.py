@@ -1,0 +1,68 @@
+"""What every reader gives, and every writer takes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from annotate.kinds.base import Answer, Label
+
+_LONGEST_CAUSE = 300
+
+
+class SignedAnswer(NamedTuple):
+    """The answer of an annotator that the file names."""
+
+    annotator: str
+    answer: Answer | None  # None for a skip.
+    seconds: float = 0
+
+
+@dataclass(slots=True, kw_only=True)
+class Record:
+    """One post in a file. A reader leaves its labels unchecked; `labels.checker` makes them a project's."""
+
+    line: int = 0  # Counted in its reading's `unit`.
+    external_id: str
+    text: str
+    posted_at: datetime | None = None
+    author: str = ""
+    lat: float | None = None
+    lon: float | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+    kind: str = ""  # The kind that `answer` and `signed` belong to.
+    answer: Answer | None = None  # None when the post has no label, which is not a label that marks nothing.
+    signed: Sequence[SignedAnswer] = ()
+    notes: list[str] = field(default_factory=list)  # What was repaired or left out, as sentences.
+
+
+class Fault(NamedTuple):
+    """A row that gives no post."""
+
+    line: int
+    cause: str
+
+
+Rows = Iterator[Record | Fault]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Writer:
+    """An export format."""
+
+    title: str
+    about: str
+    extension: str
+    media_type: str
+    kinds: Sequence[str]
+    # (posts, the project's labels, a tally of what the format could not hold) -> the file, a post at a time.
+    write: Callable[[Iterable[Record], Sequence[Label], Counter[str]], Iterator[bytes]]
+    lossy: bool = False  # Whether it ever adds to that tally.
+
+
+def printable(cause: str) -> str:
+    """A message that quotes a file, made short and safe for a database or a terminal."""
+    if len(cause) > _LONGEST_CAUSE:
+        cause = f"{cause[: _LONGEST_CAUSE // 2]}…{cause[-_LONGEST_CAUSE // 2 :]}"
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in cause)
