@@ -1,0 +1,212 @@
+/** The span editor. `label/contract.js` says what it offers a page. */
+
+import { element, keepFocusOffButtons } from "../../label/elements.js";
+import { belongsToControl, chord } from "../../label/keys.js";
+import { draw } from "./drawing.js";
+import { Geometry } from "./geometry.js";
+import { movements } from "./keyboard.js";
+import { Marking } from "./marking.js";
+import { Palette } from "./palette.js";
+import { Passage, coincide } from "./passage.js";
+import { followPointer } from "./pointer.js";
+import { spansOf } from "./wording.js";
+
+export { KEYS, describeSuggestion, differences } from "./wording.js";
+
+/** @import {Answer, Editor, Options, Showing} from "../../label/contract.js" */
+/** @import {Mark, Span} from "./marking.js" */
+/** @import {Stretch} from "./passage.js" */
+
+const LONG_POST = 400;
+const HINTS = {
+  nothing: "Drag over a place, or go to it with the arrow keys.",
+  text: "Choose a type to mark it. Shift and an arrow take more words.",
+  mark: "Choose a type to change it. [ ] move its start; , . its end. Space: next mark.",
+};
+
+/**
+ * @param {HTMLElement} root
+ * @param {Options} options
+ * @returns {Editor}
+ */
+export function mount(root, { labels, language, onChange, readOnly = false }) {
+  const palette = new Palette(labels, choose);
+  const frame = Object.assign(element("div", "passage"), { translate: false });
+  const layer = Object.assign(element("div", "marks"), { ariaHidden: "true" });
+  const stage = element("div", "stage", element("div", "sheet", layer, frame));
+  const listing = element("p", "visually-hidden");
+  const voice = Object.assign(element("p", "visually-hidden"), { role: "status" });
+  const hint = element("p", "hint");
+  const tools = {
+    remove: tool("Remove", "X", remove),
+    clear: tool("Remove all", "Shift X", () => marking.clear()),
+    undo: tool("Undo", "Z", () => marking.undo()),
+    redo: tool("Redo", "Shift Z", () => marking.redo()),
+  };
+  const whole = element("div", "mentions", stage, listing);
+
+  let marking = new Marking(new Passage("", language), [], changed);
+  let geometry = new Geometry(marking.passage, frame);
+  const sizes = new ResizeObserver(layOut);
+
+  if (readOnly) whole.classList.add("read-only");
+  else {
+    whole.prepend(palette.element);
+    whole.append(element("div", "tools", hint, ...Object.values(tools)), voice);
+    // As an application, so that a screen reader passes the arrows and letters on.
+    Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: "Post" });
+    keepFocusOffButtons(whole);
+    followPointer(stage, { marking: () => marking, geometry: () => geometry, preview, mark: markByGuess });
+  }
+  root.replaceChildren(whole);
+  sizes.observe(frame);
+
+  /** @param {Showing} showing */
+  function show({ text, answer, suggestion, against }) {
+    const passage = new Passage(text, language);
+    /** @type {(other: Answer | null | undefined, span: Span) => boolean} */
+    const has = (other, span) => spansOf(other).some((one) => coincide(one, span) && one.type === span.type);
+    const marks = spansOf(answer).map((span) => ({ ...span, suggested: has(suggestion, span), differs: !!against && !has(against, span) }));
+    marking = new Marking(passage, marks, changed);
+    // With the first mark selected, one key retypes or removes it.
+    if (!readOnly) marking.selection = marking.marks[0] ?? null;
+    frame.textContent = text;
+    frame.dir = passage.rightToLeft ? "rtl" : "ltr";
+    frame.lang = language === "multi" ? "" : language;
+    frame.classList.toggle("long", passage.points.length > LONG_POST);
+    stage.scrollTop = 0;
+    layOut();
+    voice.textContent = `${text} ${listing.textContent}`;
+  }
+
+  function layOut() {
+    geometry = new Geometry(marking.passage, frame);
+    render();
+  }
+
+  function render() {
+    const { marks, selection, active } = marking;
+    draw(layer, geometry, palette, { marks, selection, readOnly });
+    listing.textContent = marks.length ? `Marked: ${marks.map(describe).join("; ")}.` : "Nothing is marked.";
+    palette.press(active?.type);
+    hint.textContent = active ? HINTS.mark : selection ? HINTS.text : HINTS.nothing;
+    tools.remove.disabled = !marking.removable;
+    tools.clear.disabled = !marks.length;
+    tools.undo.disabled = !marking.past.length;
+    tools.redo.disabled = !marking.future.length;
+  }
+
+  /**
+   * @param {Stretch | null} stretch
+   * @param {Mark | null} resized
+   */
+  function preview(stretch, resized) {
+    const selection = resized ? { ...resized, ...stretch } : stretch;
+    const marks = marking.marks.map((mark) => (mark === resized ? /** @type {Mark} */ (selection) : mark));
+    draw(layer, geometry, palette, { marks, selection, readOnly });
+  }
+
+  /**
+   * @param {string} news
+   * @param {boolean} edited
+   */
+  function changed(news, edited) {
+    render();
+    voice.textContent = `${news} ${marking.selection ? describe(marking.selection) : ""}`;
+    if (edited) onChange?.();
+  }
+
+  /** @param {Stretch | Mark} stretch */
+  function describe(stretch) {
+    const quoted = marking.passage.quote(stretch);
+    return "type" in stretch ? `${quoted}, ${stretch.suggested ? "suggested " : ""}${palette.nameOf(stretch.type)}` : quoted;
+  }
+
+  /** @param {string} code */
+  function choose(code) {
+    if (!marking.selection) {
+      hint.textContent = voice.textContent = `Select some words first. ${HINTS.nothing}`;
+      return;
+    }
+    palette.remember(marking.passage.quote(marking.selection), code);
+    marking.label(marking.selection, code);
+    // A type that was reached by Tab hands the keys back to the post.
+    if (palette.element.contains(document.activeElement)) focus();
+  }
+
+  /** @param {number} step */
+  function cycleType(step) {
+    const { active, selection, passage } = marking;
+    choose(active ? palette.neighbour(active.type, step) : palette.guess(selection ? passage.quote(selection) : ""));
+  }
+
+  /** @param {Stretch} stretch */
+  function markByGuess(stretch) {
+    const existing = marking.markAt(stretch);
+    if (existing) marking.select(existing);
+    else marking.label(stretch, palette.guess(marking.passage.quote(stretch)));
+  }
+
+  function remove() {
+    if (marking.removable) marking.remove(marking.removable);
+  }
+
+  function letGo() {
+    const { active } = marking;
+    marking.select(active && { start: active.start, end: active.end });
+  }
+
+  function focus() {
+    stage.focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  function key(event) {
+    if (readOnly || belongsToControl(event)) return false;
+    /** @type {Record<string, () => void>} */
+    const commands = {
+      ...Object.fromEntries(labels.filter((label) => label.key).map((label) => [label.key.toLowerCase(), () => choose(label.code)])),
+      ...movements(marking, geometry),
+      "-": () => cycleType(-1),
+      "=": () => cycleType(1),
+      x: remove,
+      Delete: remove,
+      Backspace: remove,
+      "Shift+x": () => marking.clear(),
+      z: () => marking.undo(),
+      u: () => marking.undo(),
+      "Ctrl+z": () => marking.undo(),
+      "Shift+z": () => marking.redo(),
+      "Ctrl+Shift+z": () => marking.redo(),
+      "Ctrl+y": () => marking.redo(),
+      ...(marking.selection && { Escape: letGo }),
+    };
+    const command = commands[chord(event)];
+    if (!command) return false;
+    event.preventDefault();
+    command();
+    layer.querySelector(".cursor, .selected .mark-box")?.scrollIntoView({ block: "nearest" });
+    return true;
+  }
+
+  return {
+    show,
+    key,
+    focus,
+    answer: () => marking.answer(),
+    destroy() {
+      sizes.disconnect();
+      whole.remove();
+    },
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {string} keys
+ * @param {() => void} act
+ */
+function tool(name, keys, act) {
+  const button = element("button", "quiet small", name, element("kbd", "", keys));
+  return Object.assign(button, { type: "button", onclick: act, ariaKeyShortcuts: keys.replace(" ", "+") });
+}
