@@ -20,4 +20,6 @@ from annotate.models.people import SignInLink as SignInLink
 from annotate.models.posts import Event as Event
 from annotate.models.posts import Post as Post
 from annotate.models.projects import Project as Project
+from annotate.models.tallies import Contribution as Contribution
+from annotate.models.tallies import Tally as Tally
 from annotate.models.versions import ModelVersion as ModelVersion
