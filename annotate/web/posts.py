@@ -1,5 +1,54 @@
-"""Browsing a project's posts."""
+"""Browsing, searching and filtering a project's posts."""
 
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from annotate.models import Member, Project, Role
+from annotate.queries.posts import VIEWS, matching, page_of
+from annotate.web.pages import project_page, show
+
+COUNTED_UP_TO = 1000
+
+
+class FilterForm(forms.Form):
+    words = forms.CharField(
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput({"placeholder": "Words, or a post's id", "dir": "auto"}),
+    )
+    after = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    view = forms.ChoiceField(required=False, choices=[("", "Any state"), *((key, v[0]) for key, v in VIEWS.items())])
+
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args)
+        labels = [("", "Any label"), *((label["code"], label["name"]) for label in project.labels)]
+        self.fields["label"] = forms.ChoiceField(required=False, choices=labels)
+        self.fields["event"] = forms.ModelChoiceField(project.events.all(), required=False, empty_label="Any event")
+
+
+@project_page(Role.REVIEWER)
+def posts(request: HttpRequest, member: Member) -> HttpResponse:
+    form = FilterForm(member.project, request.GET)
+    if not form.is_valid():
+        return show(request, member, "posts/list.html", form=form)
+    filters = dict(form.cleaned_data)
+    after, before = filters.pop("after"), filters.pop("before")
+    items = matching(member.project, **filters)
+    filtered = any(filters.values())
+    count = items[: COUNTED_UP_TO + 1].count() if filtered else member.project.item_count
+    return show(
+        request,
+        member,
+        "posts/list.html",
+        form=form,
+        found=page_of(items, after, before),
+        count=min(count, COUNTED_UP_TO) if filtered else count,
+        more=filtered and count > COUNTED_UP_TO,
+    )
+
+
+urlpatterns = [path("posts/", posts, name="posts")]
