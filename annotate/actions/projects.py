@@ -20,6 +20,11 @@ from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usab
 
 _BATCH = 1000
 RULES = ("overlap", "overlap_share", "max_overlap", "min_agreement", "lean", "merge_rule")
+SETTINGS = (
+    *("name", "language", "encoder", "audit_share", "show_handles"),
+    *RULES,
+    *("hold_minutes", "quiz_length", "gold_share", "min_trust"),
+)
 
 
 @transaction.atomic
@@ -32,12 +37,12 @@ def create_event(
     time_zone: str = "UTC",
     synthetic: bool = False,
 ) -> Event:
-    """`onset` is read as the clock time in `time_zone`."""
+    """An `onset` with no zone is the clock time in `time_zone`."""
     if not may_create(actor):
         raise Forbidden("Only a lead or an administrator can start an event.")
     if time_zone not in zoneinfo.available_timezones():
         raise Refused(f"“{time_zone}” is not a time zone. Write it like Asia/Kolkata.")
-    if onset:
+    if onset and onset.tzinfo is None:
         onset = onset.replace(tzinfo=zoneinfo.ZoneInfo(time_zone))
     event = Event(name=name.strip(), type=type, onset=onset, time_zone=time_zone, synthetic=synthetic)
     event.owner = None if actor is OPERATOR else actor

@@ -1,6 +1,7 @@
 """The home page, new events and projects, and a project's overview."""
 
 import zoneinfo
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -33,6 +34,11 @@ class EventForm(forms.Form):
     time_zone = forms.ChoiceField(
         choices=lambda: [(zone, zone) for zone in sorted(zoneinfo.available_timezones())], initial="UTC"
     )
+
+    def clean_onset(self) -> datetime | None:
+        """Django has taken it for the server's time; it is the event's."""
+        onset = self.cleaned_data["onset"]
+        return onset and onset.replace(tzinfo=None)
 
 
 class ProjectForm(forms.Form):

@@ -1,5 +1,92 @@
-"""A project's settings."""
+"""A project's settings: one page for each part, so that saving one never undoes typing in another."""
 
-from django.urls import URLPattern
+from copy import copy
 
-urlpatterns: list[URLPattern] = []
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from annotate.actions.labels import COMMAND_KEYS, set_labels
+from annotate.actions.projects import configure
+from annotate.actions.team_presets import TEAM_PRESETS
+from annotate.actions.trust import draw_gold
+from annotate.errors import Refused
+from annotate.kinds.base import Label
+from annotate.models import Member, Role
+from annotate.web.pages import posted, project_page, refusals_on, show
+from annotate.web.setting_forms import GeneralForm, GuidelineForm, LabelForms, TeamForm
+
+GOLD_DRAW = 50
+_FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "team": TeamForm}
+
+
+@project_page(Role.LEAD)
+def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
+    project = member.project
+    form = _FORMS[part](posted(request), instance=copy(project))
+    if "encoder" in form.fields:
+        form.fields["encoder"].disabled = not member.user.is_superuser
+    if form.is_valid():
+        with refusals_on(form):
+            configure(member.user, project, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+    if part != "team":
+        return show(request, member, "settings/fields.html", form=form, part=part)
+    presets = [
+        (name, preset, all(getattr(project, field) == value for field, value in preset.settings.items()))
+        for name, preset in TEAM_PRESETS.items()
+    ]
+    gold = project.items.filter(gold=True).count()
+    return show(request, member, "settings/team.html", form=form, part=part, presets=presets, gold=gold, draw=GOLD_DRAW)
+
+
+@project_page(Role.LEAD)
+def labels(request: HttpRequest, member: Member) -> HttpResponse:
+    rows = LabelForms(posted(request), initial=member.project.labels)
+    for row in rows.initial_forms:
+        row.fields["code"].widget.attrs["readonly"] = True
+    refusal = ""
+    if rows.is_valid():
+        kept = [row for row in rows.cleaned_data if row and not row["remove"]]
+        try:
+            set_labels(member.user, member.project, [Label(code=r["code"], name=r["name"], key=r["key"]) for r in kept])
+        except Refused as error:
+            refusal = str(error)
+        else:
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+    return show(request, member, "settings/labels.html", rows=rows, refusal=refusal, part="labels", taken=COMMAND_KEYS)
+
+
+@require_POST
+@project_page(Role.LEAD)
+def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
+    preset = TEAM_PRESETS.get(request.POST.get("preset", ""))
+    if preset is None:
+        raise Refused(f"Choose one of the presets: {', '.join(TEAM_PRESETS)}.")
+    configure(member.user, member.project, **preset.settings)
+    messages.success(request, "Saved. The rules apply to every post that is not yet decided.")
+    return redirect("settings-team", member.project.slug)
+
+
+@require_POST
+@project_page(Role.LEAD)
+def gold(request: HttpRequest, member: Member) -> HttpResponse:
+    if drawn := draw_gold(member.user, member.project, GOLD_DRAW):
+        messages.success(request, f"{drawn} more posts are gold questions.")
+    else:
+        messages.warning(request, "There is nothing to draw from. Import labelled posts, or settle some in Review.")
+    return redirect("settings-team", member.project.slug)
+
+
+urlpatterns = [
+    path("settings/", fields, {"part": "general"}, name="settings"),
+    path("settings/guideline/", fields, {"part": "guideline"}, name="settings-guideline"),
+    path("settings/labels/", labels, name="settings-labels"),
+    path("settings/team/", fields, {"part": "team"}, name="settings-team"),
+    path("settings/team/preset/", team_preset, name="team-preset"),
+    path("settings/team/gold/", gold, name="draw-gold"),
+]

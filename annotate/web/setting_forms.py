@@ -1,0 +1,92 @@
+"""The forms of a project's settings page."""
+
+from typing import Any
+
+from django import forms
+
+from annotate.actions.labels import MAX_LABELS
+from annotate.models import Project
+
+
+class PercentField(forms.FloatField):
+    """A share that people read and type as a percentage."""
+
+    def __init__(self, *, label: str, help_text: str = "", most: int = 100) -> None:
+        super().__init__(label=f"{label} (%)", help_text=help_text, min_value=0, max_value=most)
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value * 100:g}" if isinstance(value, int | float) else value
+
+    def clean(self, value: Any) -> float:
+        return super().clean(value) / 100
+
+
+class GeneralForm(forms.ModelForm):  # type: ignore[type-arg]
+    audit_share = PercentField(
+        label="Audit stream",
+        help_text="This share of posts is drawn at random, shown with no suggestion and never trained on. "
+        "It is what gives an honest figure for the model's accuracy.",
+    )
+
+    class Meta:
+        model = Project
+        fields = ["name", "language", "audit_share", "show_handles", "encoder"]
+        labels = {
+            "language": "Language of the posts",
+            "show_handles": "Show handles, phone numbers and e-mail addresses",
+        }
+        help_texts = {
+            "show_handles": "They are masked on every member's screen unless you tick this.",
+            "encoder": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
+            "Only an administrator can change it.",
+        }
+
+
+class GuidelineForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Project
+        fields = ["guideline"]
+        labels = {"guideline": "What annotators read, in Markdown"}
+        widgets = {"guideline": forms.Textarea({"rows": 18, "dir": "auto"})}
+
+
+class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
+    overlap_share = PercentField(label="Posts that get that many", help_text="The rest get one answer.")
+    min_agreement = PercentField(
+        label="Ask another person while agreement is under", help_text="Each answer is weighted by its author's trust."
+    )
+    gold_share = PercentField(label="Hidden gold questions", most=50, help_text="Some come with a wrong suggestion.")
+    min_trust = PercentField(label="Pause an annotator whose trust is under")
+
+    class Meta:
+        model = Project
+        fields = [
+            "overlap",
+            "overlap_share",
+            "min_agreement",
+            "max_overlap",
+            "lean",
+            "merge_rule",
+            "quiz_length",
+            "gold_share",
+            "min_trust",
+            "hold_minutes",
+        ]
+        labels = {
+            "overlap": "Answers to a post",
+            "max_overlap": "But never more answers than",
+            "lean": "One answer is enough when a trusted person agrees with the model",
+            "merge_rule": "When answers differ",
+            "quiz_length": "Quiz questions before starting",
+            "hold_minutes": "Minutes for which an idle person keeps a post",
+        }
+
+
+class LabelForm(forms.Form):
+    code = forms.CharField(max_length=20, required=False, widget=forms.TextInput({"size": 8, "aria-label": "Code"}))
+    name = forms.CharField(max_length=60, required=False, widget=forms.TextInput({"size": 30, "aria-label": "Name"}))
+    key = forms.CharField(max_length=1, required=False, widget=forms.TextInput({"size": 2, "aria-label": "Key"}))
+    remove = forms.BooleanField(required=False, widget=forms.CheckboxInput({"aria-label": "Remove"}))
+
+
+LabelForms = forms.formset_factory(LabelForm, extra=2, max_num=MAX_LABELS, absolute_max=2 * MAX_LABELS)
