@@ -1,5 +1,106 @@
 """A project's members and invitations."""
 
-from django.urls import URLPattern
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
 
-urlpatterns: list[URLPattern] = []
+from annotate.actions import people as actions
+from annotate.actions.accounts import make_sign_in_link
+from annotate.actions.trust import resume
+from annotate.errors import Refused
+from annotate.models import Member, Role
+from annotate.web.pages import posted, project_page, public_address, show
+
+
+class InvitationForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda number: Role(int(number)))
+    uses = forms.IntegerField(label="How many people", min_value=1, max_value=500, initial=1)
+
+
+# A role, and whether it is an expert's.
+_POSITIONS = {
+    "annotator": (Role.ANNOTATOR, False),
+    "reviewer": (Role.REVIEWER, False),
+    "expert": (Role.REVIEWER, True),
+    "lead": (Role.LEAD, False),
+}
+
+
+@project_page(Role.LEAD)
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InvitationForm(posted(request))
+    if not form.is_valid():
+        return _list(request, member, form)
+    secret = actions.invite(member.user, member.project, **form.cleaned_data)
+    link = public_address(request, reverse("join", args=[secret]))
+    return _list(request, member, form, link, "Send this invitation. It works for a week")
+
+
+@require_POST
+@project_page(Role.LEAD)
+def withdraw(request: HttpRequest, member: Member, invitation_id: int) -> HttpResponse:
+    actions.withdraw_invitation(member.user, member.project, invitation_id)
+    return redirect("people", member.project.slug)
+
+
+@require_POST
+@project_page(Role.LEAD)
+def change(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    other = get_object_or_404(member.project.members, pk=member_id)
+    action = request.POST.get("action", "")
+    try:
+        if action == "reset":
+            link = public_address(request, reverse("one-time", args=[make_sign_in_link(member.user, other.user)]))
+            return _list(request, member, InvitationForm(), link, f"Send this to {other}. It works once, for a day")
+        messages.success(request, _apply(member, other, action))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    member.refresh_from_db()
+    return redirect("people", member.project.slug) if member.active and member.is_lead else redirect("home")
+
+
+def _apply(lead: Member, other: Member, action: str) -> str:
+    match action:
+        case "remove":
+            actions.remove_member(lead.user, other)
+            return f"{other} is removed. Their answers are kept."
+        case "exclude":
+            actions.set_excluded(lead.user, other, True)
+            return f"The answers of {other} no longer count. Decisions and the model are following."
+        case "include":
+            actions.set_excluded(lead.user, other, False)
+            return f"The answers of {other} count again. Decisions and the model are following."
+        case "resume":
+            resume(lead.user, other)
+            return f"{other} can label again, with a fresh trust score."
+        case _ if action in _POSITIONS:
+            role, expert = _POSITIONS[action]
+            actions.set_role(lead.user, lead.project, other.user, role, expert=expert)
+            return f"The role of {other} is now {action}."
+    raise Refused(f"“{action}” is not something that can be done to a member.")
+
+
+def _list(request: HttpRequest, member: Member, form: InvitationForm, link: str = "", note: str = "") -> HttpResponse:
+    project = member.project
+    return show(
+        request,
+        member,
+        "people/list.html",
+        form=form,
+        link=link,
+        note=note,
+        positions=list(_POSITIONS),
+        members=project.members.select_related("user").order_by("-active", "-role", "user__username"),
+        invitations=project.invitations.filter(uses_left__gt=0, expires_at__gt=timezone.now()),
+    )
+
+
+urlpatterns = [
+    path("people/", people, name="people"),
+    path("people/<int:member_id>/", change, name="change-member"),
+    path("people/invitations/<int:invitation_id>/withdraw/", withdraw, name="withdraw-invitation"),
+]
