@@ -56,7 +56,7 @@ def _workers(queues: list[str]) -> Iterator[None]:
     stopping = threading.Event()
 
     def keep_alive(queue: str) -> None:
-        command = [sys.executable, "-P", "-m", "annotate.site", "worker", "--queue", queue, "--parent", str(getpid())]
+        command = [sys.executable, sys.argv[0], "worker", "--queue", queue, "--parent", str(getpid())]
         while not stopping.is_set():
             worker = subprocess.Popen(command, stdin=subprocess.DEVNULL)
             while not stopping.wait(_RESTART_PAUSE) and worker.poll() is None:
