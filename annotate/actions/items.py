@@ -1,7 +1,10 @@
 """Puts posts before a project as items. The caller holds `writing(project)`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from django.db.models import F, QuerySet
+
+from annotate.actions.bulk import insert_rows
 from annotate.actions.dice import dice
 from annotate.folding import fingerprint
 from annotate.models import Item, Post, Project
@@ -9,14 +12,28 @@ from annotate.models import Item, Post, Project
 
 def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
     """Makes the items that the project lacks for a batch of saved posts. Returns every post's item, by post id."""
-    items = {item.post_id: item for item in Item.objects.filter(post__in=posts) if item.project_id == project.pk}
-    prints = {post.pk: fingerprint(post.folded) for post in posts if post.pk not in items}
-    originals = project.items.filter(fingerprint__in=set(prints.values()), repeat=False)
+    prints = {post.pk: fingerprint(post.folded) for post in posts}
+    insert_items(project, prints)
+    return {item.post_id: item for item in items_of(project, prints)}
+
+
+def insert_items(project: Project, prints: Mapping[int, int]) -> int:
+    """Makes the items that the project lacks, given each post's fingerprint by its id. Returns how many."""
+    present = set(items_of(project, prints).values_list("post", flat=True))
+    new = {post_id: mark for post_id, mark in prints.items() if post_id not in present}
+    originals = project.items.filter(fingerprint__in=set(new.values()), repeat=False)
     seen = set(originals.values_list("fingerprint", flat=True))
-    new = []
-    for post_id, mark in prints.items():
-        new.append(Item(project=project, post_id=post_id, draw=dice.random(), fingerprint=mark, repeat=mark in seen))
+    repeats = []
+    for mark in new.values():
+        repeats.append(mark in seen)
         seen.add(mark)
-    Item.objects.bulk_create(new)
+    draws = [dice.random() for _ in new]
+    columns = {"post": list(new), "fingerprint": list(new.values()), "repeat": repeats, "draw": draws}
+    insert_rows(Item, columns, project=project.pk)  # type: ignore[arg-type]
     project.item_count += len(new)
-    return items | {item.post_id: item for item in new}
+    return len(new)
+
+
+def items_of(project: Project, post_ids: Collection[int]) -> QuerySet[Item]:
+    # The sum keeps SQLite from choosing the project's index, by which it would read every item.
+    return Item.objects.alias(owner=F("project") + 0).filter(post__in=list(post_ids), owner=project.pk)

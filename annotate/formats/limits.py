@@ -5,6 +5,7 @@ MAX_ROW = 4_000_000  # Code points in a line, or in an entry of a JSON array.
 MAX_TEXT = 50_000  # Code points; a Reddit post holds 40,000.
 MAX_ID = 200
 MAX_DEPTH = 32
+MAX_LEADING_FAULTS = 10_000  # A file that begins with this many bad rows is not a file of posts.
 
 LONG_ROW = f"The row is longer than {MAX_ROW:,} characters."
 DEEP_ROW = f"The row is nested more than {MAX_DEPTH} levels deep."

@@ -7,6 +7,7 @@ from typing import Protocol
 from annotate.errors import Refused
 from annotate.formats import idrisi_jsonl, label_studio, table
 from annotate.formats.labels import checker
+from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.records import Fault, Record, Rows, printable
 from annotate.formats.source import Options, Source
 from annotate.kinds.base import Label
@@ -41,9 +42,9 @@ class Reading:
         self.unit = self._reader.unit(self.source)  # What rows are counted in: "line" or "entry".
 
     def __iter__(self) -> Rows:
-        """Refuses, at its end, a file that gave no post."""
+        """Refuses a file that gives no post."""
         first_fault, usable = None, False
-        for row in self._reader.read(self.source):
+        for count, row in enumerate(self._reader.read(self.source)):
             if isinstance(row, Record):
                 usable = True
                 self._check(row)
@@ -51,6 +52,8 @@ class Reading:
                     row.notes = [printable(note) for note in row.notes]
             elif first_fault is None:
                 first_fault = row
+            elif not usable and count >= MAX_LEADING_FAULTS:
+                break
             yield row
         if not usable:
             raise Refused(f"No row can be used. {self.describe(first_fault)}" if first_fault else "It holds no posts.")

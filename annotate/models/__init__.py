@@ -4,6 +4,8 @@ from annotate.models.answers import Annotation as Annotation
 from annotate.models.answers import Decision as Decision
 from annotate.models.answers import PastDecision as PastDecision
 from annotate.models.answers import Revision as Revision
+from annotate.models.imports import Import as Import
+from annotate.models.imports import ImportProblem as ImportProblem
 from annotate.models.items import CHECKS as CHECKS
 from annotate.models.items import Hold as Hold
 from annotate.models.items import Item as Item
@@ -20,6 +22,8 @@ from annotate.models.people import SignInLink as SignInLink
 from annotate.models.posts import Event as Event
 from annotate.models.posts import Post as Post
 from annotate.models.projects import Project as Project
+from annotate.models.review import Note as Note
+from annotate.models.review import Ruling as Ruling
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally
 from annotate.models.versions import ModelVersion as ModelVersion

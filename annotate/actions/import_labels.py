@@ -1,0 +1,98 @@
+"""Stores a batch of a file's labels, and never over a person's work. The caller holds `writing(project)`."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+
+from annotate.actions.answers import count_answers
+from annotate.actions.bulk import insert_rows, update_rows
+from annotate.actions.decisions import settle
+from annotate.actions.import_posts import Arrival
+from annotate.actions.items import items_of
+from annotate.formats.records import Record, printable
+from annotate.kinds.base import Answer
+from annotate.models import Annotation, Decision, Import, Item, Member, Project, Reason, Revision, Role
+
+_OPEN = (Item.State.FRESH, Item.State.STARTED)
+
+
+def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
+    """Makes an `imported` decision of each label that names no annotator."""
+    labelled = [(each, each.record.answer) for each in arrivals if each.record.answer is not None]
+    items = items_of(project, [each.post_id for each, _ in labelled])
+    found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
+    touched = [pk for pk, state in found.values() if state != Item.State.FRESH]
+    decided = dict(Decision.objects.filter(item__in=touched).values_list("item", "answer"))
+    answered = set(Annotation.objects.filter(item__in=touched, answer__isnull=False).values_list("item", flat=True))
+
+    new: dict[int, Answer] = {}
+    for each, answer in labelled:
+        pk, _ = found[each.post_id]
+        if pk in decided:
+            if answer != decided[pk] and project.kind.tidy(answer) != project.kind.tidy(decided[pk]):
+                each.record.notes.append("The post is already decided otherwise, so its labels were left out.")
+        elif pk in answered:
+            each.record.notes.append("Someone has already answered the post, so its labels were left out.")
+        else:
+            decided[pk] = new[pk] = answer
+    insert_rows(Decision, {"item": list(new), "answer": list(new.values())}, method=Decision.Method.IMPORTED)
+    report.decisions += len(new)
+
+    for item in Item.objects.filter(pk__in=new.keys() & touched).select_related("post"):
+        settle(project, item)
+    _settle_untouched(project, sorted(new.keys() - touched))
+
+
+def _settle_untouched(project: Project, ids: Sequence[int]) -> None:
+    """What `settle` does for a fresh item that has just been given a pinned decision, for many at once."""
+    count = len(ids)
+    ticks = range(project.clock + 1, project.clock + count + 1)
+    update_rows(Item, ids, {"changed": ticks, "state": [Item.State.DECIDED.value] * count, "rank": [None] * count})
+    project.clock += count
+    project.decided_count += count
+
+
+def store_annotations(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
+    """Makes an annotation of each answer that names its annotator."""
+    signed = [each for each in arrivals if each.record.signed]
+    items = {item.post_id: item for item in items_of(project, [each.post_id for each in signed]).select_related("post")}
+    names = dict.fromkeys(answer.annotator for each in signed for answer in each.record.signed)
+    members = {name: _stand_in(project, name) for name in names}
+    for each in signed:
+        report.annotations += _annotate(project, items[each.post_id], each.record, members)
+
+
+def _annotate(project: Project, item: Item, record: Record, members: dict[str, Member]) -> int:
+    earlier = dict(item.annotations.values_list("member", "answer"))
+    new = []
+    for name, given, seconds in record.signed:
+        member = members[name]
+        answer = None if given is None else project.kind.tidy(given)
+        if member.pk not in earlier:
+            extra = answer is not None and item.state not in _OPEN
+            new.append(
+                Annotation(
+                    item=item, member=member, answer=answer, seconds=seconds, extra=extra, reason=Reason.IMPORTED
+                )
+            )
+            count_answers(project, member, int(answer is not None))
+        elif earlier[member.pk] != answer:
+            record.notes.append(printable(f"Annotator {name} already has another answer here, which was kept."))
+    if new:
+        Annotation.objects.bulk_create(new)
+        Revision.objects.bulk_create(
+            Revision(annotation=each, key="import", number=1, answer=each.answer) for each in new
+        )
+        settle(project, item)
+    return len(new)
+
+
+def _stand_in(project: Project, name: str) -> Member:
+    """The member who stands for an annotator in a file. Nobody can register a user name that holds a colon."""
+    username = f"imported:{project.pk}:{name}"
+    if member := project.members.filter(user__username=username).first():
+        return member
+    shown = f"Annotator {name}" if name.isdigit() else name
+    user = User.objects.create(username=username, first_name=shown, is_active=False, password=make_password(None))
+    return Member.objects.create(project=project, user=user, role=Role.ANNOTATOR, active=False)

@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.template.defaultfilters import pluralize
+
+from annotate.formats.writing import save
+from annotate.queries.access import OPERATOR, find_project
+from annotate.queries.exports import Export
+
+
+class Command(BaseCommand):
+    help = "Writes a project's decided posts to a file, pseudonymised unless --identified is given."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--format", required=True, help="such as idrisi-jsonl or idrisi-bilou")
+        parser.add_argument("--output", required=True, type=Path)
+        parser.add_argument("--identified", action="store_true", help="keep authors, contacts and every other field")
+        parser.add_argument("--unlabelled", action="store_true", help="also write the posts that are not decided")
+
+    def handle(self, *args: Any, slug: str, output: Path, identified: bool, unlabelled: bool, **options: Any) -> None:
+        project = find_project(slug)
+        export = Export(OPERATOR, project, options["format"], identified=identified, unlabelled=unlabelled)
+        save(export, output)
+        privacy = "identified" if identified else "pseudonymised"
+        lines = [f"Wrote {export.posts:,} post{pluralize(export.posts)} to {output}, {privacy}.", *export.losses()]
+        if (left := project.item_count - export.posts) > 0 and not unlabelled:
+            lines.append(
+                f"{left:,} with no decision yet {pluralize(left, 'was,were')} left out; --unlabelled adds them."
+            )
+        # The output may be /dev/stdout itself.
+        (self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr).write("\n".join(lines))
