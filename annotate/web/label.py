@@ -1,5 +1,55 @@
 """The editor's page."""
 
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.templatetags.static import static
+from django.urls import path, reverse
+from django.views.decorators.http import require_safe
+
+from annotate.models import Member, Role
+from annotate.web.pages import project_page, show
+from annotate.web.templatetags.pages import markdown
+
+
+@require_safe
+@project_page(Role.ANNOTATOR)
+def label(request: HttpRequest, member: Member) -> HttpResponse:
+    stylesheet = f"css/kinds/{member.project.kind_name}-editor.css"
+    return show(request, member, "label/page.html", setup=_setup(request, member), stylesheet=stylesheet)
+
+
+@require_safe
+@project_page(Role.ANNOTATOR)
+def setup(request: HttpRequest, member: Member) -> HttpResponse:
+    """For an open page whose CSRF token or settings have gone stale."""
+    return JsonResponse(_setup(request, member))
+
+
+def _setup(request: HttpRequest, member: Member) -> dict[str, Any]:
+    project = member.project
+    return {
+        "owner": _owner(member),
+        "csrf": get_token(request),
+        "editor": static(project.kind.editor),
+        "labels": project.labels,
+        "language": project.language,
+        "guideline": markdown(project.guideline),
+        "holdMinutes": project.hold_minutes,
+        "addresses": {
+            "setup": reverse("label-setup", args=[project.slug]),
+            **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("project", "next", "answers")},
+        },
+    }
+
+
+def _owner(member: Member) -> str:
+    """Names whose unsent answers a browser keeps. Ids alone recur in another installation at the same address."""
+    return f"{member.project.created_at.timestamp():.6f}-{member.pk}"
+
+
+urlpatterns = [
+    path("label/", label, name="label"),
+    path("label/setup/", setup, name="label-setup"),
+]

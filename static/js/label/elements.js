@@ -22,3 +22,20 @@ export function keepFocusOffButtons(area) {
     if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
   });
 }
+
+/**
+ * A part of the page's template.
+ * @param {string} id
+ */
+export function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Leaves unchanged text alone, which a screen reader would otherwise read again.
+ * @param {string} id
+ * @param {string} text
+ */
+export function write(id, text) {
+  if (part(id).textContent !== text) part(id).textContent = text;
+}

@@ -1,0 +1,51 @@
+/** Shows a quiz question's key beside the person's answer. */
+
+import { element, part, write } from "./elements.js";
+
+/** @import {Editor, EditorModule} from "./contract.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Setup} from "./server.js" */
+
+/** @type {Record<string, string>} */
+const STANDINGS = {
+  new: "The quiz goes on.",
+  qualified: "You have passed the quiz.",
+  paused: "You have not passed the quiz. Ask a lead of this project to look at it with you.",
+};
+
+export class FeedbackPanel {
+  /** @type {Desk["quiz"]} */
+  #shown = null;
+  /** @type {Editor[]} */
+  #views = [];
+
+  /** @param {EditorModule} kind */
+  constructor(kind) {
+    this.kind = kind;
+  }
+
+  /**
+   * @param {Desk["quiz"]} quiz
+   * @param {Setup} setup
+   */
+  render(quiz, { labels, language }) {
+    if (quiz === this.#shown) return;
+    this.#shown = quiz;
+    for (const view of this.#views.splice(0)) view.destroy();
+    part("feedback").hidden = !quiz?.feedback;
+    if (!quiz?.feedback) return;
+
+    const { answer: key, score, standing } = quiz.feedback;
+    const sides = { given: { answer: quiz.answer, against: key }, right: { answer: key, against: quiz.answer } };
+    for (const [id, side] of Object.entries(sides)) {
+      const view = this.kind.mount(part(id), { labels, language, readOnly: true });
+      view.show({ text: quiz.item.text, ...side });
+      this.#views.push(view);
+    }
+    const differences = this.kind.differences(quiz.answer, key, labels);
+    part("differences").replaceChildren(...differences.map((sentence) => element("li", "", sentence)));
+    const mark = score === 1 ? "Right." : `${quiz.answer ? "This" : "A skip"} scores ${Math.floor(100 * score)}%.`;
+    write("verdict", `${mark} ${STANDINGS[standing] ?? ""}`);
+    part("verdict").className = `notice ${standing === "paused" ? "error" : score === 1 ? "success" : "warning"}`;
+  }
+}
