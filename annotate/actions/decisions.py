@@ -1,49 +1,81 @@
-"""Works out an item's state and decision from its answers. The caller holds `writing(project)`."""
+"""Keeps an item's state and decision in step with its answers. The caller holds `writing(project)`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from annotate.actions.overlap import answers_wanted
+from annotate.actions.locking import writing
+from annotate.actions.outcomes import Outcome, foresee, ruled, rulings_on
+from annotate.actions.reliability import refit_when_stale
 from annotate.actions.tallies import retally
-from annotate.kinds.base import Ballot, Opinion
 from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project
 
+BATCH = 25  # Items settled under one hold of the lock, while answers wait.
 _FOR_REVIEW = (Item.State.DISPUTED, Item.State.ESCALATED)
 
 
 def settle(project: Project, item: Item) -> None:
     """Call it after anything changes an item's annotations or holds. It can safely be called again."""
-    annotations = list(item.annotations.select_related("member").order_by("extra", "pk"))
     current = Decision.objects.filter(item=item).first()
-    opinions = [annotation for annotation in annotations if annotation.is_opinion]
-    counted = sum(not opinion.extra for opinion in opinions)
-    while (missing := answers_wanted(project, item, opinions[:counted]) - counted) > 0 and counted < len(opinions):
-        counted += 1
+    settle_around(project, item, current, current if current and current.pinned else None)
 
-    decision, item.vacancies = None, 0
-    if current and current.pinned:
-        decision, state = current, Item.State.DECIDED
-    elif missing > 0:
+
+def settle_around(
+    project: Project,
+    item: Item,
+    current: Decision | None,
+    standing: Decision | PastDecision | None,
+    *,
+    escalated: bool | None = None,
+) -> None:
+    """Puts `standing` in the place of the `current` decision, or else whatever the answers come to.
+
+    An escalated item stays so, unless `escalated` says otherwise, until a decision stands.
+    """
+    annotations = annotations_of(item)
+    if escalated is None:
+        escalated = item.state == Item.State.ESCALATED
+    if standing:
+        outcome = Outcome(ruled(project, standing, rulings_on(project, item, [standing.answer])))
+    elif escalated:
+        outcome = Outcome()
+    else:
+        rulings = rulings_on(project, item, [each.answer for each in annotations])
+        outcome = foresee(project, item, annotations, rulings)
+
+    item.vacancies = 0
+    if outcome.decision:
+        state = Item.State.DECIDED
+    elif outcome.missing:
         held = item.holds.filter(expires_at__isnull=False).exclude(reason__in=CHECKS).count()
         state = Item.State.STARTED if annotations or held or item.audit else Item.State.FRESH
-        item.vacancies = max(0, missing - held) if state == Item.State.STARTED else 0
-    elif decision := _conclude(project, item, opinions[:counted]):
-        state = Item.State.DECIDED
+        item.vacancies = max(0, outcome.missing - held) if state == Item.State.STARTED else 0
     else:
-        state = Item.State.ESCALATED if item.state == Item.State.ESCALATED else Item.State.DISPUTED
+        state = Item.State.ESCALATED if escalated else Item.State.DISPUTED
 
-    replace_decision(current, decision)
+    replace_decision(current, outcome.decision)
     project.decided_count += (state == Item.State.DECIDED) - (item.state == Item.State.DECIDED)
     project.disputed_count += (state in _FOR_REVIEW) - (item.state in _FOR_REVIEW)
     item.state, item.rank = state, None
-    if annotations or decision:
+    if annotations or outcome.decision or current:
         project.clock += 1
         item.changed = project.clock
         retally(project, item, annotations)
+        refit_when_stale(project, annotations)
     item.save(update_fields=["state", "vacancies", "rank", "changed"])
 
 
+def settle_each(project: Project, ids: Sequence[int], step: Callable[[Project, Item], None]) -> None:
+    """Takes the lock, for a batch of items."""
+    with writing(project) as locked:
+        for item in Item.objects.filter(pk__in=ids).select_related("post"):
+            step(locked, item)
+
+
+def annotations_of(item: Item) -> Sequence[Annotation]:
+    return list(item.annotations.select_related("member").order_by("extra", "pk"))
+
+
 def replace_decision(old: Decision | None, new: Decision | None) -> None:
-    if old and new and (old.answer, old.method, old.reasons) == (new.answer, new.method, new.reasons):
+    if old and new and _substance(old) == _substance(new):
         return
     if old:
         PastDecision.objects.create(
@@ -51,6 +83,7 @@ def replace_decision(old: Decision | None, new: Decision | None) -> None:
             answer=old.answer,
             method=old.method,
             reasons=old.reasons,
+            unruled=old.unruled,
             made_by_id=old.made_by_id,
             made_at=old.made_at,
         )
@@ -60,13 +93,5 @@ def replace_decision(old: Decision | None, new: Decision | None) -> None:
         old.delete()
 
 
-def _conclude(project: Project, item: Item, counted: Sequence[Annotation]) -> Decision | None:
-    opinions = [Opinion(each.answer or {}, each.member.trust, each.member.reliability) for each in counted]
-    first = opinions[0].answer
-    if all(project.kind.compare(first, other.answer).identical for other in opinions[1:]):
-        method = Decision.Method.AGREED if len(opinions) > 1 else Decision.Method.SINGLE
-        return Decision(item=item, answer=first, method=method)
-    merged = project.kind.merge(Ballot(item.post.text, opinions, project.merge_rule, lambda name: {}))
-    if merged.answer is None:
-        return None
-    return Decision(item=item, answer=merged.answer, method=Decision.Method.VOTED, reasons=merged.reasons)
+def _substance(decision: Decision) -> tuple[object, ...]:
+    return decision.answer, decision.method, decision.reasons, decision.unruled, decision.made_by_id

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotate.actions.handing import release
 from annotate.actions.locking import announce, writing
+from annotate.actions.overlap import team_changed
 from annotate.actions.secrets import digest, new_secret
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.jobs.scheduling import enqueue
@@ -66,7 +67,7 @@ def accept_invitation(secret: str, user: User) -> Member:
 def set_role(actor: Actor, project: Project, user: User, role: Role, *, expert: bool | None = None) -> Member:
     """A lead changes a member's role. Only the operator, or an invitation, brings someone in."""
     authorise(actor, project, Role.LEAD)
-    with writing(project):
+    with writing(project) as locked:
         member = project.members.filter(user=user).first() or Member(project=project, user=user, role=role)
         if actor is not OPERATOR and not (member.pk and member.active):
             raise Refused("Invite them first.")
@@ -77,6 +78,7 @@ def set_role(actor: Actor, project: Project, user: User, role: Role, *, expert: 
         if member.is_reviewer and member.standing == Member.Standing.PAUSED:
             member.standing = Member.Standing.NEW
         member.save()
+        team_changed(locked)
         announce(project, Change.Topic.MEMBERS)
     return member
 
@@ -90,6 +92,7 @@ def remove_member(actor: Actor, member: Member) -> None:
         member.active, member.left_at = False, timezone.now()
         member.save(update_fields=["active", "left_at"])
         release(project, member.holds.all())
+        team_changed(project)
         announce(project, Change.Topic.MEMBERS)
 
 

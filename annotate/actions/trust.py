@@ -2,8 +2,10 @@
 
 from annotate.actions.dice import dice
 from annotate.actions.locking import announce, writing
+from annotate.actions.overlap import is_doubted, team_changed
 from annotate.errors import Refused
-from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Project, Reason, Role
+from annotate.jobs.scheduling import enqueue
+from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Project, Queue, Reason, Role
 from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
 from annotate.queries.access import Actor, authorise
 
@@ -58,6 +60,7 @@ def resume(actor: Actor, member: Member) -> None:
         member.checked_after, member.standing = latest.pk if latest else 0, Member.Standing.NEW
         member.save(update_fields=["checked_after"])
         _update_trust(project, member, quiz_over=False)
+        team_changed(project)
         announce(project, Change.Topic.MEMBERS)
 
 
@@ -106,6 +109,7 @@ def _fell_for_trap(project: Project, annotation: Annotation) -> bool:
 
 
 def _update_trust(project: Project, member: Member, *, quiz_over: bool) -> None:
+    was_doubted = is_doubted(member)
     marked = member.annotations.filter(reason__in=CHECKS, score__isnull=False, pk__gt=member.checked_after)
     checks = list(marked.select_related("item__decision").order_by("-pk")[:TRUST_WINDOW])
     total = sum(check.score or 0 for check in checks)
@@ -121,5 +125,8 @@ def _update_trust(project: Project, member: Member, *, quiz_over: bool) -> None:
     elif quiz_over:
         member.standing = Member.Standing.QUALIFIED
     member.save(update_fields=["checks", "trust", "traps", "traps_accepted", "standing"])
+    if is_doubted(member) and not was_doubted:
+        # What they decided alone needs a second opinion.
+        enqueue(project, "resettle", Queue.HEAVY, str(member.pk))
     if member.standing != before:
         announce(project, Change.Topic.MEMBERS)

@@ -25,7 +25,7 @@ class Unit(NamedTuple):
     """One labelled thing in an answer, such as a mention."""
 
     key: str  # Equal in two answers to an item when they label the same thing.
-    name: str  # Equal wherever in an event the same thing is named.
+    name: str  # Equal wherever in an event the same thing is named. Its words stand in the folded post.
     label: str
 
 
@@ -64,6 +64,7 @@ class Ballot:
     text: str
     opinions: Sequence[Opinion]
     rule: str
+    label_names: Mapping[str, str]  # By code.
     usual_labels: Callable[[str], Mapping[str, int]]  # How often the event's answers give a name each label.
 
 
@@ -89,5 +90,7 @@ class Kind:
     units: Callable[[Answer], list[Unit]]
     compare: Callable[[Answer, Answer], Comparison]
     merge: Callable[[Ballot], Merged]
+    # (answer, a unit's name, label code) -> the answer with that label on every unit of that name.
+    relabel: Callable[[Answer, str, str], Answer]
     # (right answer, text, label codes, randomness) -> a plausible wrong one, or None if there is none.
     spoil: Callable[[Answer, str, Sequence[str], Random], Answer | None]

@@ -57,6 +57,8 @@ class Verdict(models.Model):
     answer = models.JSONField()
     method = models.CharField(max_length=12, choices=Method)
     reasons = models.JSONField(default=list)  # Sentences.
+    # If a ruling bears on it, its "answer" and "reasons" without any. The answer is None if there would be no decision.
+    unruled = models.JSONField(null=True)
     made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
     made_at = models.DateTimeField(default=timezone.now)
 

@@ -70,6 +70,10 @@ class Project(models.Model):
     def codes(self) -> list[str]:
         return [label["code"] for label in self.labels]
 
+    @property
+    def label_names(self) -> dict[str, str]:
+        return {label["code"]: label["name"] for label in self.labels}
+
     def shown(self, text: str) -> str:
         """A post's text as this project's pages and API may show it."""
         return text if self.show_handles else mask(text)

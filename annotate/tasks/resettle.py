@@ -1,22 +1,27 @@
 """Works decisions out again: one member's items if the job's key is their id, and otherwise all undecided ones."""
 
-from annotate.actions.decisions import settle
-from annotate.actions.locking import writing
-from annotate.jobs.running import Attempt
-from annotate.models import Item
+from collections.abc import Callable, Sequence
 
-_BATCH = 25  # Answers wait for the lock while a batch is settled.
+from django.db.models import Q
+
+from annotate.actions.decisions import BATCH, settle, settle_each
+from annotate.actions.reliability import ask_for_fit
+from annotate.jobs.running import Attempt
+from annotate.models import Item, Project
 
 
 def run(attempt: Attempt) -> None:
-    items = attempt.project.items
+    project = attempt.project
+    chosen = Q(state__in=[Item.State.STARTED, Item.State.DISPUTED])
     if attempt.job.key:
-        chosen = items.filter(annotations__member=int(attempt.job.key))
-    else:
-        chosen = items.exclude(state__in=[Item.State.FRESH, Item.State.DECIDED])
-    ids = list(chosen.values_list("pk", flat=True))
-    for start in range(0, len(ids), _BATCH):
+        # Items that they never met may have been waiting for them.
+        chosen |= Q(pk__in=project.members.get(pk=int(attempt.job.key)).annotations.values("item"))
+    in_batches(attempt, list(project.items.filter(chosen).values_list("pk", flat=True)))
+    if attempt.job.key and project.merge_rule == Project.MergeRule.WEIGHTED:
+        ask_for_fit(project)
+
+
+def in_batches(attempt: Attempt, ids: Sequence[int], step: Callable[[Project, Item], None] = settle) -> None:
+    for start in range(0, len(ids), BATCH):
         attempt.report("Working out decisions again", start, len(ids))
-        with writing(attempt.project) as project:
-            for item in Item.objects.filter(pk__in=ids[start : start + _BATCH]).select_related("post"):
-                settle(project, item)
+        settle_each(attempt.project, ids[start : start + BATCH], step)

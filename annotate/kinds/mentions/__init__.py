@@ -2,7 +2,7 @@
 
 from annotate.kinds.base import Kind
 from annotate.kinds.mentions.comparison import compare, units
-from annotate.kinds.mentions.merging import merge
+from annotate.kinds.mentions.merging import merge, relabel
 from annotate.kinds.mentions.presets import PRESETS
 from annotate.kinds.mentions.rendering import render
 from annotate.kinds.mentions.spans import requote, tidy, validate
@@ -19,5 +19,6 @@ KIND = Kind(
     units=units,
     compare=compare,
     merge=merge,
+    relabel=relabel,
     spoil=spoil,
 )

@@ -17,7 +17,6 @@ def marked_post(project: Project, text: str, answer: Answer | None = None, diffe
     """`differing` holds the keys of the answer's units that should stand out."""
     shown = project.shown(text)
     if answer:
-        names = {label["code"]: label["name"] for label in project.labels}
-        shown = mark_safe(project.kind.render(shown, answer, names, differing))
+        shown = mark_safe(project.kind.render(shown, answer, project.label_names, differing))
     direction = "rtl" if project.language == Project.Language.ARABIC else "auto"
     return format_html('<div class="post-text" dir="{}">{}</div>', direction, shown)

@@ -1,0 +1,46 @@
+"""What reviewers say about items, and what leads rule about names."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotate.models.items import Item
+from annotate.models.people import Member
+from annotate.models.posts import Event
+from annotate.models.projects import Project
+
+
+class Note(models.Model):
+    """A comment on an item, or a step in its review."""
+
+    class Step(models.TextChoices):
+        COMMENTED = "commented", "commented"
+        ESCALATED = "escalated", "escalated it to an expert"
+        RETURNED = "returned", "returned it to reviewers"
+        REOPENED = "reopened", "reopened it"
+        UNFLAGGED = "unflagged", "cleared the flag"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="notes")
+    made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
+    step = models.CharField(max_length=10, choices=Step)
+    text = models.TextField(blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+
+class Ruling(models.Model):
+    """Gives a name one label in all of an event's decisions, until it is withdrawn."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rulings")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="+", db_index=False)
+    name = models.TextField()  # A `Unit.name`.
+    label = models.TextField()
+    made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "event", "name"], condition=Q(withdrawn_at=None), name="one_ruling_per_name"
+            )
+        ]
