@@ -1,5 +1,185 @@
-"""Adjudication."""
+"""The review queues, and the page on which an item is adjudicated."""
 
-from django.urls import URLPattern
+import json
+from contextlib import suppress
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+
+from annotate.actions import adjudication
+from annotate.actions.outcomes import foresee, rulings_on
+from annotate.actions.trust import set_gold
+from annotate.errors import NotFound, Refused
+from annotate.kinds.base import Answer
+from annotate.models import Annotation, Item, Member, Project, Revision, Role
+from annotate.queries.review import (
+    QUEUES,
+    is_expert,
+    needs_expert,
+    next_in,
+    queue_of,
+    queued,
+    sides,
+    stamp,
+    type_disputes,
+)
+from annotate.web.pages import project_page, show
+from annotate.web.rulings import ruling
+
+PAGE = 25
+_ANSWERS = Annotation.objects.select_related("member__user", "version").order_by("extra", "pk")
+
+
+@project_page(Role.REVIEWER)
+def queue(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    counts = {name: queued(project, name).count() for name in QUEUES}
+    name = request.GET.get("queue", "")
+    if name not in QUEUES:
+        name = next((name for name, count in counts.items() if count), "disputed")
+    items = queued(project, name).select_related("post", "decision").prefetch_related(Prefetch("annotations", _ANSWERS))
+    page = Paginator(items, PAGE).get_page(request.GET.get("page"))
+    return show(
+        request,
+        member,
+        "review/queue.html",
+        queue=name,
+        tabs=[(key, QUEUES[key].title, count) for key, count in counts.items()],
+        when_empty=QUEUES[name].when_empty,
+        page=page,
+        previous=_previous(request, project),
+        rulings=project.rulings.filter(withdrawn_at=None).select_related("event").order_by("event", "name"),
+        rows=[(item, sides(project, item, list(item.annotations.all()))) for item in page],
+    )
+
+
+@project_page(Role.REVIEWER)
+def review_item(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
+    item = member.project.items.filter(pk=item_id).first()
+    if item is None:
+        raise NotFound(f"This project has no item {item_id}.")
+    name = request.GET.get("queue", "")
+    name = name if name in QUEUES else queue_of(item)
+    if request.method != "POST":
+        return _item_page(request, member, item, name)
+    try:
+        news, move_on = _act(request, member, item)
+    except Refused as refusal:
+        response = _item_page(request, member, item, name, refusal=str(refusal))
+        response.status_code = refusal.status
+        return response
+    if not move_on:
+        messages.success(request, news)
+        return redirect(request.get_full_path())
+    following = next_in(member, name, item)
+    return redirect(f"{_address(member.project, following)}?queue={name}&after={item.pk}")
+
+
+def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
+    """Does what the form asks. Returns what to tell the reviewer, and whether they are done with the item."""
+    actor, seen, text = member.user, request.POST.get("seen", ""), request.POST.get("text", "")
+    match request.POST.get("do", "adjudicate"):
+        case "adjudicate":
+            adjudication.adjudicate(actor, item, _sent_answer(request), seen, text)
+        case "escalate":
+            adjudication.escalate(actor, item, seen, text)
+        case "unflag":
+            adjudication.clear_flag(actor, item, seen)
+            return "The flag is cleared.", request.GET.get("queue") == "flagged"
+        case "return":
+            adjudication.hand_back(actor, item, seen, text)
+            return "The post is no longer escalated.", False
+        case "reopen":
+            adjudication.reopen(actor, item, seen)
+            return "The adjudication is withdrawn.", False
+        case "comment":
+            adjudication.comment(actor, item, text)
+            return "Your comment is saved.", False
+        case "gold" | "ungold" as choice:
+            set_gold(actor, item, choice == "gold")
+            return "It is now a gold question." if item.gold else "It is no longer a gold question.", False
+        case other:
+            raise Refused(f"There is no action “{other}”.")
+    return "", True
+
+
+def _sent_answer(request: HttpRequest) -> object:
+    try:
+        return json.loads(request.POST.get("answer", ""))
+    except (ValueError, RecursionError):
+        raise Refused("The answer was not sent as JSON.") from None
+
+
+def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, refusal: str = "") -> HttpResponse:
+    project = member.project
+    # Before anything is read for the page, so that a change in between is refused rather than missed.
+    item.refresh_from_db()
+    seen = stamp(item)
+    revisions = Prefetch("revisions", Revision.objects.order_by("-number", "-pk"))
+    annotations = list(_ANSWERS.filter(item=item).prefetch_related(revisions))
+    found = sides(project, item, annotations)
+    why = None
+    if item.state != Item.State.DECIDED:
+        why = foresee(project, item, annotations, rulings_on(project, item, [each.answer for each in annotations]))
+    names = {unit.name for side in found for unit in side.units}
+    text = project.shown(item.post.text)
+    suggestion = item.suggestion and project.kind.requote(item.suggestion, text)
+    editing: dict[str, Any] = {
+        "labels": project.labels,
+        "language": project.language,
+        "text": text,
+        "answer": found[0].answer if found else suggestion,
+        "draft": _draft(request, project, text) if refusal else None,
+    }
+    return show(
+        request,
+        member,
+        "review/item.html",
+        item=item,
+        seen=seen,
+        refusal=refusal,
+        comment=request.POST.get("text", ""),
+        queue=queue,
+        queue_title=QUEUES[queue].title,
+        left=queued(project, queue).count(),
+        following=f"{_address(project, next_in(member, queue, item))}?queue={queue}",
+        previous=_previous(request, project),
+        sides=[(side, json.dumps(side.answer)) for side in found],
+        why=why,
+        may_decide=is_expert(member) or not needs_expert(item),
+        annotations=annotations,
+        notes=item.notes.select_related("made_by__user").order_by("pk"),
+        past=item.past_decisions.select_related("made_by__user").order_by("-pk"),
+        rulings=project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None),
+        disputed_names=type_disputes(found),
+        editing=editing,
+    )
+
+
+def _draft(request: HttpRequest, project: Project, text: str) -> Answer | None:
+    """An edit that was refused, so that the reviewer need not make it again."""
+    if request.POST.get("edited"):
+        with suppress(Refused):
+            return project.kind.validate(_sent_answer(request), text, project.codes)
+    return None
+
+
+def _previous(request: HttpRequest, project: Project) -> Item | None:
+    after = request.GET.get("after", "")
+    return project.items.filter(pk=int(after)).first() if after.isdecimal() and len(after) < 19 else None
+
+
+def _address(project: Project, item_id: int | None) -> str:
+    return reverse("review-item", args=[project.slug, item_id]) if item_id else reverse("review", args=[project.slug])
+
+
+urlpatterns = [
+    path("review/", queue, name="review"),
+    path("review/name/", ruling, name="ruling"),
+    path("review/<int:item_id>/", review_item, name="review-item"),
+]

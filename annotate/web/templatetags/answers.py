@@ -20,3 +20,8 @@ def marked_post(project: Project, text: str, answer: Answer | None = None, diffe
         shown = mark_safe(project.kind.render(shown, answer, project.label_names, differing))
     direction = "rtl" if project.language == Project.Language.ARABIC else "auto"
     return format_html('<div class="post-text" dir="{}">{}</div>', direction, shown)
+
+
+@register.filter
+def label_name(code: str, project: Project) -> str:
+    return project.label_names.get(code, code)

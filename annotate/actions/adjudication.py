@@ -1,0 +1,111 @@
+"""What reviewers do with an item. Whatever changes one takes `seen`: its `stamp` as the reviewer saw it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from annotate.actions.answers import checked
+from annotate.actions.decisions import settle_around
+from annotate.actions.locking import announce, writing
+from annotate.actions.trust import remark
+from annotate.errors import Forbidden, Refused
+from annotate.models import Change, Decision, Item, Member, Note, Project, Role
+from annotate.queries.access import Actor, authorise
+from annotate.queries.review import is_expert, needs_expert, stamp
+
+MAX_COMMENT = 2000
+
+
+class Overtaken(Refused):
+    """Someone else acted on the item first."""
+
+    status = 409
+
+
+def adjudicate(actor: Actor, item: Item, answer: object, seen: str, text: str = "") -> None:
+    """Decides the item, in whatever state, and so answers any flag on it. Later answers do not change it."""
+    with _reviewing(actor, item, seen) as (project, reviewer, current):
+        decision = Decision(
+            item=item, answer=checked(project, item, answer), method=Decision.Method.ADJUDICATED, made_by=reviewer
+        )
+        settle_around(project, item, current, decision)
+        _unflag(item)
+        if text.strip():
+            comment(actor, item, text)
+        if item.gold:
+            item.refresh_from_db()
+            remark(project, item)
+
+
+def reopen(actor: Actor, item: Item, seen: str) -> None:
+    """Withdraws an adjudication. The item goes back to its imported decision, its expert, or the merge rule."""
+    with _reviewing(actor, item, seen) as (project, reviewer, current):
+        if current is None or current.method != Decision.Method.ADJUDICATED:
+            raise Refused("Only an adjudicated post can be reopened.")
+        if item.gold:
+            raise Refused("This decision is the key to a gold question. A lead must withdraw the question first.")
+        escalated = needs_expert(item)
+        imported = None if escalated else item.past_decisions.filter(method=Decision.Method.IMPORTED).last()
+        settle_around(project, item, current, imported, escalated=escalated)
+        Note.objects.create(item=item, made_by=reviewer, step=Note.Step.REOPENED)
+
+
+def escalate(actor: Actor, item: Item, seen: str, text: str = "") -> None:
+    """Leaves the item undecided until an expert or a lead settles or returns it."""
+    with _reviewing(actor, item, seen) as (project, reviewer, current):
+        if item.state == Item.State.ESCALATED:
+            raise Refused("This post is already with the experts.")
+        if current and current.pinned:
+            raise Refused("An adjudicated or imported decision cannot be escalated. Reopen or edit it.")
+        settle_around(project, item, current, None, escalated=True)
+        Note.objects.create(item=item, made_by=reviewer, step=Note.Step.ESCALATED, text=_comment(text))
+
+
+def hand_back(actor: Actor, item: Item, seen: str, text: str = "") -> None:
+    """Undoes an escalation."""
+    with _reviewing(actor, item, seen) as (project, reviewer, current):
+        if item.state != Item.State.ESCALATED:
+            raise Refused("This post is not escalated.")
+        settle_around(project, item, current, None, escalated=False)
+        Note.objects.create(item=item, made_by=reviewer, step=Note.Step.RETURNED, text=_comment(text))
+
+
+def clear_flag(actor: Actor, item: Item, seen: str) -> None:
+    with _reviewing(actor, item, seen, decides=False) as (_, reviewer, _):
+        if item.flagged:
+            _unflag(item)
+            Note.objects.create(item=item, made_by=reviewer, step=Note.Step.UNFLAGGED)
+
+
+def comment(actor: Actor, item: Item, text: str) -> None:
+    reviewer = authorise(actor, item.project, Role.REVIEWER)
+    if not _comment(text):
+        raise Refused("Write the comment first.")
+    Note.objects.create(item=item, made_by=reviewer, step=Note.Step.COMMENTED, text=_comment(text))
+
+
+@contextmanager
+def _reviewing(
+    actor: Actor, item: Item, seen: str, *, decides: bool = True
+) -> Iterator[tuple[Project, Member | None, Decision | None]]:
+    reviewer = authorise(actor, item.project, Role.REVIEWER)
+    with writing(item.project) as project:
+        item.refresh_from_db()
+        current = Decision.objects.filter(item=item).first()
+        if stamp(item) != seen:
+            news = f"{current.made_by} settled this post" if current and current.made_by else "This post changed"
+            raise Overtaken(f"{news} while you were looking at it, so nothing was saved. Here it is as it stands.")
+        if decides and reviewer and not is_expert(reviewer) and needs_expert(item):
+            raise Forbidden("This post was escalated, so only an expert or a lead can settle it.")
+        yield project, reviewer, current
+        announce(project, Change.Topic.PROGRESS)
+
+
+def _unflag(item: Item) -> None:
+    item.flagged = False
+    item.save(update_fields=["flagged"])
+
+
+def _comment(text: str) -> str:
+    if len(text) > MAX_COMMENT or "\0" in text:
+        raise Refused(f"A comment is text of at most {MAX_COMMENT:,} characters.")
+    return text.strip()

@@ -1,0 +1,120 @@
+"""The review queues, and what a reviewer needs to know about one item."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotate.kinds.base import Answer, Unit
+from annotate.kinds.voting import polls
+from annotate.models import Annotation, Decision, Item, Member, Note, Project
+
+
+class ReviewQueue(NamedTuple):
+    title: str
+    holds: Q
+    when_empty: str
+
+
+QUEUES = {
+    "disputed": ReviewQueue(
+        "Disputed", Q(state=Item.State.DISPUTED), "No disputes. What the merge rule cannot settle appears here."
+    ),
+    "escalated": ReviewQueue(
+        "Escalated",
+        Q(state=Item.State.ESCALATED),
+        "Nothing awaits an expert. Escalate a post that needs local knowledge, and it appears here.",
+    ),
+    "flagged": ReviewQueue(
+        "Flagged", Q(flagged=True), "No flags. When an annotator flags a post, it appears here with their reason."
+    ),
+    "waiting": ReviewQueue(
+        "Waiting for an opinion",
+        Q(Exists(Annotation.objects.filter(item=OuterRef("pk"))), state=Item.State.STARTED),
+        "No post is waiting. Those with fewer answers than they need appear here, and you can settle them early.",
+    ),
+}
+
+
+@dataclass
+class Side:
+    """One distinct answer to an item, and who gave it."""
+
+    answer: Answer  # Quoting the post as the project shows it.
+    units: list[Unit]
+    members: list[Member] = field(default_factory=list)
+    decided: bool = False
+    suggested: bool = False
+    differing: set[str] = field(default_factory=set)  # Keys of its units that not every side has alike.
+    lacking: list[str] = field(default_factory=list)  # Names that only other sides have.
+
+
+def queued(project: Project, queue: str) -> QuerySet[Item]:
+    return project.items.filter(QUEUES[queue].holds).order_by("pk")
+
+
+def queue_of(item: Item) -> str:
+    """The queue to go on with after an item that was reached from elsewhere."""
+    if item.state == Item.State.ESCALATED:
+        return "escalated"
+    return "flagged" if item.flagged and item.state != Item.State.DISPUTED else "disputed"
+
+
+def next_in(member: Member, queue: str, item: Item) -> int | None:
+    """The next item that the member may settle, going round to the first."""
+    others = queued(member.project, queue).exclude(pk=item.pk).values_list("pk", flat=True)
+    if not is_expert(member) and queue != "escalated":
+        others = others.exclude(state=Item.State.ESCALATED)
+    return others.filter(pk__gt=item.pk).first() or others.first()
+
+
+def is_expert(member: Member) -> bool:
+    return member.expert or member.is_lead
+
+
+def needs_expert(item: Item) -> bool:
+    """True from its escalation until an expert returns it, so that a reviewer cannot overrule the expert."""
+    last = item.notes.filter(step__in=[Note.Step.ESCALATED, Note.Step.RETURNED]).order_by("pk").last()
+    return last is not None and last.step == Note.Step.ESCALATED
+
+
+def stamp(item: Item) -> str:
+    """Changes with anything that a reviewer should have seen before acting on the item."""
+    answers = list(item.annotations.order_by("pk").values_list("pk", "revision", "member__excluded"))
+    decision = Decision.objects.filter(item=item).values_list("answer", "method", "made_by").first()
+    return hashlib.sha256(repr((item.state, answers, decision)).encode()).hexdigest()[:16]
+
+
+def sides(project: Project, item: Item, annotations: Sequence[Annotation]) -> list[Side]:
+    """The distinct answers that count, and the decision, with the most supported first."""
+    kind, text = project.kind, project.shown(item.post.text)
+    found: list[Side] = []
+
+    def side_of(answer: Answer) -> Side:
+        side = next((side for side in found if kind.compare(side.answer, answer).identical), None)
+        if side is None:
+            shown = kind.requote(kind.tidy(answer), text)
+            found.append(side := Side(shown, kind.units(shown)))
+        return side
+
+    for annotation in annotations:
+        if annotation.is_opinion:
+            side_of(annotation.answer or {}).members.append(annotation.member)
+    if hasattr(item, "decision"):
+        side_of(item.decision.answer).decided = True
+    for poll in polls([side.units for side in found]):
+        for side, label in zip(found, poll.labels, strict=True):
+            if label is None:
+                side.lacking += [poll.name] if poll.name not in side.lacking else []
+            elif not poll.unanimous:
+                side.differing.add(poll.key)
+    for side in found:
+        side.suggested = item.suggestion is not None and kind.compare(side.answer, item.suggestion).identical
+    return sorted(found, key=lambda side: (not side.decided, -len(side.members)))
+
+
+def type_disputes(found: Sequence[Side]) -> list[str]:
+    """The names that the sides label differently."""
+    return sorted({poll.name for poll in polls([side.units for side in found]) if len(poll.label_votes) > 1} - {""})
