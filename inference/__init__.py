@@ -1,0 +1,1 @@
+"""Transformer encoders. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""Finding and typing location mentions on top of an encoder's word vectors."""

@@ -1,0 +1,201 @@
+"""What is known about each word before any label, and the log-odds that this is worth."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
+
+from learning.mentions.designators import DIRECTIONS, STORMS, designated_type
+from learning.mentions.place_names import Listed, Match, fold
+from learning.mentions.words import Role, Word
+from learning.protocol import Floats
+
+Cues = dict[str, NDArray[Any]]
+
+# Round numbers that encode the default guideline. They are where a head starts, and labels overrule them.
+# Whether a word is part of a mention:
+INSIDE_WITH_TAGGER = {
+    "always": -0.8,
+    "place_odds": 2.4,
+    "famous": 3.5,
+    "famous_in_lower_case": 4,
+    "famous_hashtag": 2,
+    "state_code": 1.5,
+    "large_city": 1.5,
+    "large_city_in_lower_case": 1,
+    "lesser": 0.7,
+    "long_name": 1,
+    "whole_hashtag": 1,
+    "part_of_slogan": -6,
+    "unlisted_compound": -2,
+    "direction": -4,
+    "storm_name": -4,
+    "ends_name": 1.5,
+    "bare_designator": -2,
+    "punctuation": -1,
+}
+INSIDE_WITHOUT_TAGGER = {
+    "always": -5,
+    "famous": 7,
+    "famous_in_lower_case": 4,
+    "state_code": 4.5,
+    "large_city": 6,
+    "large_city_in_lower_case": 2,
+    "lesser": 2.5,
+    "long_name": 3,
+    "whole_hashtag": 1,
+    "part_of_slogan": -5,
+    "ends_name": 2,
+    "follows_designator": 2,
+    "punctuation": -1,
+}
+# Whether a word of a mention continues the mention before it:
+JOINED = {
+    "always": 1,
+    "tagged_as_first": -2,
+    "tagged_as_later": 2,
+    "continues_name": 8,
+    "name_after_name": -4,
+    "starts_famous": -3,
+    "ends_name": 3,
+    "after_direction": 6,
+    "within_hashtag": 2,
+    "edge_of_hashtag": -6,
+    "separated": -8,
+}
+
+FAMOUS = Listed.CONTINENT | Listed.COUNTRY | Listed.TERRITORY | Listed.STATE
+_PLACE_TAGS = ("LOC", "GPE", "FAC", "LOCATION")
+_SEPARATORS = frozenset(',;:/|&()[]!?"“”،؛؟，。、；：！？')
+
+
+def log_odds(cues: Cues, worth: dict[str, float]) -> Floats:
+    return sum((cues[name] * value for name, value in worth.items()), np.zeros(len(cues["always"]))).astype(np.float32)
+
+
+def place_columns(tags: Sequence[str]) -> list[int]:
+    """Which of a tagger's tags mean a place."""
+    return _columns(tags, _PLACE_TAGS)
+
+
+def find_cues(words: Sequence[Word], names: Sequence[Match], tags: Sequence[str], tagged: Floats) -> Cues:
+    """Columns of about unit size. `tagged` holds each word's probability of each of the encoder's `tags`."""
+    cues = _spelling(words) | _tagging(tags, tagged)
+    cues |= _listing(cues, names)
+    in_name = (cues["place"] > 0.5) | cues["listed"]
+    entity = in_name | (cues["entity"] > 0.5)
+    designator = np.array([designated_type(word.text) is not None for word in words])
+    direction = np.array([fold(word.text) in DIRECTIONS for word in words])
+    direction &= ~cues["long_name"]
+    compound, slogan = _compounds(words, names, cues["place"])
+    return cues | {
+        "part_of_slogan": slogan,
+        "unlisted_compound": compound & ~slogan,
+        "storm_name": before(np.array([fold(word.text) in STORMS for word in words])) & ~cues["famous"],
+        "after_direction": before(direction),
+        "place_in_slogan": slogan & in_name,
+        "unlisted_place": cues["place"] * ~cues["listed"],
+        "direction": direction,
+        "ends_name": designator & before(in_name) & ~cues["lower_case"],
+        "bare_designator": designator & ~before(entity) & ~after(entity),
+        "follows_designator": before(designator) & ~cues["punctuation"],
+    }
+
+
+def before(column: NDArray[Any]) -> NDArray[Any]:
+    """Each word's previous word's value."""
+    return np.concatenate([np.zeros(1, column.dtype), column[:-1]])
+
+
+def after(column: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([column[1:], np.zeros(1, column.dtype)])
+
+
+def _spelling(words: Sequence[Word]) -> Cues:
+    roles = np.array([word.role for word in words])
+    within = (roles == Role.HASHTAG_MIDDLE) | (roles == Role.HASHTAG_END)
+    hashtag = (roles != Role.PLAIN) & (roles != Role.PUNCTUATION)
+    separator = np.array([word.text in _SEPARATORS for word in words])
+    return {
+        "always": np.ones(len(words)),
+        "lower_case": np.array([word.text[0].islower() for word in words]),
+        "upper_case": np.array([word.text.isupper() for word in words]),
+        "title_case": np.array([word.text.istitle() for word in words]),
+        "punctuation": roles == Role.PUNCTUATION,
+        "hashtag": hashtag,
+        "whole_hashtag": roles == Role.WHOLE_HASHTAG,
+        "within_hashtag": within,
+        "edge_of_hashtag": (hashtag | before(hashtag)) & ~within,
+        "separated": separator | before(separator),
+    }
+
+
+def _tagging(tags: Sequence[str], tagged: Floats) -> Cues:
+    def share(columns: list[int]) -> Floats:
+        return tagged[:, columns].sum(axis=1)
+
+    place = share(place_columns(tags))
+    entity = share([column for column, tag in enumerate(tags) if tag != "O"])
+    later = share([column for column, tag in enumerate(tags) if tag.startswith(("I-", "E-", "L-"))])
+    return {
+        "place": place,
+        "place_odds": logit(np.clip(place, 3e-4, 0.98)) / 4 * bool(tags),
+        "organisation": share(_columns(tags, ["ORG"])),
+        "person": share(_columns(tags, ["PER", "PERSON"])),
+        "entity": entity,
+        "after_place": before(place),
+        "before_place": after(place),
+        "after_entity": before(entity) * entity,
+        "before_entity": after(entity) * entity,
+        "tagged_as_first": entity - later,
+        "tagged_as_later": later,
+    }
+
+
+def _columns(tags: Sequence[str], kinds: Sequence[str]) -> list[int]:
+    return [column for column, tag in enumerate(tags) if tag.rpartition("-")[2].upper() in kinds]
+
+
+def _listing(spelling: Cues, names: Sequence[Match]) -> Cues:
+    lists = np.zeros(len(spelling["always"]), int)
+    continues = np.zeros(len(lists), bool)
+    for name in names:
+        lists[name.first : name.stop] = name.listed
+        continues[name.first + 1 : name.stop] = True
+    # Hashtags are often typed in lower case, and scripts without case give no sign either way.
+    named = ~spelling["lower_case"] | spelling["hashtag"]
+    famous = (lists & int(FAMOUS)) > 0
+    code = lists == int(Listed.STATE_CODE)
+    large = ((lists & int(Listed.LARGE_CITY)) > 0) & ~famous
+    listed = (lists > 0) & (named | famous)
+    starts = listed & ~continues
+    return {
+        "listed": listed,
+        "famous": famous & named,
+        "famous_in_lower_case": famous & ~named,
+        "famous_hashtag": famous & spelling["whole_hashtag"],
+        "state_code": code,
+        "large_city": large & named,
+        "large_city_in_lower_case": large & ~named,
+        "lesser": listed & ~(famous | code | large),
+        "long_name": listed & (continues | after(continues)),
+        "continues_name": continues,
+        "name_after_name": starts & before(listed),
+        "starts_famous": starts & (famous | code),
+    }
+
+
+def _compounds(words: Sequence[Word], names: Sequence[Match], place: Floats) -> NDArray[np.bool_]:
+    """The parts of hashtags that are no listed name, and of those the ones that say more: `#KeralaFloods`."""
+    marks = compound, slogan = np.zeros((2, len(words)), bool)
+    listed = {(name.first, name.stop) for name in names}
+    first = 0
+    for index, word in enumerate(words):
+        if word.role == Role.HASHTAG_START:
+            first = index
+        elif word.role == Role.HASHTAG_END and (first, index + 1) not in listed:
+            compound[first : index + 1] = True
+            slogan[first : index + 1] = place[first : index + 1].min() < 0.5
+    return marks

@@ -1,0 +1,75 @@
+"""What the active loop asks of a kind's model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Answer = dict[str, Any]
+Floats = NDArray[np.float32]
+Integers = NDArray[np.integer]
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    answer: Answer
+    confidence: float  # The model's own estimate, uncalibrated, that the whole answer is right.
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The choices that a model makes to answer some items: one for a class, many for the words of a post."""
+
+    probabilities: Floats  # A row for each choice, a column for each option.
+    items: Integers  # The position of the item that each choice belongs to.
+    weights: Floats  # How much each choice matters to its item.
+
+
+class Restored(Enum):
+    """How much of a stored head a learner could use."""
+
+    NOTHING = auto()  # It is damaged, or was made on another encoder.
+    PART = auto()  # The label set has changed since.
+    ALL = auto()
+
+
+class Features(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+F = TypeVar("F", bound=Features)
+
+
+class Learner(Protocol[F]):
+    """A frozen encoder and a small head."""
+
+    def encode(self, text: str) -> F:
+        """The slow step. Its result does not depend on any label, so it can be kept."""
+
+    def teach(self, key: int, features: F, answer: Answer) -> None:
+        """Adds an example for the next fit, in place of any with the same key."""
+
+    def forget(self, key: int) -> None:
+        """Removes an example, if there is one with this key."""
+
+    def fit(self, *, complete: bool) -> bool:
+        """Takes a bounded number of steps from the current head, and says whether it has converged.
+
+        Unless the examples are `complete`, what a restored head knew is kept as well.
+        """
+
+    def predict(self, features: F) -> Prediction: ...
+
+    def choices(self, features: Sequence[F]) -> Choices:
+        """What uncertainty is measured on. It is asked for thousands of items after each fit."""
+
+    def state(self) -> Arrays:
+        """The head, as plain arrays."""
+
+    def restore(self, state: Arrays) -> Restored:
+        """Takes what still applies of a stored head."""
