@@ -1,0 +1,85 @@
+"""Publishes what a project's model makes: versions, suggestions and the order of the queue.
+
+Each write holds `writing(project)` and then the job's row, the order in which an answer takes them.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from secrets import token_hex
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from annotate.actions.bulk import update_rows
+from annotate.actions.locking import announce, writing
+from annotate.jobs.running import Attempt
+from annotate.models import Change, Item, ModelVersion
+from annotate.queries.models import serving_version
+from learning.protocol import Prediction
+
+HEADS_KEPT = 3
+_BATCH = 500
+
+
+def publish_version(attempt: Attempt, head: bytes, **fields: Any) -> ModelVersion:
+    """Records the next version, which serves from now on. `fields` are `ModelVersion`'s."""
+    version = ModelVersion(project=attempt.project, **fields)
+    version.file.save(f"{attempt.project.pk}/{token_hex(8)}.npz", ContentFile(head), save=False)
+    try:
+        with writing(attempt.project) as project, attempt.publishing():
+            last = serving_version(project)
+            version.number = last.number + 1 if last else 1
+            version.save()
+            for old in project.versions.filter(number=version.number - HEADS_KEPT).exclude(file=""):
+                transaction.on_commit(partial(old.file.storage.delete, old.file.name), robust=True)
+                project.versions.filter(pk=old.pk).update(file="")
+            announce(project, Change.Topic.MODEL)
+    except BaseException:
+        version.file.delete(save=False)
+        raise
+    return version
+
+
+def confirm_version(attempt: Attempt, version: ModelVersion, clock: int) -> None:
+    """Notes that the labels up to `clock` hold nothing that the version has not learned."""
+    version.clock = clock
+    with attempt.publishing():
+        version.save(update_fields=["clock"])
+
+
+def publish_suggestions(
+    attempt: Attempt, version: ModelVersion, suggestions: Mapping[int, Prediction], ranked: Sequence[int]
+) -> None:
+    """Replaces the head of the queue by `ranked`. An item that has gone to a person meanwhile is left alone."""
+    ranks = {item_id: rank for rank, item_id in enumerate(ranked)}
+    with writing(attempt.project) as project, attempt.publishing():
+        project.items.filter(rank__isnull=False).update(rank=None)
+        ids = _still_fresh(list(suggestions))
+        columns: dict[str, Sequence[Any]] = {
+            "suggestion": [suggestions[item_id].answer for item_id in ids],
+            "confidence": [suggestions[item_id].confidence for item_id in ids],
+            "version": [version.pk] * len(ids),
+            "rank": [ranks.get(item_id) for item_id in ids],
+        }
+        update_rows(Item, ids, columns)
+
+
+def withdraw_outdated_suggestions(attempt: Attempt) -> None:
+    """Takes back those that use a label which the project no longer has, so that they are made again."""
+    project = attempt.project
+    codes = set(project.codes)
+    suggested = project.items.filter(state=Item.State.FRESH, version__isnull=False).values_list("pk", "suggestion")
+    outdated = [
+        item_id
+        for item_id, suggestion in suggested.iterator()
+        if suggestion and any(unit.label not in codes for unit in project.kind.units(suggestion))
+    ]
+    for start in range(0, len(outdated), _BATCH):
+        with writing(project), attempt.publishing():
+            items = Item.objects.filter(pk__in=_still_fresh(outdated[start : start + _BATCH]))
+            items.update(suggestion=None, confidence=None, version=None, rank=None)
+
+
+def _still_fresh(ids: Sequence[int]) -> list[int]:
+    return list(Item.objects.filter(pk__in=ids, state=Item.State.FRESH).values_list("pk", flat=True))

@@ -1,0 +1,41 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from annotate.errors import Refused
+from annotate.models import Project
+from annotate.tasks.learners import kind_learner
+from annotate.tasks.simulate import default_learner, read_examples
+from learning.simulation import simulate
+from learning.strategies import STRATEGIES
+
+
+class Command(BaseCommand):
+    help = "Replays a labelled file through the active loop, and prints the score on another as labels are added."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--kind", required=True)
+        parser.add_argument("--pool", required=True, type=Path, help="labelled posts to pick from")
+        parser.add_argument("--test", required=True, type=Path, help="labelled posts to score on")
+        parser.add_argument("--strategy", default="active", choices=STRATEGIES)
+        parser.add_argument("--budget", default=100, type=int, help="how many labels to ask for")
+        parser.add_argument("--seed", default=0, type=int)
+        parser.add_argument("--language", default=Project.Language.ENGLISH, choices=Project.Language.values)
+        parser.add_argument("--encoder", default="", help="a hub name or folder, in place of the language's default")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, kind: str, budget: int, seed: int, **options: Any) -> None:
+        if budget < 1 or seed < 0:
+            raise Refused("The budget must be at least 1, and the seed at least 0.")
+        pool, test = (read_examples(options[name], kind, self.stderr.write) for name in ("pool", "test"))
+        learner = default_learner(kind, options["language"], options["encoder"])
+        strategy, score = STRATEGIES[options["strategy"]], kind_learner(kind).score
+        curve = simulate(learner, strategy, pool, test, score, budget=budget, seed=seed)
+        if options["json"]:
+            self.stdout.write(json.dumps({"curve": [point._asdict() for point in curve]}))
+        else:
+            for point in curve:
+                self.stdout.write(f"{point.labels:>6,} labels  {point.score:.3f}")

@@ -1,0 +1,37 @@
+"""What a project's model reads besides labels: its last version, and the pool."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from annotate.models import Annotation, Item, ModelVersion, Project, Reason
+
+
+def serving_version(project: Project) -> ModelVersion | None:
+    return project.versions.order_by("-number").first()
+
+
+def clock_of(project: Project) -> int:
+    """As it is now, not as it was when `project` was read."""
+    return Project.objects.values_list("clock", flat=True).get(pk=project.pk)
+
+
+def clock_before_last(project: Project, count: int) -> int:
+    """The clock after which only the last `count` labelled items changed."""
+    earlier = project.items.filter(changed__gt=0).order_by("-changed").values_list("changed", flat=True)[count:]
+    return earlier.first() or 0
+
+
+def answered_since(project: Project, clock: int) -> set[int]:
+    """The items that changed after `clock` and that a person, rather than a file, has answered."""
+    annotations = Annotation.objects.filter(item__project=project, item__changed__gt=clock)
+    return set(annotations.exclude(reason=Reason.IMPORTED).values_list("item", flat=True))
+
+
+def fresh_items(project: Project) -> QuerySet[Item]:
+    """In the order in which they are served when none is ranked."""
+    return project.items.filter(state=Item.State.FRESH).order_by("repeat", "draw")
+
+
+def no_longer_fresh(ids: Collection[int]) -> list[int]:
+    return list(Item.objects.filter(pk__in=ids).exclude(state=Item.State.FRESH).values_list("pk", flat=True))

@@ -1,0 +1,74 @@
+"""Opens a kind's learner on an encoder, new or as a project's stored version left it."""
+
+import time
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, Protocol, cast
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+from threadpoolctl import threadpool_limits
+
+from annotate.errors import Refused
+from annotate.kinds import get_kind
+from annotate.kinds.base import Answer
+from annotate.models import ModelVersion, Project
+from inference.encoder import Encoder
+from inference.store import EncoderUnavailableError
+from learning.protocol import Learner
+
+# Every answer wakes the model, and a failing download would otherwise keep the worker from other projects.
+RETRY_SECONDS = 20
+
+_encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()  # Shared by the projects that use them.
+_failures: dict[str, tuple[float, str]] = {}
+
+
+class KindLearner(Protocol):
+    """The module `learner` in a kind's folder."""
+
+    PREDICTION_FORMAT: str  # The export format that `predict` writes.
+
+    def default_encoder(self, language: str) -> str: ...
+    def make_learner(self, encoder: Encoder, codes: Sequence[str]) -> Learner[Any]: ...
+    def score(self, pairs: Sequence[tuple[Answer, Answer]]) -> float | None: ...
+
+
+def kind_learner(kind_name: str) -> KindLearner:
+    get_kind(kind_name)
+    return cast(KindLearner, import_module(f"annotate.kinds.{kind_name}.learner"))
+
+
+def encoder_of(project: Project) -> str:
+    return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
+
+
+def open_learner(kind_name: str, source: str, codes: Sequence[str]) -> Learner[Any]:
+    """A learner that has had no label. The first use of an encoder downloads and converts it."""
+    # The products are small, so more threads would only spin on the web server's cores.
+    threadpool_limits(1)
+    return kind_learner(kind_name).make_learner(_open_encoder(source), codes)
+
+
+def stored_head(version: ModelVersion | None) -> bytes:
+    """Empty if there is none."""
+    if version is None or not version.file:
+        return b""
+    try:
+        with version.file.open("rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+
+
+def _open_encoder(source: str) -> Encoder:
+    retry_at, cause = _failures.get(source, (0.0, ""))
+    if time.monotonic() < retry_at:
+        raise Refused(cause)
+    try:
+        encoder = _encoders.get(source) or Encoder(source, settings.ENCODER_CACHE)
+    except EncoderUnavailableError as error:
+        _failures[source] = time.monotonic() + RETRY_SECONDS, str(error)
+        raise Refused(str(error)) from None
+    _encoders[source] = encoder
+    return encoder

@@ -1,0 +1,160 @@
+"""What a worker keeps in memory of one project's model, and the short step by which it advances."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from copy import copy
+
+from annotate.actions.models import (
+    confirm_version,
+    publish_suggestions,
+    publish_version,
+    withdraw_outdated_suggestions,
+)
+from annotate.jobs.running import Attempt
+from annotate.kinds.base import Answer
+from annotate.models import ModelVersion, Project
+from annotate.queries.labels import labels_since
+from annotate.queries.models import answered_since, clock_before_last, clock_of, no_longer_fresh, serving_version
+from annotate.tasks.learners import encoder_of, open_learner, stored_head
+from annotate.tasks.sweep import Sweep
+from learning.loop import MOST_FITS, ActiveLoop
+from learning.protocol import Restored
+from learning.storage import dump_head, load_head
+from learning.strategies import uncertain_and_diverse
+
+RANKED = 50  # More than a team takes between two refits.
+SHORT_SLICE = 0.15  # Seconds of encoding when an answer is waiting to be learned or shown.
+LONG_SLICE = 1.0
+_GROWTH = 1.5  # While a backlog is encoded, the head is refitted each time that its examples grow by this factor.
+
+
+class Trainer:
+    """Everything here can be made again from the database and the stored head."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        project = attempt.project
+        self.version = serving_version(project)
+        self._setup = _setup(project)
+        learner = open_learner(project.kind_name, encoder_of(project), project.codes)
+        self.loop = ActiveLoop(learner, uncertain_and_diverse, seed=project.pk)
+        self.backlog: OrderedDict[int, tuple[str, Answer]] = OrderedDict()  # Labels that wait to be encoded.
+        self._sweep = Sweep()
+        self._read = clock_before_last(project, self.loop.examples.max_items)
+
+        restored = self.version if load_head(learner, stored_head(self.version)) is Restored.ALL else None
+        if self.version and not restored:
+            withdraw_outdated_suggestions(attempt)
+        self._learned = restored.clock if restored else 0
+        self._restored_examples = restored.examples if restored else 0
+        self._behind = not restored or restored.clock != project.clock  # The head does not fit the labels yet.
+        self._refit_now = not restored
+        self._fitted_examples = 0
+        self._unconverged_fits = 0
+
+    def serves(self, project: Project) -> bool:
+        """False once the project's settings have changed, or another process has trained it."""
+        return self._setup == _setup(project) and self.version == serving_version(project)
+
+    def step(self, attempt: Attempt) -> bool:
+        """Learns, suggests and ranks for about a second. Says whether work remains."""
+        project = copy(attempt.project)  # Publishing refreshes the totals, and a version needs them as they were.
+        self._read_labels(project)
+        catching_up = bool(self.backlog)
+        self._study(_slice(project, hurry=self._refit_now))
+        refitted = self._refit_due()
+        version = self._refit(attempt, project) if refitted or self.version is None else self.version
+        if not self._behind and version.clock != project.clock:
+            confirm_version(attempt, version, project.clock)
+        self._suggest(attempt, version, _slice(project, hurry=catching_up or refitted))
+        self._report(attempt, project)
+        filling = not self.loop.candidates.full and not self._sweep.laps
+        return bool(self.backlog or self._behind or self._sweep.unscored or filling)
+
+    def _read_labels(self, project: Project) -> None:
+        if project.clock <= self._read:
+            return
+        urgent = answered_since(project, max(self._read, self._learned))
+        for item_id, text, answer in labels_since(project, self._read):
+            self._behind |= self.backlog.pop(item_id, None) is not None
+            if answer is None:
+                self._refit_now |= self.loop.forget(item_id)
+                continue
+            self.backlog[item_id] = text, answer
+            if item_id in urgent:
+                self.backlog.move_to_end(item_id, last=False)
+                self._refit_now = True
+        self._behind |= self._refit_now or (bool(self.backlog) and project.clock > self._learned)
+        self._read = project.clock
+        # The loop would drop these as soon as the later ones were encoded.
+        for item_id in list(self.backlog)[: -self.loop.examples.max_items]:
+            if item_id not in urgent:
+                del self.backlog[item_id]
+                self.loop.forget(item_id)
+
+    def _study(self, time_is_up: Callable[[], bool]) -> None:
+        while self.backlog:
+            item_id, (text, answer) = self.backlog.popitem(last=False)
+            self.loop.teach(item_id, text, answer)
+            if time_is_up():
+                return
+
+    def _refit_due(self) -> bool:
+        grown = len(self.loop.examples.entries) > _GROWTH * max(self._fitted_examples, self._restored_examples)
+        return self._refit_now or (self._behind and (grown or not self.backlog))
+
+    def _refit(self, attempt: Attempt, project: Project) -> ModelVersion:
+        started = time.perf_counter()
+        converged = self.loop.learner.fit(complete=not self.backlog)
+        self._refit_now, self._fitted_examples = False, len(self.loop.examples.entries)
+        if not self.backlog:
+            self._restored_examples = 0
+            self._unconverged_fits += 1
+            if converged or self._unconverged_fits >= MOST_FITS:
+                self._behind, self._learned, self._unconverged_fits = False, project.clock, 0
+        self.version = publish_version(
+            attempt,
+            dump_head(self.loop.learner),
+            encoder=encoder_of(project),
+            examples=max(self._fitted_examples, self._restored_examples),
+            clock=self._learned,
+            answer_count=project.answer_count,
+            seconds=time.perf_counter() - started,
+        )
+        return self.version
+
+    def _suggest(self, attempt: Attempt, version: ModelVersion, time_is_up: Callable[[], bool]) -> None:
+        suggestions = {}
+        for item_id, text in self._sweep.page(attempt.project):
+            self.loop.offer(item_id, text)
+            suggestions[item_id] = self.loop.suggest(item_id)
+            if time_is_up():
+                break
+        self.loop.withdraw(no_longer_fresh(list(self.loop.candidates.entries)))
+        ranked = self.loop.rank(RANKED)
+        suggestions |= {item_id: self.loop.suggest(item_id) for item_id in ranked}
+        publish_suggestions(attempt, version, suggestions, ranked)
+
+    def _report(self, attempt: Attempt, project: Project) -> None:
+        if self.backlog:
+            done = len(self.loop.examples.entries)
+            attempt.report("Learning from labelled posts", done, done + len(self.backlog))
+        elif self._sweep.unscored:
+            attempt.report("Making suggestions", max(0, project.item_count - self._sweep.unscored), project.item_count)
+        elif attempt.job.total:
+            attempt.report("")
+
+
+def _setup(project: Project) -> tuple[object, ...]:
+    return project.created_at, encoder_of(project), project.codes
+
+
+def _slice(project: Project, *, hurry: bool) -> Callable[[], bool]:
+    """A test of whether to stop encoding. A long slice ends early when a label arrives."""
+    started = time.monotonic()
+
+    def time_is_up() -> bool:
+        spent = time.monotonic() - started
+        return spent > SHORT_SLICE and (hurry or spent > LONG_SLICE or clock_of(project) != project.clock)
+
+    return time_is_up
