@@ -13,24 +13,25 @@ from learning.agreement_intervals import Counts, Estimate, Totals, estimate
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
+DISAGREEING = "differ"  # The key of an item's disagreement, in every measure's counts.
 # Stands for 1 where a count is a fraction. Every number up to 22 divides it; beyond, rounding is under 1e-8.
 _ONE = 232_792_560
 
 
 def share_counts(matched: int, total: int) -> Counts:
-    return {"missed": total - matched, "total": total}
+    return {DISAGREEING: total - matched, "total": total}
 
 
 def share(sums: Counts) -> Estimate:
     """Matched ÷ total. Over the units of both answers of every pair, that is pairwise F1."""
-    return estimate(sums, lambda totals: (totals.get("missed", 0) / totals["total"], 1))
+    return estimate(sums, lambda totals: (totals.get(DISAGREEING, 0) / totals["total"], 1))
 
 
 def cohen_counts(pairs: Iterable[tuple[str, str]]) -> Counts:
     """From the first and the second person's label for each unit."""
     counts: Counter[str] = Counter()
     for first, second in pairs:
-        counts.update({f"<{first}": 1, f">{second}": 1, "differ": int(first != second)})
+        counts.update({f"<{first}": 1, f">{second}": 1, DISAGREEING: int(first != second)})
     return counts
 
 
@@ -39,7 +40,7 @@ def cohen(sums: Counts) -> Estimate:
         first, second = _margin(totals, "<"), _margin(totals, ">")
         units = sum(first.values())
         alike = sum(count * second.get(label, 0) for label, count in first.items())
-        return totals.get("differ", 0) / units, 1 - alike / (units * sum(second.values()))
+        return totals.get(DISAGREEING, 0) / units, 1 - alike / (units * sum(second.values()))
 
     return estimate(sums, disagreement)
 
@@ -51,7 +52,7 @@ def fleiss_counts(units: Iterable[Sequence[str]]) -> Counts:
         if (people := len(labels)) > 1:
             counts.update({f"={label}": times * _ONE // people for label, times in Counter(labels).items()})
             differing = sum(one != other for one, other in combinations(labels, 2))
-            counts["differ"] += 2 * differing * _ONE // (people * (people - 1))
+            counts[DISAGREEING] += 2 * differing * _ONE // (people * (people - 1))
     return counts
 
 
@@ -59,7 +60,7 @@ def fleiss(sums: Counts) -> Estimate:
     def disagreement(totals: Totals) -> tuple[float, float]:
         weights = _margin(totals, "=").values()
         units = sum(weights)
-        return min(1, totals.get("differ", 0) / units), 1 - sum((weight / units) ** 2 for weight in weights)
+        return min(1, totals.get(DISAGREEING, 0) / units), 1 - sum((weight / units) ** 2 for weight in weights)
 
     return estimate(sums, disagreement)
 
@@ -73,7 +74,7 @@ def alpha_counts(units: Iterable[Sequence[str]], level: Level = "nominal") -> Co
             for one, other in combinations(sorted(labels), 2):
                 if one != other:
                     # Nominal differences are all alike, and one count for them keeps the sums small.
-                    counts["differ" if level == "nominal" else f"~{one} {other}"] += 2 * _ONE // (len(labels) - 1)
+                    counts[DISAGREEING if level == "nominal" else f"~{one} {other}"] += 2 * _ONE // (len(labels) - 1)
     return counts
 
 
@@ -82,7 +83,7 @@ def alpha(sums: Counts, level: Level = "nominal") -> Estimate:
         margin = _margin(totals, "=")
         values = sum(margin.values())
         if level == "nominal":
-            observed = totals.get("differ", 0)
+            observed = totals.get(DISAGREEING, 0)
             expected = values**2 - sum(count**2 for count in margin.values())
         else:
             distances = _distances(margin, level)

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from annotate.kinds.base import Answer, Comparison, Kind, Unit
 from annotate.models import Annotation, Item, Reason
-from annotate.models.tallies import PACE_MINUTES, Facet, name_scope
+from annotate.models.tallies import Facet, name_scope
 from annotate.privacy import mask
 from learning.agreement import alpha_counts, cohen_counts, fleiss_counts, share_counts
 from learning.agreement_intervals import Counts
@@ -134,6 +134,8 @@ def dissent(name: Blocks) -> float:
 
 
 def _work(item: Item, opinions: Sequence[Annotation]) -> Iterator[Share]:
+    if opinions:
+        yield Facet.EFFORT.scope("all"), {"members": {str(each.member_id): 1 for each in opinions}}, 0
     given = [each for each in opinions if each.reason != Reason.IMPORTED]
     if opinions and item.state == Item.State.STARTED:
         yield Facet.EFFORT.scope("open"), {"effort": {"answers": len(opinions)}}, 0
@@ -141,9 +143,9 @@ def _work(item: Item, opinions: Sequence[Annotation]) -> Iterator[Share]:
         yield Facet.EFFORT.scope("closed"), {"effort": {"answers": needed}}, 0
     by_day: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for when in (each.created_at.astimezone(UTC) for each in given):
-        by_day[Facet.PACE.scope(when.date())][f"{when.hour:02}:{when.minute - when.minute % PACE_MINUTES:02}"] += 1
-    for scope, times in by_day.items():
-        yield scope, {"times": dict(times)}, 0
+        by_day[Facet.PACE.scope(when.date())][str(60 * when.hour + when.minute)] += 1
+    for scope, minutes in by_day.items():
+        yield scope, {"minutes": dict(minutes)}, 0
 
 
 def _without_zeros(**blocks: Counts) -> Blocks:

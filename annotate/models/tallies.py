@@ -7,8 +7,6 @@ from django.db import models
 from annotate.models.items import Item
 from annotate.models.projects import Project
 
-PACE_MINUTES = 10  # Answers are counted in slots of this length.
-
 
 class Facet(models.TextChoices):
     """A way to slice a project. A *scope* is one slice: the facet, then its keys, joined by colons."""
@@ -23,7 +21,7 @@ class Facet(models.TextChoices):
     NAME = "name"  # See `name_scope`.
     AUDIT = "audit"  # The model against decisions.
     PACE = "pace"  # By the UTC date on which answers were given.
-    EFFORT = "effort"  # Answers to items that are still "open", or are "closed".
+    EFFORT = "effort"  # Answers to items: "all" by member, and those to "open" and to "closed" items.
 
     def scope(self, *keys: object) -> str:
         return ":".join([self.value, *map(str, keys)])
@@ -53,6 +51,10 @@ class Tally(Counted):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "scope"], name="one_tally_per_scope")]
         indexes = [models.Index(fields=["project", "facet", "-concern", "scope"], name="tally_concerns")]
+
+    @property
+    def keys(self) -> list[str]:
+        return self.scope.split(":")[1:]
 
 
 class Contribution(Counted):

@@ -1,0 +1,98 @@
+"""Reads agreement figures from the tallies, for a whole project or any slice of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from django.db.models import QuerySet
+from django.utils.dateformat import format as format_date
+
+from annotate.models import Event, Member, Project, Tally
+from annotate.models.tallies import Facet
+from annotate.queries.names import read_name
+from learning.agreement import MEASURES
+from learning.agreement_intervals import Estimate
+
+TITLES = {
+    "span_f1": "Exact span F1",
+    "overlap_f1": "Overlap span F1",
+    "typed_f1": "Span and type F1",
+    "identical": "Whole answer the same",
+    "observed": "Observed type agreement",
+    "cohen": "Cohen’s kappa",
+    "fleiss": "Fleiss’ kappa",
+    "alpha": "Krippendorff’s alpha",
+}
+# Fleiss' kappa and alpha are about all who answered an item, so only slices made of whole items have them.
+_OF_GROUPS = ("fleiss", "alpha")
+_WHOLE_ITEMS = (Facet.ALL, Facet.EVENT, Facet.DAY)
+_OF_PAIRS = (Facet.PERSON, Facet.PAIR, Facet.SIGHT, Facet.AUDIT)
+_FIXED_TITLES = {
+    Facet.ALL.scope(): "Posts with two or more answers",
+    Facet.SIGHT.scope("blind"): "Blind",
+    Facet.SIGHT.scope("suggested"): "With a suggestion",
+    Facet.AUDIT.scope(): "The model on the audit stream",
+    Facet.EFFORT.scope("all"): "Answered posts",
+    Facet.EFFORT.scope("open"): "Posts that await more answers",
+    Facet.EFFORT.scope("closed"): "Posts that have all their answers",
+}
+
+
+@dataclass(frozen=True)
+class Slice:
+    tally: Tally  # Unsaved and empty when no item is in the slice.
+    title: str
+    member: Member | None = None  # Of a person's slice.
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        if self.tally.facet not in (*_WHOLE_ITEMS, *_OF_PAIRS):
+            return {}
+        names = [name for name in TITLES if self.tally.facet in _WHOLE_ITEMS or name not in _OF_GROUPS]
+        return {name: MEASURES[name](self.tally.counts.get(name, {})) for name in names}
+
+
+class Slices:
+    """A project's slices, with their titles. Its people and events are read once."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.members = {member.pk: member for member in project.members.select_related("user")}
+        self.events: dict[int, Event] = project.events.in_bulk()
+
+    def get(self, *scopes: str) -> list[Slice]:
+        found = {tally.scope: tally for tally in Tally.objects.filter(project=self.project, scope__in=scopes)}
+        return self.read(found.get(scope) or Tally(scope=scope, facet=scope.partition(":")[0]) for scope in scopes)
+
+    def ranked(self, facet: Facet) -> QuerySet[Tally]:
+        """Days from the latest; anything else from the most surely low agreement."""
+        tallies = Tally.objects.filter(project=self.project, facet=facet)
+        return tallies.order_by("-scope") if facet == Facet.DAY else tallies.order_by("-concern", "scope")
+
+    def read(self, tallies: Iterable[Tally]) -> list[Slice]:
+        return [
+            Slice(tally, self._title(tally), self._person(tally) if tally.facet == Facet.PERSON else None)
+            for tally in tallies
+        ]
+
+    def _person(self, tally: Tally) -> Member | None:
+        return self.members.get(int(tally.keys[0])) if tally.items else None
+
+    def _title(self, tally: Tally) -> str:
+        if tally.scope in _FIXED_TITLES:
+            return _FIXED_TITLES[tally.scope]
+        if not tally.items:
+            return "No posts"
+        match tally.facet:
+            case Facet.EVENT:
+                return str(self.events.get(int(tally.keys[0]), "An event"))
+            case Facet.PERSON | Facet.PAIR:
+                return " and ".join(str(self.members.get(int(key), "someone new")) for key in tally.keys)
+            case Facet.DAY | Facet.PACE:
+                return format_date(date.fromisoformat(tally.keys[0]), "j M Y")
+            case Facet.CELL:
+                names = self.project.label_names | {"": "not marked"}
+                return " against ".join(names.get(code, code) for code in reversed(tally.keys))
+            case _:
+                return read_name(self.project, tally).text or "A masked name"

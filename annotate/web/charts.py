@@ -1,0 +1,35 @@
+"""The points that `static/js/dashboard/charts.js` draws, as JSON."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import date
+
+from django.utils.dateformat import format as format_date
+
+from annotate.models import Project
+from annotate.models.tallies import Facet
+from annotate.queries.agreement import TITLES, Slice
+from annotate.web.templatetags.figures import behind
+
+
+def answers_by_day(project: Project, days: Mapping[date, int]) -> str:
+    points = [{"value": count, "link": behind(project, Facet.PACE.scope(day))} for day, count in days.items()]
+    return json.dumps({"labels": [_short(day) for day in days], "series": [{"name": "Answers", "points": points}]})
+
+
+def agreement_by_day(project: Project, days: Sequence[Slice]) -> str:
+    series = [
+        {
+            "name": TITLES[measure],
+            "points": [
+                {**asdict(day.figures[measure]), "link": behind(project, day.tally.scope, measure)} for day in days
+            ],
+        }
+        for measure in ("span_f1", "alpha")
+    ]
+    return json.dumps({"labels": [_short(date.fromisoformat(day.tally.keys[0])) for day in days], "series": series})
+
+
+def _short(day: date) -> str:
+    return format_date(day, "j M")

@@ -1,0 +1,86 @@
+"""Shows a figure with its interval and n, as a link to the items behind it."""
+
+from datetime import datetime, timedelta
+
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.html import format_html
+from django.utils.http import urlencode
+
+from annotate.models import Project
+from annotate.queries.agreement import TITLES, Slice
+from learning.agreement_intervals import Estimate
+
+register = template.Library()
+_PERCENTAGES = ("identical", "observed")
+_MEANINGS = {
+    "span_f1": "The same words are marked",
+    "overlap_f1": "Marked words at least overlap",
+    "typed_f1": "The same words, with the same type",
+    "identical": "Nothing differs in the post",
+    "observed": "The same type, where both marked the words",
+    "cohen": "Types beyond chance, pair by pair",
+    "fleiss": "Types beyond chance, as a group",
+    "alpha": "The same, allowing for missing answers",
+}
+
+
+@register.simple_tag
+def behind(project: Project, scope: str, measure: str = "") -> str:
+    query = {"scope": scope, "measure": measure} if measure else {"scope": scope}
+    return f"{reverse('dashboard-items', args=[project.slug])}?{urlencode(query)}"
+
+
+@register.simple_tag
+def figure(project: Project, part: Slice, measure: str) -> str:
+    link = behind(project, part.tally.scope, measure)
+    return linked_estimate(part.figures[measure], link, percent=measure in _PERCENTAGES)
+
+
+@register.simple_tag
+def linked_estimate(estimate: Estimate, link: str, percent: bool = False) -> str:
+    value, interval, bar = "undefined", "", ""
+    if estimate.value is not None and estimate.low is not None and estimate.high is not None:
+        numbers = estimate.value, estimate.low, estimate.high
+        value, low, high = (f"{number:z.0%}" if percent else f"{number:z.2f}" for number in numbers)
+        interval = f"{low} to {high}, "
+        # Attributes, because the Content Security Policy forbids inline styles. The scale runs from 0 to 1.
+        bar = format_html(
+            '<svg aria-hidden="true"><line class="scale" x2="100%" y1="50%" y2="50%"/>'
+            '<line x1="{1}" x2="{2}" y1="50%" y2="50%"/><circle cx="{0}" cy="50%" r="4"/></svg>',
+            *(f"{max(0, number):.1%}" for number in numbers),
+        )
+    return format_html(
+        '<a class="figure{}" href="{}"><b>{}</b> {}<small>{}n&nbsp;=&nbsp;{}</small></a>',
+        "" if bar else " undefined",
+        link,
+        value,
+        bar,
+        interval,
+        f"{estimate.n:,}",
+    )
+
+
+@register.filter
+def measure_title(measure: str) -> str:
+    return TITLES[measure]
+
+
+@register.filter
+def measure_meaning(measure: str) -> str:
+    return _MEANINGS[measure]
+
+
+@register.filter
+def rate(hourly: float) -> str:
+    return f"{hourly:,.0f}" if hourly >= 10 else f"{hourly:.2g}"
+
+
+@register.filter
+def moment(when: datetime | None) -> str:
+    """A forecast time, no finer than is useful so far ahead."""
+    if when is None:
+        return "years away"
+    return format_date(when, "j M, H:i" if when - timezone.now() < timedelta(days=2) else "j M Y")

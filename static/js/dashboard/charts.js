@@ -1,0 +1,119 @@
+/**
+ * Draws each `[data-chart]` element with Chart.js, and redraws it in place when a live update changes its data.
+ *
+ * @typedef {{value: number | null, low?: number | null, high?: number | null, n?: number, link: string}} Point
+ * @typedef {{labels: string[], series: {name: string, points: Point[]}[]}} Plot
+ */
+
+const Chart = /** @type {any} */ (window).Chart;
+const CAP = 4;
+
+/** Draws each point's interval as a whisker. */
+const whiskers = {
+  id: "whiskers",
+  /** @param {any} chart */
+  beforeDatasetsDraw(chart) {
+    const { ctx: pen, scales } = chart;
+    chart.data.datasets.forEach((/** @type {{points: Point[], borderColor: string}} */ series, /** @type {number} */ place) => {
+      if (!chart.isDatasetVisible(place)) return;
+      pen.save();
+      pen.strokeStyle = series.borderColor;
+      pen.globalAlpha = 0.6;
+      pen.beginPath();
+      series.points.forEach(({ low, high }, index) => {
+        if (low == null || high == null) return;
+        const { x } = chart.getDatasetMeta(place).data[index];
+        const [bottom, top] = [low, high].map((value) => scales.y.getPixelForValue(Math.max(value, scales.y.min)));
+        pen.moveTo(x, bottom);
+        pen.lineTo(x, top);
+        for (const y of [bottom, top]) {
+          pen.moveTo(x - CAP, y);
+          pen.lineTo(x + CAP, y);
+        }
+      });
+      pen.stroke();
+      pen.restore();
+    });
+  },
+};
+
+/**
+ * @param {string} name
+ * @param {Point} point
+ */
+function describe(name, { value, low, high, n }) {
+  if (value == null || low == null || high == null) return `${name}: ${value?.toLocaleString("en") ?? "undefined"}`;
+  return `${name}: ${value.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)}, n = ${n?.toLocaleString("en")})`;
+}
+
+/**
+ * @param {boolean} counts Bars of whole numbers, or else figures up to 1.
+ * @param {CSSStyleDeclaration} style
+ */
+function options(counts, style) {
+  const ticks = { color: style.color, maxRotation: 0 };
+  return {
+    animation: false,
+    maintainAspectRatio: false,
+    interaction: { mode: "nearest", axis: counts ? "x" : "xy", intersect: false },
+    scales: {
+      x: { offset: true, grid: { display: false }, ticks },
+      y: {
+        suggestedMin: 0,
+        max: counts ? undefined : 1,
+        grid: { color: style.borderTopColor },
+        border: { display: false },
+        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1 },
+      },
+    },
+    plugins: {
+      legend: { align: "end", labels: { color: style.color, usePointStyle: true, boxHeight: 7 } },
+      tooltip: {
+        callbacks: {
+          label: (/** @type {any} */ { dataset, dataIndex }) => describe(dataset.label, dataset.points[dataIndex]),
+        },
+      },
+    },
+    onClick: (/** @type {unknown} */ _, /** @type {any[]} */ [hit], /** @type {any} */ chart) => {
+      if (hit) location.assign(chart.data.datasets[hit.datasetIndex].points[hit.index].link);
+    },
+  };
+}
+
+/** @param {HTMLElement} box */
+function draw(box) {
+  const canvas = /** @type {HTMLCanvasElement} */ (box.querySelector("canvas"));
+  const { labels, series } = /** @type {Plot} */ (JSON.parse(box.dataset.chart ?? ""));
+  const style = getComputedStyle(canvas);
+  const colours = [style.caretColor, style.textDecorationColor];
+  const counts = box.dataset.type === "bar";
+  const chart = Chart.getChart(canvas) ?? new Chart(canvas, { type: box.dataset.type, plugins: [whiskers] });
+  chart.options = options(counts, style);
+  chart.data.labels = labels;
+  series.forEach(({ name, points }, place) => {
+    // The same object each time, so that a series hidden by its legend stays hidden.
+    Object.assign((chart.data.datasets[place] ??= {}), {
+      label: name,
+      points,
+      data: points.map((point) => point.value),
+      borderColor: colours[place],
+      backgroundColor: colours[place],
+      borderWidth: counts ? 0 : 2,
+      pointStyle: counts ? "rect" : ["circle", "triangle"][place],
+      pointRadius: 4,
+      clip: false,
+    });
+  });
+  chart.resize();
+  chart.update();
+}
+
+function drawAll() {
+  for (const chart of Object.values(Chart.instances)) if (!chart.canvas.isConnected) chart.destroy();
+  for (const box of document.querySelectorAll("[data-chart]")) draw(/** @type {HTMLElement} */ (box));
+}
+
+Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+document.addEventListener("htmx:after:swap", drawAll);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+drawAll();
