@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -30,7 +31,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
 _GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})\.0""")
 _DAMAGED_ID = re.compile(r"\d+(?:[.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]\d+|\d{16,}\.0")
-_DEGREES = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:E-\d+)?) ?°? ?([NSEW]?)")
+_DEGREES = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?) ?°? ?([NSEW]?)")
 _DECIMALS = str.maketrans(",٫−", "..-")
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"])
@@ -86,7 +87,7 @@ def make_post(fields: Fields, times: Times, default_id: object = None) -> Record
         raise Refused("Its text is empty." if isinstance(text, str | None) else "Its text is not a string.")
     if len(text) > MAX_TEXT:
         raise Refused(f"Its text is longer than {MAX_TEXT:,} characters.")
-    given_id = extra.pop(columns.get("id", ""), None) if "id" in columns else None
+    given_id = extra.pop(columns["id"]) if "id" in columns else None
     post = Record(external_id=_identifier(default_id if given_id is None else given_id), text=text, extra=extra)
     check_storable([text, post.external_id, extra])
 
@@ -167,7 +168,7 @@ def _with_clock(day: object, fields: Fields, columns: Mapping[str, str]) -> obje
 
 
 def _degrees(value: object, limit: int, hemispheres: str) -> float | None:
-    written = str(value).strip().upper().translate(_DECIMALS)
+    written = unicodedata.normalize("NFKC", str(value)).strip().upper().translate(_DECIMALS)
     found = _DEGREES.fullmatch(written) if len(written) < MAX_ID else None
     if not found or found[2] not in hemispheres or abs(degrees := float(found[1])) > limit:
         return None

@@ -65,5 +65,5 @@ WRITER = Writer(
     media_type="text/plain; charset=utf-8",
     kinds=["mentions"],
     write=write,
-    lossy=True,
+    count_losses=lambda answer, lost: list(_outermost(answer["spans"], lost)),
 )

@@ -15,15 +15,17 @@ from annotate.formats.source import UNDECODABLE, Source
 # Data frames write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda name: None, strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
+_FIRST_ROWS = 2000  # Code points.
 _CHUNK = 256 * 1024
 
 
 def is_json(source: Source) -> bool:
-    return re.match(r"\s*(\{|\[\s*[{\]])", source.head) is not None or '\n{"' in source.head[:2000]
+    """The first rows may be bad ones. Inside a table's cell, the quotation mark after a brace would be doubled."""
+    return _is_array(source) or re.search(r'\A\s*\{|^\{"[^"]', source.head[:_FIRST_ROWS], re.MULTILINE) is not None
 
 
-def is_array(source: Source) -> bool:
-    return source.head.lstrip().startswith("[")
+def _is_array(source: Source) -> bool:
+    return re.match(r"\s*\[\s*[{\]]", source.head) is not None
 
 
 def unit(source: Source) -> str:
@@ -44,7 +46,7 @@ def parse(text: str) -> object:
 
 def _is_spread(source: Source) -> bool:
     """Whether lines mean nothing: the file is an array, or objects that are indented over several lines."""
-    return is_array(source) or re.match(r"\s*\{[ \t]*[\r\n]+\s*\"", source.head) is not None
+    return _is_array(source) or re.match(r"\s*\{[ \t]*[\r\n]+\s*\"", source.head) is not None
 
 
 def _lines(source: Source) -> Numbered:
@@ -58,7 +60,7 @@ def _lines(source: Source) -> Numbered:
 
 def _entries(source: Source) -> Numbered:
     with source.text() as stream:
-        array = is_array(source)
+        array = _is_array(source)
         buffer, at = stream.read(_CHUNK).lstrip(), int(array)
         for number in count(1):
             while True:

@@ -1,5 +1,6 @@
 """Turns a file's labels into answers for a project. What differs between kinds is in `_CHECKS`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -8,6 +9,8 @@ from annotate.errors import Refused
 from annotate.formats.records import Record
 from annotate.kinds.base import Answer, Label
 from annotate.kinds.mentions.spans import MAX_SPANS, Span, check_span
+
+_WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
 
 
 def checker(kind: str, labels: Sequence[Label]) -> Callable[[Record], None]:
@@ -52,11 +55,18 @@ def _check_mentions(
         raise Refused(f"Mentions are a list of at most {MAX_SPANS:,} objects.")
     checked: list[Span] = []
     for span in spans:
-        span = {**span, "type": codes.get(str(span["type"]).strip().casefold(), span["type"])}
+        code = codes.get(str(span["type"]).strip().casefold(), span["type"])
+        span = {"start": _offset(span["start"]), "end": _offset(span["end"]), "text": span["text"], "type": code}
         if type(span["start"]) is int and type(span["end"]) is int:
             _locate(span, text, repairs)
         checked.append(check_span(span, text, known))
     return {"spans": checked}
+
+
+def _offset(value: object) -> object:
+    """Data frames and spreadsheets write 12 as 12.0 or "12"."""
+    whole = isinstance(value, float | str) and _WHOLE.fullmatch(str(value))
+    return int(whole[1]) if whole else value
 
 
 def _locate(span: dict[str, Any], text: str, repairs: list[str]) -> None:

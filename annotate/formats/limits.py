@@ -9,3 +9,4 @@ MAX_LEADING_FAULTS = 10_000  # A file that begins with this many bad rows is not
 
 LONG_ROW = f"The row is longer than {MAX_ROW:,} characters."
 DEEP_ROW = f"The row is nested more than {MAX_DEPTH} levels deep."
+TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // 1024**3} GB. Split it into several."

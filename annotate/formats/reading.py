@@ -35,7 +35,7 @@ class Reading:
     ) -> None:
         self.source = Source(path, options or Options())
         if not self.source.head.strip():
-            raise Refused("It is empty.")
+            raise Refused("The file is empty.")
         self._reader = next(reader for reader in _READERS if reader.recognises(self.source))
         self._check = checker(kind, labels)
         self.title = self._reader.TITLE
@@ -56,7 +56,9 @@ class Reading:
                 break
             yield row
         if not usable:
-            raise Refused(f"No row can be used. {self.describe(first_fault)}" if first_fault else "It holds no posts.")
+            raise Refused(
+                f"No row can be used. {self.describe(first_fault)}" if first_fault else "The file holds no posts."
+            )
 
     def describe(self, fault: Fault) -> str:
         return f"{self.unit.capitalize()} {fault.line}: {fault.cause}"

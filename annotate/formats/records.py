@@ -58,7 +58,12 @@ class Writer:
     kinds: Sequence[str]
     # (posts, the project's labels, a tally of what the format could not hold) -> the file, a post at a time.
     write: Callable[[Iterable[Record], Sequence[Label], Counter[str]], Iterator[bytes]]
-    lossy: bool = False  # Whether it ever adds to that tally.
+    # Adds to that tally without writing, for a page. None for a format that holds everything.
+    count_losses: Callable[[Answer, Counter[str]], object] | None = None
+
+    @property
+    def lossy(self) -> bool:
+        return self.count_losses is not None
 
 
 def printable(cause: str) -> str:

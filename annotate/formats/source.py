@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotate.errors import Refused
-from annotate.formats.limits import MAX_FILE_BYTES, MAX_ROW
+from annotate.formats.limits import MAX_FILE_BYTES, MAX_ROW, TOO_LARGE
 
 # Bytes that are not text become a lone surrogate. `fields.check_storable` refuses it, so they cost only their row.
 UNDECODABLE = "\udcff"
@@ -37,20 +37,20 @@ class Source:
     def __init__(self, path: Path, options: Options) -> None:
         self.path, self.options = path, options
         if not path.is_file():
-            raise Refused("It is not a file." if path.exists() else "There is no such file.")
+            raise Refused("That is not a file." if path.exists() else "There is no such file.")
         self.size = path.stat().st_size
         check_size(self.size)
         with path.open("rb") as file:
             start = file.read(8)
         if packed := next((name for magic, name in _PACKED.items() if start.startswith(magic)), None):
-            raise Refused(f"It is {packed}. Unpack it, or save it as CSV in UTF-8.")
+            raise Refused(f"The file is {packed}. Unpack it, or save it as CSV in UTF-8.")
         self.encoding = options.encoding or json.detect_encoding(start)
         self._streams: list[io.TextIOWrapper] = []
         try:
             with self.text() as stream:
                 self.head = stream.read(_HEAD)
         except (LookupError, UnicodeError):
-            raise Refused(f"It cannot be read in the encoding “{self.encoding}”.") from None
+            raise Refused(f"The file cannot be read in the encoding “{self.encoding}”.") from None
 
     @property
     def position(self) -> int:
@@ -78,4 +78,4 @@ class Source:
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise Refused(f"It is larger than {MAX_FILE_BYTES // 1024**3} GB. Split it into several files.")
+        raise Refused(TOO_LARGE)

@@ -54,7 +54,7 @@ def _find_header(source: Source) -> _Header:
     if not candidates:
         first = next(line.strip() for line in lines or [""] if line.strip() or line is lines[-1])
         check_storable([first])
-        raise Refused(f"It is not JSON, and has no header with a text column: it begins “{first[:80]}”. {NO_TEXT}")
+        raise Refused(f"The file is neither JSON nor a table with a text column: it begins “{first[:80]}”. {NO_TEXT}")
     header = max(candidates, key=lambda found: (len(columns_of(tuple(found.names))) > 1, -found.line, len(found.names)))
     return header._replace(names=_distinct(header.names))
 

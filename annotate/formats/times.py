@@ -61,7 +61,7 @@ class Times:
             day_first = self._is_day_first(written, int(found[1]), int(found[3]))
         written = _NAMED_OFFSET.sub("", written.translate(_CHINESE))
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
-            one, other = (parser.parse(written, default, dayfirst=day_first) for default in _DEFAULTS)
+            one, other = (parser.parse(written, default=default, dayfirst=day_first) for default in _DEFAULTS)
         return one if one == other else None
 
     def _is_day_first(self, written: str, first: int, second: int) -> bool:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 from annotate.formats.records import Record
 from annotate.formats.writing import get_writer, pseudonymised
@@ -9,6 +11,7 @@ from annotate.models import Project, Role
 from annotate.queries.access import Actor, authorise
 
 _PAGE = 1000
+_POSTS_PER_CHUNK = 200
 _POST_FIELDS = ("external_id", "text", "posted_at", "author", "lat", "lon", "extra")
 
 
@@ -26,23 +29,36 @@ class Export:
         self.lost: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[bytes]:
-        return self.writer.write(self._records(), self._project.labels, self.lost)
+        parts = self.writer.write(self._records(), self._project.labels, self.lost)
+        while chunk := list(islice(parts, _POSTS_PER_CHUNK)):
+            yield b"".join(chunk)
 
-    def _records(self) -> Iterator[Record]:
-        """In the order of import. Each page is a query of its own, so a slow download holds no transaction open."""
-        kind = self._project.kind
-        rows = self._items.order_by("pk").values_list("pk", "decision__answer", *(f"post__{f}" for f in _POST_FIELDS))
-        last = 0
-        while page := list(rows.filter(pk__gt=last)[:_PAGE]):
-            last = page[-1][0]
-            self.posts += len(page)
-            for _, answer, *fields in page:
-                post = Record(answer=answer, **dict(zip(_POST_FIELDS, fields, strict=True)))
-                yield post if self._identified else pseudonymised(post, kind)
+    def foresee_losses(self) -> None:
+        """Fills `lost` without writing anything."""
+        if count := self.writer.count_losses:
+            for answer, *_ in self._rows():
+                if answer is not None:
+                    count(answer, self.lost)
 
     def losses(self) -> list[str]:
-        """Sentences on what the format could not hold."""
+        """Sentences on what the format cannot hold."""
         return [
-            f"{count:,} {what}{' was' if count == 1 else 's were'} dropped, because this format cannot hold them."
+            f"{count:,} {what}{'' if count == 1 else 's'} dropped: {self.writer.title} cannot hold them."
             for what, count in self.lost.items()
         ]
+
+    def _records(self) -> Iterator[Record]:
+        kind = self._project.kind
+        for answer, *fields in self._rows(*_POST_FIELDS):
+            post = Record(answer=answer, **dict(zip(_POST_FIELDS, fields, strict=False)))
+            self.posts += 1
+            yield post if self._identified else pseudonymised(post, kind)
+
+    def _rows(self, *post_fields: str) -> Iterator[tuple[Any, ...]]:
+        """In the order of import. Each page is a query of its own, so a slow download holds no transaction open."""
+        fields = (f"post__{name}" for name in post_fields)
+        rows = self._items.order_by("pk").values_list("decision__answer", *fields, "pk")
+        last = 0
+        while page := list(rows.filter(pk__gt=last)[:_PAGE]):
+            last = page[-1][-1]
+            yield from page

@@ -1,0 +1,21 @@
+import json
+
+from tests.files import jsonl, row, saved
+
+
+def test_the_commands_import_report_and_export_with_no_server(installation, tmp_path):
+    nested = row(1, "Tulsa County Jail", "Tulsa County Jail", "Tulsa County")
+    path, output = saved(tmp_path, jsonl(nested, "{oops")), tmp_path / "out"
+    installation.run("create_project", "jail", "--kind", "mentions")
+    report = installation.run("import_posts", "jail", path, "--event", "Tulsa").stdout
+    assert "1 post added to Tulsa, 1 decision, 1 rejected row" in report
+    assert "line 2, rejected: It is not valid JSON" in report
+
+    piped = installation.run("export_dataset", "jail", "--format", "idrisi-jsonl", "--output", "/dev/stdout")
+    assert json.loads(piped.stdout) == nested
+    said = installation.run("export_dataset", "jail", "--format", "idrisi-bilou", "--output", output).stdout
+    assert "1 nested or overlapping span dropped" in said
+    assert output.read_text() == "Tulsa B-CITY\nCounty I-CITY\nJail L-CITY\n\n"
+
+    refused = installation.run("import_posts", "jail", saved(tmp_path, "id,text\n"), check=False)
+    assert (refused.returncode, refused.stderr) == (1, f"{path}: The file holds no posts.\n")
