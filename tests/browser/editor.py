@@ -102,6 +102,7 @@ def offsets_of(page, name):
 def drag_over(page, name):
     """Drags across a name that lies on one line, from its left side to its right."""
     boxes = rects(page, *offsets_of(page, name))
+    assert max(box["top"] for box in boxes) < min(box["bottom"] for box in boxes), f"{name} is broken across lines"
     middle = boxes[0]["top"] + boxes[0]["height"] / 2
     drag(page, (min(box["left"] for box in boxes) + 1, middle), (max(box["right"] for box in boxes) - 1, middle))
 

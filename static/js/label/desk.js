@@ -134,8 +134,8 @@ export class Desk {
     if (!this.sitting) return;
     const { item, source, revision } = this.sitting;
     const flag = comment ?? this.sitting.flag;
-    const same = (answer === null ? this.sitting.answer === null : this.sitting.answer !== null && !this.edited) && flag === this.sitting.flag;
-    if (source === "history" && same) {
+    const sameAnswer = this.sitting.answer ? answer !== null && !this.edited : answer === null;
+    if (source === "history" && sameAnswer && flag === this.sitting.flag) {
       this.drafts.drop(item.id);
       return this.#moveOn();
     }
@@ -203,7 +203,8 @@ export class Desk {
   #moveOn() {
     const [returned] = this.outbox.returned.all().sort((a, b) => a.order - b.order);
     if (this.quiz) this.#open(null);
-    else if (returned) this.#open({ ...returned, revision: returned.revision - 1, source: "returned" }, returned.seconds);
+    else if (returned)
+      this.#open({ ...returned, revision: returned.revision - 1, source: "returned" }, returned.seconds);
     else this.#open(this.queue.length ? firstSitting(this.queue[0]) : null);
   }
 

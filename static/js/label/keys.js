@@ -1,7 +1,15 @@
 /** Names key presses the same way whatever the keyboard's layout or input method. */
 
 /** @type {Record<string, string>} */
-const PUNCTUATION = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: ".", Minus: "-", Equal: "=", Slash: "/" };
+const PUNCTUATION = {
+  BracketLeft: "[",
+  BracketRight: "]",
+  Comma: ",",
+  Period: ".",
+  Minus: "-",
+  Equal: "=",
+  Slash: "/",
+};
 
 /**
  * Such as `x`, `3`, `Shift+ArrowLeft` or `Ctrl+z`. A Mac's Command key counts as Ctrl.

@@ -53,7 +53,8 @@ function mountEditor() {
 function applySettings() {
   const { guideline, labels, language } = server.setup;
   if (guideline !== applied.guideline) part("guidance").innerHTML = guideline;
-  if (JSON.stringify([labels, language]) !== JSON.stringify([applied.labels, applied.language])) desk.useEditor(mountEditor());
+  if (JSON.stringify([labels, language]) !== JSON.stringify([applied.labels, applied.language]))
+    desk.useEditor(mountEditor());
   applied = server.setup;
 }
 
@@ -74,7 +75,9 @@ function onKey(event) {
 }
 
 for (const [id, command] of Object.entries(COMMANDS)) {
-  part(id).onclick = (event) => (event.detail > 1 && UNREPEATABLE.includes(command)) || void command.act();
+  part(id).onclick = (event) => {
+    if (!(event.detail > 1 && UNREPEATABLE.includes(command))) command.act();
+  };
 }
 keepFocusOffButtons(part("desk"));
 document.addEventListener("keydown", onKey);

@@ -32,12 +32,17 @@ function renderBench(desk, kind) {
   part("waiting").hidden = editing || quiz !== null;
   if (resumed && document.activeElement === document.body) desk.editor.focus();
 
-  const offline = "The next post comes when the server can be reached.";
-  write("why", desk.courier.trouble ? offline : desk.outbox.pending().length ? "Fetching a post…" : desk.waiting || "Fetching a post…");
+  write("why", whyEmpty(desk));
   say("occasion", occasion(desk));
   write("about", desk.remark || about(desk, kind));
   part("about").classList.toggle("unaided", sitting?.source === "queue" && !sitting.item.suggestion);
   say("flagged", sitting?.flag ? `Flagged: ${sitting.flag}` : "");
+}
+
+/** @param {Desk} desk */
+function whyEmpty({ courier, outbox, waiting }) {
+  if (courier.trouble) return "The next post comes as soon as the server answers.";
+  return waiting && !outbox.pending().length ? waiting : "Fetching a post…";
 }
 
 /** @param {Desk} desk */
@@ -90,12 +95,15 @@ function renderSaving({ outbox, courier: { trouble }, sitting }) {
   write("saving", unsaved ? `${count(unsaved, "answer")} not saved` : "All saved");
   part("saving").className = `badge ${returned.length ? "error" : unsent && trouble ? "warning" : "plain"}`;
 
-  const kept = outbox.fragile ? "Keep this page open: the browser could not store your answers." : "Your answers are kept in this browser, and sent as soon as they can be.";
+  const kept = outbox.fragile
+    ? "Keep this page open: the browser could not store your answers."
+    : "Your answers are kept in this browser, and sent as soon as they can be.";
   part("trouble").hidden = !trouble;
   write("cause", trouble ? `${trouble.message} ${unsent ? kept : "Trying again."}` : "");
   part("sign-in").hidden = !(trouble instanceof SignedOut);
 
-  const reason = sitting?.reason ?? (returned.length ? "An answer was refused. It comes back next, for you to correct." : "");
+  const reason =
+    sitting?.reason ?? (returned.length ? "An answer was refused. It comes back next, for you to correct." : "");
   part("refusal").hidden = !reason;
   write("reason", reason);
   part("discard").hidden = sitting?.source !== "returned";

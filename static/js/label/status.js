@@ -34,7 +34,13 @@ export function followProject(desk, onSettings) {
     if (!desk.queue.length || courier.trouble) courier.fetchItems();
   });
 
-  const hints = { progress: [status, items], members: [items], model: [status], job: [status], settings: [status, settings, items] };
+  const hints = {
+    progress: [status, items],
+    members: [items],
+    model: [status],
+    job: [status],
+    settings: [status, settings, items],
+  };
   for (const [topic, reactions] of Object.entries(hints)) {
     for (const react of reactions) document.body.addEventListener(`live-${topic}`, react);
   }

@@ -22,6 +22,8 @@ import { contains } from "./passage.js";
 const NESTING = 3;
 const MOST_NESTING = 3;
 const TAG_HEIGHT = 17;
+// A tag that juts out further than this, over another mark, would seem to be that one's.
+const MOST_JUT = 48;
 
 /**
  * @param {HTMLElement} layer
@@ -43,7 +45,10 @@ export function draw(layer, geometry, palette, { marks, selection, readOnly }) {
     return { mark, group, boxes };
   });
   const bare = selection && !marks.some((mark) => mark === selection) ? geometry.boxes(selection) : [];
-  layer.replaceChildren(...drawn.map(({ group }) => group), ...bare.map((box) => place(element("div", "cursor"), widen(box, 0))));
+  layer.replaceChildren(
+    ...drawn.map(({ group }) => group),
+    ...bare.map((box) => place(element("div", "cursor"), widen(box, 0))),
+  );
 
   /** @type {Box[]} */
   const taken = [];
@@ -59,7 +64,10 @@ export function draw(layer, geometry, palette, { marks, selection, readOnly }) {
       name.textContent = text;
       return [inner, !inner].map((below) => ({ text, below, ...tagBox(boxes, tag.offsetWidth, below, geometry) }));
     });
-    const spot = spots.find((one) => !collision(one, taken)) ?? slide(spots[2], taken);
+    const neighbours = drawn.filter((other) => !contains(other.mark, mark)).flatMap((other) => other.boxes);
+    const misleads = (/** @type {typeof spots[number]} */ one) => one.jut > MOST_JUT && collision(one, neighbours);
+    const free = spots.filter((one) => !collision(one, taken));
+    const spot = free.find((one) => !misleads(one)) ?? free.at(-1) ?? slide(spots[2], taken);
     name.textContent = spot.text;
     tag.classList.toggle("below", spot.below);
     Object.assign(tag.style, { left: `${spot.left}px`, top: `${spot.top}px`, height: `${TAG_HEIGHT}px` });
@@ -89,9 +97,19 @@ function heightOf(mark, marks, most = MOST_NESTING) {
 function tagBox(boxes, width, below, geometry) {
   const { rightToLeft } = geometry.passage;
   const box = (rightToLeft && boxes.findLast((other) => other.line === boxes[0].line)) || boxes[0];
-  const left = Math.max(Math.min(box.left, 0), Math.min(rightToLeft ? box.right - width : box.left, Math.max(box.right, geometry.width) - width));
+  const left = Math.max(
+    Math.min(box.left, 0),
+    Math.min(rightToLeft ? box.right - width : box.left, Math.max(box.right, geometry.width) - width),
+  );
   const top = below ? box.bottom - 1 : box.top - TAG_HEIGHT + 1;
-  return { left, right: left + width, top, bottom: top + TAG_HEIGHT, line: box.line };
+  return {
+    left,
+    right: left + width,
+    top,
+    bottom: top + TAG_HEIGHT,
+    line: box.line,
+    jut: width - (box.right - box.left),
+  };
 }
 
 /**
@@ -99,7 +117,10 @@ function tagBox(boxes, width, below, geometry) {
  * @param {Box[]} taken
  */
 function collision(box, taken) {
-  return taken.find((other) => box.left < other.right + 2 && other.left < box.right + 2 && box.top < other.bottom && other.top < box.bottom);
+  return taken.find(
+    (other) =>
+      box.left < other.right + 2 && other.left < box.right + 2 && box.top < other.bottom && other.top < box.bottom,
+  );
 }
 
 /**
@@ -133,7 +154,13 @@ function handles(mark, geometry) {
  * @param {number} by
  */
 function widen(box, by) {
-  return { left: box.left - by - 2, right: box.right + by + 2, top: box.top - by, bottom: box.bottom + by, line: box.line };
+  return {
+    left: box.left - by - 2,
+    right: box.right + by + 2,
+    top: box.top - by,
+    bottom: box.bottom + by,
+    line: box.line,
+  };
 }
 
 /**
@@ -141,6 +168,11 @@ function widen(box, by) {
  * @param {Box} box
  */
 function place(shape, { left, right, top, bottom }) {
-  Object.assign(shape.style, { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` });
+  Object.assign(shape.style, {
+    left: `${left}px`,
+    top: `${top}px`,
+    width: `${right - left}px`,
+    height: `${bottom - top}px`,
+  });
   return shape;
 }

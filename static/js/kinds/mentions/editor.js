@@ -17,11 +17,13 @@ export { KEYS, describeSuggestion, differences } from "./wording.js";
 /** @import {Mark, Span} from "./marking.js" */
 /** @import {Stretch} from "./passage.js" */
 
-const LONG_POST = 400;
+// In rem. A post gets the largest at which all of it shows, since what is out of sight gets accepted unread.
+const SIZES = [1.75, 1.5, 1.3, 1.1];
+// What is in backticks is a key.
 const HINTS = {
-  nothing: "Drag over a place, or go to it with the arrow keys.",
-  text: "Choose a type to mark it. Shift and an arrow take more words.",
-  mark: "Choose a type to change it. [ ] move its start; , . its end. Space: next mark.",
+  nothing: "Drag over a place, or go to it with `←` `→`",
+  text: "Choose a type to mark it. More words: `Shift ←` `Shift →`",
+  mark: "Next mark `Space` · move start `[` `]` · move end `,` `.`",
 };
 
 /**
@@ -56,30 +58,39 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
     // As an application, so that a screen reader passes the arrows and letters on.
     Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: "Post" });
     keepFocusOffButtons(whole);
+    document.addEventListener("copy", copy);
     followPointer(stage, { marking: () => marking, geometry: () => geometry, preview, mark: markByGuess });
   }
   root.replaceChildren(whole);
-  sizes.observe(frame);
+  sizes.observe(stage);
 
   /** @param {Showing} showing */
   function show({ text, answer, suggestion, against }) {
     const passage = new Passage(text, language);
     /** @type {(other: Answer | null | undefined, span: Span) => boolean} */
     const has = (other, span) => spansOf(other).some((one) => coincide(one, span) && one.type === span.type);
-    const marks = spansOf(answer).map((span) => ({ ...span, suggested: has(suggestion, span), differs: !!against && !has(against, span) }));
+    const marks = spansOf(answer).map((span) => ({
+      ...span,
+      suggested: has(suggestion, span),
+      differs: !!against && !has(against, span),
+    }));
     marking = new Marking(passage, marks, changed);
     // With the first mark selected, one key retypes or removes it.
     if (!readOnly) marking.selection = marking.marks[0] ?? null;
     frame.textContent = text;
     frame.dir = passage.rightToLeft ? "rtl" : "ltr";
     frame.lang = language === "multi" ? "" : language;
-    frame.classList.toggle("long", passage.points.length > LONG_POST);
     stage.scrollTop = 0;
     layOut();
     voice.textContent = `${text} ${listing.textContent}`;
   }
 
   function layOut() {
+    layer.replaceChildren();
+    for (const size of readOnly ? [] : SIZES) {
+      frame.style.fontSize = `${size}rem`;
+      if (stage.scrollHeight <= stage.clientHeight) break;
+    }
     geometry = new Geometry(marking.passage, frame);
     render();
   }
@@ -89,11 +100,27 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
     draw(layer, geometry, palette, { marks, selection, readOnly });
     listing.textContent = marks.length ? `Marked: ${marks.map(describe).join("; ")}.` : "Nothing is marked.";
     palette.press(active?.type);
-    hint.textContent = active ? HINTS.mark : selection ? HINTS.text : HINTS.nothing;
+    advise(active ? HINTS.mark : selection ? HINTS.text : HINTS.nothing);
     tools.remove.disabled = !marking.removable;
     tools.clear.disabled = !marks.length;
     tools.undo.disabled = !marking.past.length;
     tools.redo.disabled = !marking.future.length;
+  }
+
+  /** @param {string} advice */
+  function advise(advice) {
+    hint.replaceChildren(...advice.split("`").map((words, index) => (index % 2 ? element("kbd", "", words) : words)));
+  }
+
+  /**
+   * For looking a name up. The browser has no selection of its own here.
+   * @param {ClipboardEvent} event
+   */
+  function copy(event) {
+    if (document.activeElement !== stage || getSelection()?.toString()) return;
+    const { passage, selection } = marking;
+    event.clipboardData?.setData("text/plain", selection ? passage.quote(selection) : passage.text);
+    event.preventDefault();
   }
 
   /**
@@ -119,13 +146,16 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
   /** @param {Stretch | Mark} stretch */
   function describe(stretch) {
     const quoted = marking.passage.quote(stretch);
-    return "type" in stretch ? `${quoted}, ${stretch.suggested ? "suggested " : ""}${palette.nameOf(stretch.type)}` : quoted;
+    return "type" in stretch
+      ? `${quoted}, ${stretch.suggested ? "suggested " : ""}${palette.nameOf(stretch.type)}`
+      : quoted;
   }
 
   /** @param {string} code */
   function choose(code) {
     if (!marking.selection) {
-      hint.textContent = voice.textContent = `Select some words first. ${HINTS.nothing}`;
+      advise(`Select some words first. ${HINTS.nothing}`);
+      voice.textContent = hint.textContent;
       return;
     }
     palette.remember(marking.passage.quote(marking.selection), code);
@@ -165,7 +195,9 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
     if (readOnly || belongsToControl(event)) return false;
     /** @type {Record<string, () => void>} */
     const commands = {
-      ...Object.fromEntries(labels.filter((label) => label.key).map((label) => [label.key.toLowerCase(), () => choose(label.code)])),
+      ...Object.fromEntries(
+        labels.filter((label) => label.key).map((label) => [label.key.toLowerCase(), () => choose(label.code)]),
+      ),
       ...movements(marking, geometry),
       "-": () => cycleType(-1),
       "=": () => cycleType(1),
@@ -196,6 +228,7 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
     answer: () => marking.answer(),
     destroy() {
       sizes.disconnect();
+      document.removeEventListener("copy", copy);
       whole.remove();
     },
   };

@@ -74,7 +74,7 @@ export class Geometry {
     return {
       letter,
       offset: onLeft === this.#runsLeft(all.indexOf(letter)) ? letter.end : letter.start,
-      near: !letter.blank && letter.box.line === Math.floor(y / this.lineHeight) && gap(letter) < this.size / 2,
+      near: !letter.blank && letter.box.top <= y && y <= letter.box.bottom && gap(letter) < this.size / 2,
     };
   }
 
@@ -87,7 +87,9 @@ export class Geometry {
     const placed = stretches.flatMap((stretch) => {
       const boxes = this.boxes(stretch);
       const line = boxes[0]?.line;
-      const leads = boxes.filter((box) => box.line === line).map((box) => (this.passage.rightToLeft ? -box.right : box.left));
+      const leads = boxes
+        .filter((box) => box.line === line)
+        .map((box) => (this.passage.rightToLeft ? -box.right : box.left));
       return boxes.length ? [{ stretch, line, lead: Math.min(...leads), length: stretch.end - stretch.start }] : [];
     });
     placed.sort((a, b) => a.line - b.line || Math.trunc((a.lead - b.lead) / 1.5) || b.length - a.length);
@@ -108,7 +110,13 @@ export class Geometry {
       const line = Math.floor(((rect.top + rect.bottom) / 2 - corner.top) / this.lineHeight);
       const middle = (line + 0.5) * this.lineHeight;
       const half = 0.68 * this.size;
-      return { left: rect.left - corner.left, right: rect.right - corner.left, top: middle - half, bottom: middle + half, line };
+      return {
+        left: rect.left - corner.left,
+        right: rect.right - corner.left,
+        top: middle - half,
+        bottom: middle + half,
+        line,
+      };
     });
   }
 
@@ -129,7 +137,8 @@ export class Geometry {
     if (/\p{N}/u.test(letter.text)) return false;
     if (!/\p{L}/u.test(letter.text)) {
       /** @type {(left?: {box: Box}, right?: {box: Box}) => boolean} */
-      const abut = (left, right) => !!left && !!right && left.box.line === right.box.line && Math.abs(left.box.right - right.box.left) < 1.5;
+      const abut = (left, right) =>
+        !!left && !!right && left.box.line === right.box.line && Math.abs(left.box.right - right.box.left) < 1.5;
       if (abut(before, letter) || abut(letter, after)) return false;
       if (abut(letter, before) || abut(after, letter)) return true;
     }

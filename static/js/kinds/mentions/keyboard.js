@@ -18,7 +18,8 @@ export function movements(marking, geometry) {
   const { passage, selection } = marking;
 
   /** Marks, and the words that are not a mark already. A long mark is followed by its own words. */
-  const stops = () => geometry.inScreenOrder([...marking.marks, ...passage.words.filter((word) => !marking.markAt(word))]);
+  const stops = () =>
+    geometry.inScreenOrder([...marking.marks, ...passage.words.filter((word) => !marking.markAt(word))]);
 
   /** @param {Stretch | undefined} stop */
   const go = (stop) => stop && marking.select(stop);
@@ -29,8 +30,9 @@ export function movements(marking, geometry) {
    */
   function step(among, onward) {
     const all = selection && !among.includes(selection) ? geometry.inScreenOrder([selection, ...among]) : among;
-    const here = selection ? all.indexOf(selection) : -1;
-    const round = onward ? [...all.slice(here + 1), ...all.slice(0, here + 1)] : [...all.slice(Math.max(here, 0)), ...all.slice(0, Math.max(here, 0))].reverse();
+    const ordered = onward ? all : all.toReversed();
+    const next = selection ? ordered.indexOf(selection) + 1 : 0;
+    const round = [...ordered.slice(next), ...ordered.slice(0, next)];
     go(round.find((stop) => !coincide(stop, selection)) ?? among[0]);
   }
 

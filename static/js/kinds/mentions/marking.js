@@ -38,7 +38,9 @@ export class Marking {
   }
 
   answer() {
-    return { spans: this.marks.map(({ start, end, type }) => ({ start, end, text: this.passage.quote({ start, end }), type })) };
+    return {
+      spans: this.marks.map(({ start, end, type }) => ({ start, end, text: this.passage.quote({ start, end }), type })),
+    };
   }
 
   /** @param {Stretch} stretch */
@@ -103,7 +105,10 @@ export class Marking {
    */
   #put(old, { start, end }, type, news) {
     const mark = { start, end, type, suggested: false, differs: false };
-    this.#edit({ marks: inReadingOrder([...this.marks.filter((other) => other !== old), mark]), selection: mark }, news);
+    this.#edit(
+      { marks: inReadingOrder([...this.marks.filter((other) => other !== old), mark]), selection: mark },
+      news,
+    );
   }
 
   /**

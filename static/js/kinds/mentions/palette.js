@@ -21,7 +21,12 @@ export class Palette {
   constructor(labels, choose) {
     this.labels = labels;
     this.buttons = labels.map(({ code, name, key }) => {
-      const button = element("button", "", ...(key ? [element("kbd", "", key.toUpperCase())] : []), element("bdi", "", name));
+      const button = element(
+        "button",
+        "",
+        ...(key ? [element("kbd", "", key.toUpperCase())] : []),
+        element("bdi", "", name),
+      );
       button.type = "button";
       button.dataset.type = code;
       if (key) button.ariaKeyShortcuts = key;

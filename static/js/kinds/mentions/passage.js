@@ -125,7 +125,11 @@ export class Passage {
 
   /** @param {number} offset */
   #inHashtag(offset) {
-    while (offset > 0 && /[\p{L}\p{N}\p{M}_]/u.test(this.points[offset - 1]) && !UNSPACED.test(this.points[offset - 1])) {
+    while (
+      offset > 0 &&
+      /[\p{L}\p{N}\p{M}_]/u.test(this.points[offset - 1]) &&
+      !UNSPACED.test(this.points[offset - 1])
+    ) {
       offset--;
     }
     return ["#", "＃"].includes(this.points[offset - 1]);

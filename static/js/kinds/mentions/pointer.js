@@ -37,7 +37,8 @@ export function followPointer(stage, surface) {
     }
     const [fixed, held] = press.edge === "start" ? [active.end, active.start] : [active.start, active.end];
     // Within its own word an edge moves by letters, which gives a finger what Alt gives a mouse.
-    const fine = event.altKey || passage.pieces.some((piece) => [held, to].every((at) => piece.start <= at && at <= piece.end));
+    const fine =
+      event.altKey || passage.pieces.some((piece) => [held, to].every((at) => piece.start <= at && at <= piece.end));
     const reach = fine ? passage.trim(fixed, to) : passage.snap(fixed, to);
     return reach && passage.trim(fixed, to < fixed ? reach.start : reach.end);
   }
@@ -71,7 +72,8 @@ export function followPointer(stage, surface) {
     if (press?.marking !== surface.marking()) press = null;
     if (!press || !event.isPrimary) return;
     const { x, y } = surface.geometry().pointOf(event);
-    press.moved ||= Math.hypot(x - press.from.x, y - press.from.y) > (event.pointerType === "mouse" ? SLACK.mouse : SLACK.touch);
+    press.moved ||=
+      Math.hypot(x - press.from.x, y - press.from.y) > (event.pointerType === "mouse" ? SLACK.mouse : SLACK.touch);
     if (press.moved) surface.preview(dragged(event), press.edge ? press.marking.active : null);
   });
 
@@ -100,8 +102,7 @@ export function followPointer(stage, surface) {
   });
 
   stage.addEventListener("dblclick", (event) => {
-    const choices = under(surface.geometry().pointOf(event));
-    // Two quick clicks on a tag's cross must not mark the word below it.
-    if (choices.length && coincide(choices[0], surface.marking().selection)) surface.mark(choices[0]);
+    const [smallest] = under(surface.geometry().pointOf(event));
+    if (smallest) surface.mark(smallest);
   });
 }

@@ -17,6 +17,7 @@ export const KEYS = [
   [["Esc"], "Let go of a mark, to select around it"],
   [["X", "Delete"], "Remove the mark; Shift X removes all"],
   [["Z", "Shift Z"], "Undo, redo"],
+  [["Ctrl C"], "Copy the selection, or else the post"],
   [["Drag", "Double-click"], "Mark words; with Alt, a drag takes exact letters"],
   [["Shift-click"], "Stretch the mark to a word, as its handles do"],
 ];
