@@ -51,8 +51,9 @@ def installation(tmp_path):
     """A new home, for real commands, servers and workers in processes of their own."""
     home = tmp_path / "home"
     home.mkdir()
-    settings.ENCODER_CACHE.mkdir(parents=True, exist_ok=True)
-    (home / "encoders").symlink_to(settings.ENCODER_CACHE)
+    for cache in (settings.ENCODER_CACHE, settings.GAZETTEER_CACHE):
+        cache.mkdir(parents=True, exist_ok=True)
+        (home / cache.name).symlink_to(cache)
     return Installation(home)
 
 

@@ -16,5 +16,6 @@ from annotate.site.settings import DATABASES, HOME  # noqa: E402
 # A file, so that threads meet the same locks as in production.
 DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Kept between runs, because converting an encoder is slow.
+# Kept between runs, because converting an encoder and indexing the built-in places are slow.
 ENCODER_CACHE = Path(__file__).resolve().parents[1] / ".pytest_cache" / "encoders"
+GAZETTEER_CACHE = ENCODER_CACHE.with_name("gazetteer")

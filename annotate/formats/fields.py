@@ -98,9 +98,9 @@ def make_post(fields: Fields, times: Times, default_id: object = None) -> Record
     if "time" in columns:
         post.posted_at = _take(post, columns["time"], lambda day: times.read(_with_clock(day, extra, columns)))
     if "lat" in columns:
-        post.lat = _take(post, columns["lat"], lambda value: _degrees(value, 90, "NS"))
+        post.lat = _take(post, columns["lat"], lambda value: read_degrees(value, 90, "NS"))
     if "lon" in columns:
-        post.lon = _take(post, columns["lon"], lambda value: _degrees(value, 180, "EW"))
+        post.lon = _take(post, columns["lon"], lambda value: read_degrees(value, 180, "EW"))
     if not post.external_id:
         content = f"{text}\0{post.author}\0{post.posted_at}"
         post.external_id = hashlib.blake2b(content.encode(), digest_size=10).hexdigest()
@@ -167,7 +167,7 @@ def _with_clock(day: object, fields: Fields, columns: Mapping[str, str]) -> obje
     return f"{day} {clock}" if _CLOCK.match(clock) and ":" not in str(day) else day
 
 
-def _degrees(value: object, limit: int, hemispheres: str) -> float | None:
+def read_degrees(value: object, limit: int, hemispheres: str) -> float | None:
     written = unicodedata.normalize("NFKC", str(value)).strip().upper().translate(_DECIMALS)
     found = _DEGREES.fullmatch(written) if len(written) < MAX_ID else None
     if not found or found[2] not in hemispheres or abs(degrees := float(found[1])) > limit:

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _NO_DELIMITER = "\x1f"  # For a table of one column, whose commas are text.
 _HEADER_WITHIN = 50  # Lines.
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     line: int
     names: list[str]
     delimiter: str
@@ -37,25 +37,29 @@ def unit(source: Source) -> str:
 
 
 def read(source: Source) -> Rows:
-    header = _find_header(source)
-    return records(source, lambda source: _rows(source, header), idrisi_jsonl.make_record, lambda row: row)
+    header = find_header(source, columns_of, "text", NO_TEXT)
+    return records(source, lambda source: named_rows(source, header), idrisi_jsonl.make_record, lambda row: row)
 
 
-def _find_header(source: Source) -> _Header:
-    """The header names a text column, and that finds the delimiter too. A title above it may hold such a word."""
+def find_header(
+    source: Source, parts_of: Callable[[tuple[str, ...]], dict[str, str]], needed: str, advice: str
+) -> Header:
+    """The header names the `needed` column, and that finds the delimiter too. A title above it may hold such a word."""
     lines = list(islice(io.StringIO(source.head, newline=""), _HEADER_WITHIN))
     candidates = []
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
             names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            if "text" in columns_of(tuple(names)):
+            if needed in parts_of(tuple(names)):
                 used = delimiter if len(names) > 1 else _NO_DELIMITER
-                candidates.append(_Header(number, names, used, f"{delimiter} " in line))
+                candidates.append(Header(number, names, used, f"{delimiter} " in line))
     if not candidates:
         first = next(line.strip() for line in lines or [""] if line.strip() or line is lines[-1])
         check_storable([first])
-        raise Refused(f"The file is neither JSON nor a table with a text column: it begins “{first[:80]}”. {NO_TEXT}")
-    header = max(candidates, key=lambda found: (len(columns_of(tuple(found.names))) > 1, -found.line, len(found.names)))
+        raise Refused(
+            f"The file is neither JSON nor a table with a {needed} column: it begins “{first[:80]}”. {advice}"
+        )
+    header = max(candidates, key=lambda found: (len(parts_of(tuple(found.names))) > 1, -found.line, len(found.names)))
     return header._replace(names=_distinct(header.names))
 
 
@@ -68,7 +72,7 @@ def _distinct(names: list[str]) -> list[str]:
     ]
 
 
-def _rows(source: Source, header: _Header) -> Numbered:
+def named_rows(source: Source, header: Header) -> Numbered:
     width = len(header.names)
     named = max(place for place, name in enumerate(header.names, 1) if not name.startswith("(column "))
     for line, cells in _cells(source, header):
@@ -84,7 +88,7 @@ def _rows(source: Source, header: _Header) -> Numbered:
             yield line, {name: cell for place, (name, cell) in pairs if cell or place < named}
 
 
-def _cells(source: Source, header: _Header) -> Iterator[tuple[int, list[str] | Refused]]:
+def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Refused]]:
     """A stray quotation mark would swallow the rows below it, so after a bad row they are read again."""
     lines = islice(source.lines(), header.line, None)
     again: deque[tuple[int, str]] = deque()

@@ -79,6 +79,7 @@ STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"
 ENCODER_CACHE = HOME / "encoders"
+GAZETTEER_CACHE = HOME / "gazetteer"
 
 DATABASES = {
     "default": {
