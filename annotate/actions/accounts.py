@@ -34,6 +34,17 @@ def ensure_user(username: str, *, administrator: bool = False) -> User:
     return user
 
 
+def administrators() -> list[User]:
+    """For the operator. An installation with none is given one, with no password."""
+    if found := list(User.objects.filter(is_superuser=True, is_active=True).order_by("pk")):
+        return found
+    # Anyone with an invitation may have called themselves "admin".
+    name = "admin"
+    while User.objects.filter(username__iexact=name).exists():
+        name += "_"
+    return [ensure_user(name, administrator=True)]
+
+
 def create_token(user: User) -> str:
     token, stored = new_secret()
     ApiToken.objects.create(user=user, digest=stored)

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand
 from django.urls import reverse
 
-from annotate.actions.accounts import ensure_user, make_sign_in_link
+from annotate.actions.accounts import administrators, make_sign_in_link
 from annotate.management.serving import address_of, listen, serve
 from annotate.models import Queue
 from annotate.queries.access import OPERATOR
@@ -31,13 +31,5 @@ class Command(BaseCommand):
 
     def newcomer(self) -> User | None:
         """The administrator, for as long as none has a password."""
-        administrators = list(User.objects.filter(is_superuser=True, is_active=True).order_by("pk"))
-        if any(user.has_usable_password() for user in administrators):
-            return None
-        if administrators:
-            return administrators[0]
-        # Anyone with an invitation may have called themselves "admin".
-        name = "admin"
-        while User.objects.filter(username__iexact=name).exists():
-            name += "_"
-        return ensure_user(name, administrator=True)
+        everyone = administrators()
+        return None if any(user.has_usable_password() for user in everyone) else everyone[0]

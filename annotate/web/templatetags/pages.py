@@ -1,7 +1,7 @@
 """Tags and filters that any page may use."""
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -14,10 +14,7 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, name: str, title: str) -> str:
     """A link to one of the project's areas, marked when the page is within it."""
-    try:
-        address = reverse(name, args=[context["project"].slug])
-    except NoReverseMatch:
-        return ""
+    address = reverse(name, args=[context["project"].slug])
     path = context.request.path
     here = path == address if name == "project" else path.startswith(address)
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", title)

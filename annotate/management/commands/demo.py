@@ -1,0 +1,27 @@
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotate.actions.accounts import administrators
+from annotate.actions.importing import Choices, import_file
+from annotate.actions.projects import create_event, create_project
+from annotate.management.commands import serve
+from annotate.models import Event, Project
+from annotate.queries.access import OPERATOR
+
+SLUG = "sample-mentions"
+POSTS = Path(__file__).parents[1] / "sample_posts.csv"
+
+
+class Command(serve.Command):
+    help = "Runs the web server and its workers, with a sample project of synthetic posts."
+
+    @transaction.atomic
+    def newcomer(self) -> User:
+        administrator = administrators()[0]
+        if not Project.objects.filter(slug=SLUG).exists():
+            event = create_event(OPERATOR, "An invented storm", type=Event.Type.STORM, synthetic=True)
+            project = create_project(OPERATOR, SLUG, "mentions", name="Sample: places in synthetic posts")
+            import_file(OPERATOR, project, POSTS, Choices(event_name=event.name))
+        return administrator
