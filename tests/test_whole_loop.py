@@ -1,0 +1,96 @@
+"""A real server, both workers, the real model and a real browser."""
+
+import csv
+import json
+import re
+
+import psutil
+from playwright.sync_api import expect
+
+from annotate.management.commands.demo import POSTS
+from tests.browser import editor
+
+MODEL_PATIENCE = 300_000  # The first run downloads and converts the encoder.
+PASSWORD = "a long enough phrase"
+# No pretrained model takes these for places, so a suggestion of one has been learned here.
+CAMP = re.compile(r"tent\d+")
+SENTENCES = ["We have no water at {}", "Please send blankets to {} tonight", "A doctor is needed at {} soon"]
+
+
+def synthetic_posts(path):
+    with POSTS.open(encoding="utf-8") as sample:
+        others = [row["text"] for row in csv.DictReader(sample)]
+    texts = [
+        f"{other.split()[number % 4]}: {SENTENCES[number % 3].format(f'tent{number}')} near Chennai, says @desk"
+        for number, other in enumerate(others)
+    ]
+    rows = [{"tweet_id": str(number), "user_id": "7", "text": text} for number, text in enumerate(texts)]
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return texts
+
+
+def right_spans(text):
+    return [(*CAMP.search(text).span(), "HPOI"), (*re.search("Chennai", text).span(), "CITY")]
+
+
+def test_a_lead_imports_an_annotator_teaches_the_model_and_the_lead_exports(installation, new_page, tmp_path):
+    texts = synthetic_posts(tmp_path / "posts.jsonl")
+    with installation.serving() as server:
+        lead = new_page()
+        lead.goto(server.sign_in)
+        lead.get_by_role("link", name="Start an event").click()
+        lead.get_by_label("Name").fill("An invented flood")
+        lead.get_by_role("button", name="Make the event").click()
+        lead.get_by_label("Name").fill("Camps")
+        lead.get_by_role("button", name="Make the project").click()
+        installation.run("configure", "camps", "--set", "audit_share=0")
+
+        lead.get_by_role("link", name="Import posts").click()
+        lead.get_by_label("File", exact=True).set_input_files(tmp_path / "posts.jsonl")
+        lead.get_by_role("button", name="Upload and preview").click()
+        lead.get_by_role("button", name="Import", exact=True).click()
+        expect(lead.locator("#added")).to_have_text(str(len(texts)), timeout=60_000)
+        lead.get_by_role("link", name="People").click()
+        lead.get_by_role("button", name="Make a link").click()
+        invitation = lead.locator("#link").input_value()
+        lead.goto(f"{server.url}/projects/camps/")
+        expect(lead.locator("#model")).to_contain_text("pretrained", timeout=MODEL_PATIENCE)
+
+        page = new_page()
+        page.goto(invitation)
+        page.get_by_label("Username").fill("annotator")
+        for field in page.locator("[type=password]").all():
+            field.fill(PASSWORD)
+        page.get_by_role("button", name="Join").click()
+        page.get_by_role("link", name="Label posts").click()
+
+        already_right = []
+        for done in range(1, 15):
+            text = editor.post_on(page)
+            if done == 1:
+                assert "Chennai" in dict(editor.names_on(page))
+            already_right.append(sorted(editor.spans_on(page)) == right_spans(text))
+            editor.correct_to(page, right_spans(text))
+            editor.accept(page)
+            expect(page.locator("#editor .passage")).not_to_have_text(text)
+            expect(lead.locator("#model")).to_contain_text(f"learned from {done} post", timeout=60_000)
+        assert not already_right[0]
+        assert sum(already_right[-5:]) >= 3, already_right
+
+        expect(lead.locator("#decided")).to_have_text("14")
+        lead.get_by_role("main").get_by_role("link", name="Export").click()
+        with lead.expect_download() as download:
+            lead.get_by_role("button", name="Download").click()
+        loaded = " ".join(mapped.path for mapped in psutil.Process(server.pid).memory_maps())
+        assert "libtorch" not in loaded
+
+    rows = [json.loads(line) for line in download.value.path().read_text().splitlines()]
+    assert len(rows) == 14
+    for row in rows:
+        assert "user_id" not in row
+        assert row["text"] == texts[int(row["tweet_id"])].replace("@desk", "@0000")
+        mentions = row["location_mentions"]
+        assert [(each["start_offset"], each["end_offset"]) for each in mentions] == [
+            span[:2] for span in right_spans(row["text"])
+        ]
+        assert [each["type"] for each in mentions] == ["Human-made Point-of-Interest", "City/town"]

@@ -1,0 +1,123 @@
+"""Every route against every role. A route that is not listed here fails the test."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from annotate.actions.people import invite, remove_member
+from annotate.models import Import, Invitation, Role
+from annotate.queries.access import OPERATOR
+from tests.scenes import add_posts, answer_next, client_of, join, make_project
+
+PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
+ANY_ACCOUNT = {"home", "password"}
+ANY_LEAD = {"new-event", "new-project"}
+LEAST_ROLE = {
+    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers",
+    Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
+    Role.LEAD: """retry ruling people change-member withdraw-invitation
+        import import-report import-confirm import-discard export export-losses export-download
+        settings settings-guideline settings-labels settings-team team-preset draw-gold""",
+}
+IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
+SECRET = "Only a colleague wrote this"
+
+
+def routes(patterns=None, arguments=()):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        inner = (*arguments, *pattern.pattern.converters)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, inner)
+        else:
+            yield pattern.name, inner
+
+
+@pytest.fixture
+def scene(db):
+    """Who is asking, and each route's address."""
+    project = make_project(overlap=2)
+    (item,) = add_posts(project, "Flood in Derna")
+    people = {role: join(project, role.label, role) for role in Role}
+    colleague, removed = join(project, "colleague"), join(project, "removed", Role.LEAD)
+    answer_next(colleague, "Derna", flag=SECRET)
+    remove_member(OPERATOR, removed)
+    invite(OPERATOR, project, Role.ANNOTATOR)
+    people |= {"removed": removed, "outsider": join(make_project("other"), "outsider", Role.LEAD)}
+    people["administrator"] = join(make_project("third"), "administrator")
+    people["administrator"].user.is_superuser = True
+    people["administrator"].user.save()
+    values = {
+        "slug": project.slug,
+        "item_id": item.pk,
+        "member_id": colleague.pk,
+        "invitation_id": Invitation.objects.get().pk,
+        "number": Import.objects.create(project=project, state=Import.State.DONE).pk,
+        "name": "pairs",
+        "secret": "unknown",
+    }
+    query = f"?format=idrisi-jsonl&event={item.post.event_id}&name=derna"
+    addresses = {
+        name: reverse(name, kwargs={key: values[key] for key in keys}) + ("" if name.startswith("api") else query)
+        for name, keys in routes()
+    }
+    return {who: client_of(member) for who, member in people.items()}, addresses
+
+
+def replies(client, address):
+    """To each method that the route takes, with nothing left changed."""
+    with transaction.atomic():
+        found = [client.get(address), client.post(address, {}, content_type="application/json")]
+        transaction.set_rollback(True)
+    return [reply for reply in found if reply.status_code != 405]
+
+
+def test_every_route_is_listed():
+    assert sorted(name for name, _ in routes()) == sorted([*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *IN_PROJECT])
+
+
+def test_each_role_opens_its_routes_and_no_others(scene):
+    clients, addresses = scene
+    wrong = []
+    for name, least in IN_PROJECT.items():
+        for who, client in clients.items():
+            expected = {404} if who not in list(Role) else {403} if who < least else {200, 302, 400}
+            found = replies(client, addresses[name])
+            if not found or not {reply.status_code for reply in found} <= expected:
+                wrong.append((name, who, [reply.status_code for reply in found]))
+    assert wrong == []
+
+
+def test_a_stranger_is_sent_to_sign_in(scene):
+    _, addresses = scene
+    for name in addresses.keys() - PUBLIC:
+        for reply in replies(Client(), addresses[name]):
+            assert reply.status_code == 401 if name.startswith("api") else reply.url.startswith("/sign-in/"), name
+
+
+def test_only_leads_and_administrators_start_events_and_projects(scene):
+    clients, addresses = scene
+    for name in ANY_LEAD:
+        allowed = {who for who, client in clients.items() if client.get(addresses[name]).status_code == 200}
+        assert allowed == {Role.LEAD, "outsider", "administrator"}
+
+
+def test_no_route_shows_an_annotator_a_colleagues_answer(scene):
+    clients, addresses = scene
+    assert SECRET in clients[Role.REVIEWER].get(addresses["review-item"]).text
+    for name in addresses.keys() - {"sign-out"}:
+        for reply in replies(clients[Role.ANNOTATOR], addresses[name]):
+            assert SECRET not in reply.text, name
+            assert "colleague" not in reply.text, name
+            assert '"start":9' not in reply.text.replace(" ", ""), name
+
+
+def test_pages_come_under_a_strict_policy_and_stored_files_have_no_address(scene, settings):
+    clients, _ = scene
+    policy = clients[Role.LEAD].get("/").headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    settings.MEDIA_ROOT.mkdir(exist_ok=True)
+    (settings.MEDIA_ROOT / "upload.csv").write_text("text")
+    for folder in ("", "/media", "/files", "/static"):
+        assert clients[Role.LEAD].get(f"{folder}/upload.csv").status_code == 404
