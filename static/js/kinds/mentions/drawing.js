@@ -40,7 +40,7 @@ export function draw(layer, geometry, palette, { marks, selection, readOnly }) {
     group.classList.toggle("selected", mark === selection);
     palette.tint(group, mark.type);
     const boxes = geometry.boxes(mark).map((box) => widen(box, NESTING * heightOf(mark, marks)));
-    group.append(...boxes.map((box) => place(element("div", "mark-box"), box)));
+    group.append(...outlines(boxes, geometry.passage.rightToLeft));
     if (mark === selection && !readOnly) group.append(...handles(mark, geometry));
     return { mark, group, boxes };
   });
@@ -73,6 +73,20 @@ export function draw(layer, geometry, palette, { marks, selection, readOnly }) {
     Object.assign(tag.style, { left: `${spot.left}px`, top: `${spot.top}px`, height: `${TAG_HEIGHT}px` });
     taken.push(spot);
   }
+}
+
+/**
+ * A mark that runs on to another line is left open at the break, so that it reads as one.
+ * @param {Box[]} boxes
+ * @param {boolean} rightToLeft
+ */
+function outlines(boxes, rightToLeft) {
+  return boxes.map((box) => {
+    const outline = place(element("div", "mark-box"), box);
+    outline.classList.toggle(rightToLeft ? "open-right" : "open-left", box.line > boxes[0].line);
+    outline.classList.toggle(rightToLeft ? "open-left" : "open-right", box.line < boxes[boxes.length - 1].line);
+    return outline;
+  });
 }
 
 /**

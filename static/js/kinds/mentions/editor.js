@@ -22,8 +22,8 @@ const SIZES = [1.75, 1.5, 1.3, 1.1];
 // What is in backticks is a key.
 const HINTS = {
   nothing: "Drag over a place, or go to it with `←` `→`",
-  text: "Choose a type to mark it. More words: `Shift ←` `Shift →`",
-  mark: "Next mark `Space` · move start `[` `]` · move end `,` `.`",
+  text: "Choose a type, or extend: `Shift ←` `Shift →`",
+  mark: "Next `Space` · Start `[` `]` · End `,` `.`",
 };
 
 /**
