@@ -58,7 +58,8 @@ class Member(models.Model):
 
     @property
     def accepts_blindly(self) -> bool:
-        return self.traps_accepted >= 3 and 2 * self.traps_accepted > self.traps
+        # A lower bar would mark people who are only somewhat anchored, for a run of bad luck.
+        return self.traps_accepted >= 4 and 4 * self.traps_accepted >= 3 * self.traps
 
 
 class Invitation(models.Model):
