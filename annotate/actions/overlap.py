@@ -10,8 +10,8 @@ from annotate.models import Annotation, Item, Member, Project, Queue, Role
 
 # What a person must show on gold questions before the lean rule lets their answer stand alone.
 PROVEN_CHECKS = 8
-PROVEN_TRUST = 0.8
-PROVEN_TRAPS = 3  # Wrong suggestions corrected, which someone who accepts everything never does.
+PROVEN_TRUST = 0.75
+PROVEN_TRAPS = 2  # Wrong suggestions corrected, which someone who accepts everything never does.
 
 
 def answers_wanted(project: Project, item: Item, opinions: Sequence[Annotation]) -> int:
@@ -55,7 +55,7 @@ def anyone_left(project: Project, item: Item, annotations: Sequence[Annotation])
 def team_changed(project: Project) -> None:
     """Call it when someone comes or goes: items may be waiting for them, or be in dispute for want of them."""
     unsettled = project.items.filter(state__in=[Item.State.STARTED, Item.State.DISPUTED])
-    if project.answer_count > 1 and unsettled.exists():
+    if project.answer_count and unsettled.exists():
         enqueue(project, "resettle", Queue.HEAVY)
 
 
@@ -64,7 +64,7 @@ def _stands_alone(project: Project, opinion: Annotation) -> bool:
     proven = (
         member.checks >= PROVEN_CHECKS
         and member.trust >= max(PROVEN_TRUST, project.min_trust)
-        and member.traps - member.traps_accepted >= max(PROVEN_TRAPS, 2 * member.traps_accepted)
+        and member.traps - member.traps_accepted >= max(PROVEN_TRAPS, member.traps_accepted + 1)
     )
     if not proven or opinion.suggestion is None or opinion.answer is None:
         return False

@@ -39,6 +39,8 @@ TEAM_PRESETS: dict[str, TeamPreset] = {
         "One answer is enough when someone with proven trust agrees with the model. Other posts go to two people, "
         "and to more while they disagree. It needs gold questions.",
         _SINGLE
-        | {"overlap": 2, "max_overlap": 5, "lean": True, "merge_rule": Project.MergeRule.WEIGHTED, "quiz_length": 10},
+        | {"overlap": 2, "max_overlap": 5, "lean": True, "merge_rule": Project.MergeRule.WEIGHTED, "quiz_length": 10}
+        # Two of three is agreement. A pause at 70% would stop too many careful people, for an unlucky quiz.
+        | {"min_agreement": 0.6, "min_trust": 0.65},
     ),
 }
