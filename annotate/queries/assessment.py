@@ -100,9 +100,7 @@ def _flagged(records: Sequence[Record]) -> list[str]:
     if not names:
         return []
     others = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return [
-        f"Gold questions flag {', '.join(names[:_NAMES_SHOWN])}{others}. Their answers count until a lead excludes them."
-    ]
+    return [f"Gold questions flag {', '.join(names[:_NAMES_SHOWN])}{others}. Their answers count unless excluded."]
 
 
 def _how_often(figure: Estimate) -> str:

@@ -1,6 +1,6 @@
 """The items behind a figure."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
@@ -8,6 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Contribution, Item, Project, Tally
 from annotate.models.tallies import Facet
+from annotate.queries.review import take_sides
 from learning.agreement import DISAGREEING
 
 
@@ -36,17 +37,16 @@ def contributions(
 def readings(project: Project, tally: Tally, item: Item) -> list[Reading]:
     """The answers to the item that the tally compares."""
     if tally.facet == Facet.AUDIT and item.suggestion is not None and hasattr(item, "decision"):
-        return grouped(project, [("The model", item.suggestion), ("The decision", item.decision.answer)])
+        return grouped(project, item, [("The model", item.suggestion), ("The decision", item.decision.answer)])
     opinions = [each for each in item.annotations.all() if each.is_opinion]
     if tally.facet == Facet.PAIR:
         opinions = [each for each in opinions if str(each.member_id) in tally.keys]
-    return grouped(project, [(str(each.member), each.answer or {}) for each in opinions])
+    return grouped(project, item, [(str(each.member), each.answer or {}) for each in opinions])
 
 
-def grouped(project: Project, answers: Iterable[tuple[str, Answer]]) -> list[Reading]:
-    groups: dict[frozenset[tuple[str, str]], tuple[list[str], Answer]] = {}
-    for who, answer in answers:
-        units = frozenset((unit.key, unit.label) for unit in project.kind.units(answer))
-        groups.setdefault(units, ([], answer))[0].append(who)
-    common = frozenset.intersection(*groups) if groups else frozenset()
-    return [Reading(who, answer, {key for key, _ in units - common}) for units, (who, answer) in groups.items()]
+def grouped(project: Project, item: Item, answers: Sequence[tuple[str, Answer]]) -> list[Reading]:
+    found, places = take_sides(project, item, [answer for _, answer in answers])
+    grouping = [Reading([], side.answer, side.differing) for side in found]
+    for (who, _), place in zip(answers, places, strict=True):
+        grouping[place].who.append(who)
+    return grouping

@@ -26,7 +26,7 @@ class Row:
 
 
 def confusion(project: Project) -> list[Row]:
-    """The lower triangle over the labels in use. Neither of two answers is the reference, so the matrix is symmetric."""
+    """The lower triangle over the labels in use. Neither answer is the reference, so the matrix is symmetric."""
     tallies = Tally.objects.filter(project=project, facet=Facet.CELL)
     pairs = {tuple(tally.keys): tally.counts["cell"]["pairs"] for tally in tallies}
     used = {code for codes in pairs for code in codes}

@@ -89,30 +89,36 @@ def stamp(item: Item) -> str:
 
 def sides(project: Project, item: Item, annotations: Sequence[Annotation]) -> list[Side]:
     """The distinct answers that count, and the decision, with the most supported first."""
+    opinions = [annotation for annotation in annotations if annotation.is_opinion]
+    decided = [item.decision.answer] if hasattr(item, "decision") else []
+    found, places = take_sides(project, item, [*(opinion.answer or {} for opinion in opinions), *decided])
+    for opinion, place in zip(opinions, places, strict=False):
+        found[place].members.append(opinion.member)
+    if decided:
+        found[places[-1]].decided = True
+    for side in found:
+        side.suggested = item.suggestion is not None and project.kind.compare(side.answer, item.suggestion).identical
+    return sorted(found, key=lambda side: (not side.decided, -len(side.members)))
+
+
+def take_sides(project: Project, item: Item, answers: Sequence[Answer]) -> tuple[list[Side], list[int]]:
+    """The distinct answers with their differences marked, and each answer's place among them."""
     kind, text = project.kind, project.shown(item.post.text)
     found: list[Side] = []
-
-    def side_of(answer: Answer) -> Side:
-        side = next((side for side in found if kind.compare(side.answer, answer).identical), None)
-        if side is None:
+    places = []
+    for answer in answers:
+        alike = (place for place, side in enumerate(found) if kind.compare(side.answer, answer).identical)
+        places.append(next(alike, len(found)))
+        if places[-1] == len(found):
             shown = kind.requote(kind.tidy(answer), text)
-            found.append(side := Side(shown, kind.units(shown)))
-        return side
-
-    for annotation in annotations:
-        if annotation.is_opinion:
-            side_of(annotation.answer or {}).members.append(annotation.member)
-    if hasattr(item, "decision"):
-        side_of(item.decision.answer).decided = True
+            found.append(Side(shown, kind.units(shown)))
     for poll in polls([side.units for side in found]):
         for side, label in zip(found, poll.labels, strict=True):
             if label is None:
                 side.lacking += [poll.name] if poll.name not in side.lacking else []
             elif not poll.unanimous:
                 side.differing.add(poll.key)
-    for side in found:
-        side.suggested = item.suggestion is not None and kind.compare(side.answer, item.suggestion).identical
-    return sorted(found, key=lambda side: (not side.decided, -len(side.members)))
+    return found, places
 
 
 def type_disputes(found: Sequence[Side]) -> list[str]:

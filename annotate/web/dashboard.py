@@ -110,7 +110,8 @@ def checks(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
             ("The wrong suggestion", check.suggestion if check.trap else None),
             (str(person), check.answer),
         ]
-        rows.append((check.item, grouped(member.project, [(who, said) for who, said in answers if said is not None])))
+        given = [(who, answer) for who, answer in answers if answer is not None]
+        rows.append((check.item, grouped(member.project, check.item, given)))
     return show(request, member, "dashboard/checks.html", person=person, records=records([person]), rows=rows)
 
 

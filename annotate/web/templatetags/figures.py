@@ -45,7 +45,7 @@ def linked_estimate(estimate: Estimate, link: str, percent: bool = False) -> str
     if estimate.value is not None and estimate.low is not None and estimate.high is not None:
         numbers = estimate.value, estimate.low, estimate.high
         value, low, high = (f"{number:z.0%}" if percent else f"{number:z.2f}" for number in numbers)
-        interval = f"{low} to {high}, "
+        interval = f"{low}{' to ' if estimate.low < 0 else '–'}{high}, "
         # Attributes, because the Content Security Policy forbids inline styles. The scale runs from 0 to 1.
         bar = format_html(
             '<svg aria-hidden="true"><line class="scale" x2="100%" y1="50%" y2="50%"/>'
