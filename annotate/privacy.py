@@ -10,12 +10,12 @@ from collections.abc import Iterator
 import regex
 
 _FLAGS = regex.V1 | regex.VERBOSE | regex.IGNORECASE
-_WORD = regex.compile(r"\w")
+_WORD = regex.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 # Most posts hold nothing to mask, and these cheap searches spare them the full patterns.
 _MAYBE_PROFILE = re.compile(r"/(?:(?<=\.com/)|(?<=\.me/)|(?<=\.cn/)|(?<=\.app/)|(?<=u/)|user)", re.IGNORECASE)
-_MAYBE_ADDRESS = re.compile(r"[@＠]|[\[(][aA][tT][\])]")
+_MAYBE_EMAIL = re.compile(r"[@＠] ?[\w-]{1,63}(?:\.\w| ?[\[(][dD])|[\[(][aA][tT][\])]")
 _MAYBE_NUMBER = re.compile(r"\d(?:(?:\D{0,3}\d){6}|[°º]| [°º]|\.\d{4})")
 
 # Chinese and Japanese run straight into an address, with no space to end it.
@@ -23,13 +23,19 @@ _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]"
 _LOCAL = rf"[{_LETTER}.+%'\-]"
 _DOT = r"(?: \. | [ ]?[\[(]dot[\])][ ]? )"
 _HOST = rf"[{_LETTER}\-]{{1,63}}+ (?: {_DOT} [{_LETTER}\-]{{1,63}}+ ){{1,8}}"
-_ADDRESS = regex.compile(
+# Also the address of a fediverse account.
+_EMAIL = regex.compile(
     rf"""
     (?<!{_LOCAL}) {_LOCAL}++ (?<!\.)
         (?: (?: [@＠] | [ ]?[\[(]at[\])][ ]? ) {_HOST}
           | [ ]?@[ ]? (?=(?:gmail|yahoo|hotmail|outlook|icloud|qq)\.) {_HOST} )
-    | [@＠] (?! \d\d?(?:[:.]\d\d)?[ ]?[ap]m\b | \d\d?:\d\d )  # "@5pm" is a time.
-        \w++ (?: [.\-] (?-i:[\p{{Ll}}\p{{Han}}\d_]) \w*+ )*+ (?: @ {_HOST} )?  # Bluesky's dots, and a fediverse host.
+    """,
+    _FLAGS,
+)
+_HANDLE = regex.compile(
+    rf"""
+    [@＠] (?! \d\d?(?:[:.]\d\d)?[ ]?[ap]m\b | \d\d?:\d\d )  # "@5pm" is a time.
+        \w++ (?: (?-i: \.(?=[\p{{Ll}}\d_]) {_LETTER}++ | -(?!\p{{Lu}}) \w++ ) )*+  # Bluesky has dots, Weibo hyphens.
     """,
     _FLAGS,
 )
@@ -89,11 +95,13 @@ def mask(text: str) -> str:
         text = _mask_numbers(text)
     if _MAYBE_PROFILE.search(text):
         text = _PROFILE.sub(_blank, text)
-    return _ADDRESS.sub(_blank, text) if _MAYBE_ADDRESS.search(text) else text
+    if _MAYBE_EMAIL.search(text):
+        text = _EMAIL.sub(_blank, text)
+    return _HANDLE.sub(_blank, text) if "@" in text or "＠" in text else text
 
 
 def _blank(found: regex.Match[str]) -> str:
-    return _WORD.sub("0", found[0])
+    return _WORD.sub(lambda word: "0" * len(word[0]), found[0])
 
 
 def _mask_numbers(text: str) -> str:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.installation import Installation
-from benchmarks.lead import Lead, write_posts
+from benchmarks.lead import Lead, with_encoders, write_posts
 
 _EXPORTS = [("idrisi-jsonl", True), ("idrisi-jsonl", False), ("idrisi-bilou", False)]  # Format, and if identified.
 
@@ -64,6 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--posts", type=int, default=100_000)
+    parser.add_argument("--encoders", type=Path, help="a folder of converted encoders to reuse")
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -74,7 +75,7 @@ def main() -> None:
         few = folder / "few"
         few.write_text("text\n" + "".join(f"Synthetic post {number}\n" for number in range(2000)))
         by_command(Installation(folder / "command"), files)
-        by_page(Installation(folder / "page"), files, few)
+        by_page(with_encoders(folder / "page", chosen.encoders), files, few)
 
 
 if __name__ == "__main__":

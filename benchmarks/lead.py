@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from benchmarks.installation import Server
+from benchmarks.installation import Installation, Server
 
 _PATIENCE = 900  # Seconds.
 
@@ -34,11 +34,18 @@ def write_posts(data: Path, path: Path, count: int, *, labelled: bool) -> Path:
     return path
 
 
+def with_encoders(home: Path, encoders: Path | None) -> Installation:
+    """A new installation. Given none to reuse, it downloads and converts its own encoder."""
+    home.mkdir()
+    if encoders:
+        (home / "encoders").symlink_to(encoders.resolve())
+    return Installation(home)
+
+
 class Lead:
     def __init__(self, server: Server) -> None:
         self.client = httpx.Client(base_url=server.url, follow_redirects=True, timeout=_PATIENCE, trust_env=False)
         self.client.get(server.sign_in)
-        self.post(server.sign_in)
 
     def post(self, path: str, **content: Any) -> httpx.Response:
         headers = {"X-CSRFToken": self.client.cookies["crisismark_csrf"]}

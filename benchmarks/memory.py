@@ -12,8 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.installation import Installation
-from benchmarks.lead import Lead, write_posts
+from benchmarks.lead import Lead, with_encoders, write_posts
 
 TARGETS_MB = {"web": 250, "everything": 2500}
 _SLUG = "large"
@@ -60,10 +59,8 @@ def main() -> None:
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         posts = write_posts(chosen.data, Path(folder) / "posts.jsonl", chosen.posts, labelled=False)
-        installation = Installation(Path(folder) / "home")
+        installation = with_encoders(Path(folder) / "home", chosen.encoders)
         installation.run("create_project", _SLUG, "--kind", "mentions")
-        if chosen.encoders:
-            (installation.home / "encoders").symlink_to(chosen.encoders.resolve())
         with installation.serving() as server, peaks_of(server.pid) as peaks:
             lead = Lead(server)
             lead.import_file(_SLUG, posts)

@@ -1,6 +1,6 @@
 """Stores a batch of a file's labels, and never over a person's work. The caller holds `writing(project)`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
@@ -23,7 +23,9 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     items = items_of(project, [each.post_id for each, _ in labelled])
     found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
     touched = [pk for pk, state in found.values() if state != Item.State.FRESH]
-    decided = dict(Decision.objects.filter(item__in=touched).values_list("item", "answer"))
+    # A ruling may since have retyped a decision that came from this very file.
+    existing = Decision.objects.filter(item__in=touched).values_list("item", "answer", "unruled")
+    decided = {pk: unruled["answer"] if unruled else answer for pk, answer, unruled in existing}
     answered = set(Annotation.objects.filter(item__in=touched, answer__isnull=False).values_list("item", flat=True))
 
     new: dict[int, Answer] = {}
@@ -39,9 +41,20 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     insert_rows(Decision, {"item": list(new), "answer": list(new.values())}, method=Decision.Method.IMPORTED)
     report.decisions += len(new)
 
-    for item in Item.objects.filter(pk__in=new.keys() & touched).select_related("post"):
+    special = (new.keys() & touched) | _under_rulings(project, report, new)
+    for item in Item.objects.filter(pk__in=special).select_related("post"):
         settle(project, item)
-    _settle_untouched(project, sorted(new.keys() - touched))
+    _settle_untouched(project, sorted(new.keys() - special))
+
+
+def _under_rulings(project: Project, report: Import, answers: Mapping[int, Answer]) -> set[int]:
+    """The items whose answer gives a name another label than a reviewer has ruled for the event."""
+    rulings = dict(project.rulings.filter(event=report.event_id, withdrawn_at=None).values_list("name", "label"))
+    return {
+        pk
+        for pk, answer in answers.items()
+        if rulings and any(rulings.get(unit.name, unit.label) != unit.label for unit in project.kind.units(answer))
+    }
 
 
 def _settle_untouched(project: Project, ids: Sequence[int]) -> None:

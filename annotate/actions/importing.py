@@ -1,7 +1,7 @@
 """Brings a file into a project: at once for a command, and by upload, preview and a job for a page."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
@@ -32,7 +32,7 @@ _PREVIEW_ROWS = 200
 # Answers wait while a batch is written. Its size is counted in plain posts, by what each part costs to write.
 _BATCH = 1000
 _ANNOTATION_COST = 15
-_LETTERS_PER_POST = 2000
+_BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
 # SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
 _REST = 0.4
 
@@ -146,10 +146,14 @@ def _read(upload: Import, path: Path) -> Reading:
 def _preview(upload: Import, path: Path) -> Preview:
     posts: list[Record] = []
     faults: list[Fault] = []
-    for row in _read(upload, path):
-        if posts and len(posts) + len(faults) >= _PREVIEW_ROWS:
+    reading = _read(upload, path)
+    for row in reading:
+        if posts and (len(posts) + len(faults) >= _PREVIEW_ROWS or reading.source.position > _BATCH_BYTES):
             return Preview(posts, faults, whole=False)
-        posts.append(row) if isinstance(row, Record) else faults.append(row)
+        if isinstance(row, Record):
+            posts.append(row)
+        else:
+            faults.append(row)
     return Preview(posts, faults, whole=True)
 
 
@@ -162,7 +166,7 @@ def _start(actor: Actor, upload: Import) -> None:
 def _load(upload: Import, path: Path, progress: Progress | None) -> None:
     reading = _read(upload, path)
     free_until = 0.0
-    for arrivals, faults in _batches(islice(reading, upload.rows, None)):
+    for arrivals, faults in _batches(reading, upload.rows):
         time.sleep(max(0, free_until - time.monotonic()))
         with writing(upload.project) as project:
             locked_at = time.monotonic()
@@ -173,20 +177,21 @@ def _load(upload: Import, path: Path, progress: Progress | None) -> None:
     _end(upload)
 
 
-def _batches(rows: Iterable[Record | Fault]) -> Iterator[tuple[list[Arrival], list[Fault]]]:
+def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[Fault]]]:
     arrivals: list[Arrival] = []
     faults: list[Fault] = []
-    cost = 0
-    for row in rows:
+    cost, start = 0, 0
+    for row in islice(reading, skip, None):
         if isinstance(row, Record):
             arrivals.append(Arrival.of(row))
-            cost += _ANNOTATION_COST * len(row.signed) + len(row.text) // _LETTERS_PER_POST
+            cost += _ANNOTATION_COST * len(row.signed)
         else:
             faults.append(row)
         cost += 1
-        if cost >= _BATCH:
+        # Asking for the position is a system call, so it is not done for every row.
+        if cost >= _BATCH or (cost % 10 == 0 and reading.source.position - start > _BATCH_BYTES):
             yield arrivals, faults
-            arrivals, faults, cost = [], [], 0
+            arrivals, faults, cost, start = [], [], 0, reading.source.position
     if cost:
         yield arrivals, faults
 

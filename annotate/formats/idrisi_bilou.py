@@ -52,7 +52,7 @@ def _tagged(text: str, tag: str) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    tokens = []
+    tokens: list[str] = []
     for word in text.split():
         tokens += [word] if word.isascii() and word.isalnum() else _TOKEN.findall(word)
     return tokens

@@ -1,19 +1,19 @@
 """A file as text, which can be read from its start any number of times."""
 
 import codecs
-import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_FILE_BYTES, MAX_ROW, TOO_LARGE
 
 # Bytes that are not text become a lone surrogate. `fields.check_storable` refuses it, so they cost only their row.
 UNDECODABLE = "\udcff"
-codecs.register_error("undecodable", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("undecodable", lambda error: (UNDECODABLE, error.end))
 
 _HEAD = 64 * 1024
 _PACKED = {
@@ -45,7 +45,7 @@ class Source:
         if packed := next((name for magic, name in _PACKED.items() if start.startswith(magic)), None):
             raise Refused(f"The file is {packed}. Unpack it, or save it as CSV in UTF-8.")
         self.encoding = options.encoding or json.detect_encoding(start)
-        self._streams: list[io.TextIOWrapper] = []
+        self._streams: list[TextIO] = []
         try:
             with self.text() as stream:
                 self.head = stream.read(_HEAD)
@@ -58,7 +58,7 @@ class Source:
         return self._streams[0].buffer.tell() if self._streams else self.size
 
     @contextmanager
-    def text(self) -> Iterator[io.TextIOWrapper]:
+    def text(self) -> Iterator[TextIO]:
         with self.path.open(encoding=self.encoding, errors="undecodable", newline="") as stream:
             self._streams.append(stream)
             try:

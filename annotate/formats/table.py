@@ -47,10 +47,15 @@ def find_header(
     """The header names the `needed` column, and that finds the delimiter too. A title above it may hold such a word."""
     lines = list(islice(io.StringIO(source.head, newline=""), _HEADER_WITHIN))
     candidates = []
+    widest = dict.fromkeys(_DELIMITERS, 0)
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
             names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            if needed in parts_of(tuple(names)):
+            parts, width = parts_of(tuple(names)), sum(map(bool, names))
+            # Below a row that is as wide, one such word alone is a value, such as "post" in a column of types.
+            is_value = len(parts) == 1 and 1 < width <= widest[delimiter]
+            widest[delimiter] = max(widest[delimiter], width)
+            if needed in parts and not is_value:
                 used = delimiter if len(names) > 1 else _NO_DELIMITER
                 candidates.append(Header(number, names, used, f"{delimiter} " in line))
     if not candidates:

@@ -12,6 +12,7 @@ from annotate.actions.handing import next_items
 from annotate.actions.importing import Choices, confirm, receive
 from annotate.actions.locking import writing
 from annotate.actions.projects import create_event, retry_jobs
+from annotate.actions.rulings import rule
 from annotate.errors import Forbidden, Refused
 from annotate.models import Annotation, Decision, Event, Import, Post, Revision, Role
 from annotate.queries.access import OPERATOR
@@ -95,6 +96,15 @@ def test_an_item_that_is_only_held_is_labelled_and_its_answer_still_taken(projec
     assert send(member, hold.item, {"spans": []}).extra
     project.refresh_from_db()
     assert (project.decided_count, Decision.objects.get().answer) == (1, marks(DERNA, "Derna"))
+
+
+def test_a_ruling_in_force_reaches_imported_labels_and_a_second_import_is_quiet(project, tmp_path):
+    report = load(project, tmp_path, jsonl(row(1, DERNA, "Derna")))
+    (unit,) = project.kind.units(marks(DERNA, "Derna"))
+    rule(join(project, "lead", Role.LEAD).user, project, report.event, unit.name, "DIST")
+    content = jsonl(row(2, "Derna is cut off", "Derna"))
+    assert [problems(load(project, tmp_path, content)) for _ in range(2)] == [[], []]
+    assert [post["location_mentions"][0]["type"] for post in exported(project)] == ["District", "District"]
 
 
 def test_two_projects_share_an_events_posts_but_not_its_labels(project, tmp_path):

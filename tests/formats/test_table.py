@@ -91,7 +91,13 @@ def test_an_impossible_position_is_noted_and_kept_as_a_field(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"id,text\n", "no posts"), (b"id,words\n1,Flood", "text column"), (b"PK\x03\x04", "Excel")],
+    [
+        (b"", "empty"),
+        (b"id,text\n", "no posts"),
+        (b"id,words\n1,Flood", "text column"),
+        (b"PK\x03\x04", "Excel"),
+        (b"caption,type\nFlood,post\nFire,reply", "text column"),
+    ],
 )
 def test_a_file_with_nothing_usable_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(Refused, match=cause):
