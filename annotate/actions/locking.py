@@ -1,5 +1,6 @@
 """The one lock under which a project's items, answers and totals change."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,8 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import Change, Project, Queue
 
 _TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
+# SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
+_REST = 0.4
 _held: ContextVar[Project | None] = ContextVar("held", default=None)
 
 
@@ -39,6 +42,22 @@ def writing(project: Project) -> Iterator[Project]:
             wake_model(locked)
     for name in _TOTALS:
         setattr(project, name, getattr(locked, name))
+
+
+class Turns:
+    """Takes the project's lock again and again for a long task, and leaves it free in between for answers."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._free_until = 0.0
+
+    @contextmanager
+    def writing(self) -> Iterator[Project]:
+        time.sleep(max(0, self._free_until - time.monotonic()))
+        with writing(self._project) as locked:
+            locked_at = time.monotonic()
+            yield locked
+        self._free_until = (now := time.monotonic()) + _REST * (now - locked_at)
 
 
 def announce(project: Project, topic: Change.Topic) -> None:

@@ -19,6 +19,9 @@ from annotate.models.people import Invitation as Invitation
 from annotate.models.people import Member as Member
 from annotate.models.people import Role as Role
 from annotate.models.people import SignInLink as SignInLink
+from annotate.models.places import PlaceName as PlaceName
+from annotate.models.places import PlaceSource as PlaceSource
+from annotate.models.places import ProjectPlace as ProjectPlace
 from annotate.models.posts import Event as Event
 from annotate.models.posts import Post as Post
 from annotate.models.projects import Project as Project

@@ -1,0 +1,1 @@
+"""Reads places from files and packages. Nothing here needs Django."""
