@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from annotate.actions.answers import checked
 from annotate.actions.decisions import settle_around
 from annotate.actions.locking import announce, writing
-from annotate.actions.trust import remark
+from annotate.actions.trust import remark, set_gold
 from annotate.errors import Forbidden, Refused
 from annotate.models import Change, Decision, Item, Member, Note, Project, Role
 from annotate.queries.access import Actor, authorise
@@ -74,6 +74,12 @@ def clear_flag(actor: Actor, item: Item, seen: str) -> None:
         if item.flagged:
             _unflag(item)
             Note.objects.create(item=item, made_by=reviewer, step=Note.Step.UNFLAGGED)
+
+
+def choose_gold(actor: Actor, item: Item, seen: str, gold: bool) -> None:
+    """`set_gold`, for the decision that the lead was looking at and no other."""
+    with _reviewing(actor, item, seen, decides=False):
+        set_gold(actor, item, gold)
 
 
 def comment(actor: Actor, item: Item, text: str) -> None:

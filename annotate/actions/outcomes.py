@@ -29,7 +29,8 @@ def rulings_on(project: Project, item: Item, answers: Sequence[Answer | None]) -
     if not names:
         return {}
     in_force = project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None)
-    return dict(in_force.order_by("name").values_list("name", "label"))
+    # A label can be removed while no decision has it yet.
+    return {name: label for name, label in in_force.values_list("name", "label") if label in project.codes}
 
 
 def foresee(project: Project, item: Item, annotations: Sequence[Annotation], rulings: Rulings) -> Outcome:

@@ -42,4 +42,4 @@ def _overlapped(project: Project, member_ids: list[int]) -> Iterator[dict[int, l
     for _, of_item in groupby(rows.iterator(), itemgetter(0)):
         answers = {member_id: answer for _, member_id, answer in of_item}
         if len(answers) > 1:
-            yield {member_id: project.kind.units(answer) for member_id, answer in answers.items()}
+            yield {member_id: project.kind.units(answer or {}) for member_id, answer in answers.items()}

@@ -12,6 +12,7 @@ from annotate.actions.locking import writing
 from annotate.actions.outcomes import foresee
 from annotate.actions.trust import remark
 from annotate.errors import Refused
+from annotate.folding import fold
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Decision, Event, Item, Project, Queue, Role, Ruling
@@ -131,12 +132,12 @@ def _decided_otherwise(project: Project, event_id: int, name: str, label: str) -
 def _answered_otherwise(project: Project, event_id: int, name: str, label: str | None) -> list[int]:
     """Undecided items on which someone gave the name another label. Escalated ones stay with their expert."""
     undecided = _naming(project, event_id, name).filter(state__in=[Item.State.STARTED, Item.State.DISPUTED])
-    answers = Annotation.objects.filter(item__in=undecided, answer__isnull=False).values_list("item", "answer")
+    answers = Annotation.objects.filter(item__in=undecided).values_list("item", "answer")
     return sorted({pk for pk, answer in answers if _labels_otherwise(project, answer, name, label)})
 
 
-def _labels_otherwise(project: Project, answer: Answer, name: str, label: str | None) -> bool:
-    return any(unit.name == name and unit.label != label for unit in project.kind.units(answer))
+def _labels_otherwise(project: Project, answer: Answer | None, name: str, label: str | None) -> bool:
+    return answer is not None and any(unit.name == name and unit.label != label for unit in project.kind.units(answer))
 
 
 def _naming(project: Project, event_id: int, name: str) -> QuerySet[Item]:
@@ -152,7 +153,7 @@ def _loaded(ids: Sequence[int]) -> Iterator[Item]:
 
 
 def _check(project: Project, name: str, label: str) -> None:
-    if not name.strip():
-        raise Refused("Say which name to settle.")
+    if not name.strip() or fold(name) != name:
+        raise Refused("Choose the name on the Agreement page or in a dispute, which spell it as rulings do.")
     if label not in project.codes:
         raise Refused(f"Unknown label {label!r}. This project has: {', '.join(project.codes)}.")

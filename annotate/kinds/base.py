@@ -27,6 +27,7 @@ class Unit(NamedTuple):
     key: str  # Equal in two answers to an item when they label the same thing.
     name: str  # Equal wherever in an event the same thing is named. Its words stand in the folded post.
     label: str
+    wording: str  # The name as the post writes it.
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Side:
     decided: bool = False
     suggested: bool = False
     differing: set[str] = field(default_factory=set)  # Keys of its units that not every side has alike.
-    lacking: list[str] = field(default_factory=list)  # Names that only other sides have.
+    lacking: list[str] = field(default_factory=list)  # The wording of units that only other sides have.
 
 
 def queued(project: Project, queue: str) -> QuerySet[Item]:
@@ -112,15 +112,23 @@ def take_sides(project: Project, item: Item, answers: Sequence[Answer]) -> tuple
         if places[-1] == len(found):
             shown = kind.requote(kind.tidy(answer), text)
             found.append(Side(shown, kind.units(shown)))
-    for poll in polls([side.units for side in found]):
-        for side, label in zip(found, poll.labels, strict=True):
-            if label is None:
-                side.lacking += [poll.name] if poll.name not in side.lacking else []
-            elif not poll.unanimous:
-                side.differing.add(poll.key)
+    contested = {poll.key for poll in polls([side.units for side in found]) if not poll.unanimous}
+    for side in found:
+        side.differing = contested & {unit.key for unit in side.units}
+        side.lacking = _lacking(side, found)
     return found, places
 
 
-def type_disputes(found: Sequence[Side]) -> list[str]:
-    """The names that the sides label differently."""
-    return sorted({poll.name for poll in polls([side.units for side in found]) if len(poll.label_votes) > 1} - {""})
+def type_disputes(found: Sequence[Side]) -> list[Unit]:
+    """One unit for each name that the sides label differently."""
+    keys = {poll.key for poll in polls([side.units for side in found]) if len(poll.label_votes) > 1}
+    return list({unit.name: unit for side in found for unit in side.units if unit.key in keys and unit.name}.values())
+
+
+def _lacking(side: Side, found: Sequence[Side]) -> list[str]:
+    """What other sides mark, except for longer and shorter forms of what this one does, which already stand out."""
+    keys = {unit.key for unit in side.units}
+    own = [unit.name for unit in side.units if unit.key in side.differing]
+    others = (unit for other in found for unit in other.units if unit.key not in keys)
+    lacked = (unit for unit in others if not any(name in unit.name or unit.name in name for name in own))
+    return list(dict.fromkeys(unit.wording for unit in lacked))

@@ -13,7 +13,6 @@ from django.urls import path, reverse
 
 from annotate.actions import adjudication
 from annotate.actions.outcomes import foresee, rulings_on
-from annotate.actions.trust import set_gold
 from annotate.errors import NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Item, Member, Project, Revision, Role
@@ -101,7 +100,7 @@ def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
             adjudication.comment(actor, item, text)
             return "Your comment is saved.", False
         case "gold" | "ungold" as choice:
-            set_gold(actor, item, choice == "gold")
+            adjudication.choose_gold(actor, item, seen, choice == "gold")
             return "It is now a gold question." if item.gold else "It is no longer a gold question.", False
         case other:
             raise Refused(f"There is no action “{other}”.")
@@ -156,7 +155,7 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
         notes=item.notes.select_related("made_by__user").order_by("pk"),
         past=item.past_decisions.select_related("made_by__user").order_by("-pk"),
         rulings=project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None),
-        disputed_names=type_disputes(found),
+        type_disputes=type_disputes(found),
         editing=editing,
     )
 

@@ -77,6 +77,12 @@ def test_the_page_says_why_and_shows_history_with_handles_masked_and_text_as_tex
     assert decided(item) == [("@relief_desk", "CITY")]
 
 
+def test_a_side_names_what_it_lacks_but_not_other_forms_of_what_it_marks(project, people, lead):
+    item = voted(project, people, "Aluva and New York City", ["New York"], ["Aluva", "New York City"])
+    shown = [side for side, _ in lead.get(f"{QUEUE}{item.pk}/").context["sides"]]
+    assert [(len(side.differing), side.lacking) for side in shown] == [(1, ["Aluva"]), (2, [])]
+
+
 def test_an_item_that_nobody_has_answered_can_be_decided_and_made_a_gold_question(project, lead):
     (item,) = add_posts(project, "Flood in Derna")
     assert b"Nobody has answered" in lead.get(f"{QUEUE}{item.pk}/").content

@@ -19,7 +19,10 @@ def overlaps(one: Span, other: Span) -> bool:
 
 
 def units(answer: Answer) -> list[Unit]:
-    return [Unit(f"{span['start']}:{span['end']}", name_of(span), span["type"]) for span in tidy(answer)["spans"]]
+    return [
+        Unit(f"{span['start']}:{span['end']}", name_of(span), span["type"], span["text"])
+        for span in tidy(answer)["spans"]
+    ]
 
 
 def compare(first: Answer, second: Answer) -> Comparison:
