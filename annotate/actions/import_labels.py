@@ -25,7 +25,7 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     touched = [pk for pk, state in found.values() if state != Item.State.FRESH]
     # A ruling may since have retyped a decision that came from this very file.
     existing = Decision.objects.filter(item__in=touched).values_list("item", "answer", "unruled")
-    decided = {pk: unruled["answer"] if unruled else answer for pk, answer, unruled in existing}
+    decided = {pk: (unruled or {}).get("answer") or answer for pk, answer, unruled in existing}
     answered = set(Annotation.objects.filter(item__in=touched, answer__isnull=False).values_list("item", flat=True))
 
     new: dict[int, Answer] = {}
