@@ -22,7 +22,9 @@ def timed(name: str) -> Iterator[None]:
     yield
     after = os.times()
     processor = after.children_user + after.children_system - before.children_user - before.children_system
-    print(f"{name:50}{after.elapsed - before.elapsed:6.1f} s", f"{processor:6.1f} s of CPU" if processor else "")
+    print(
+        f"{name:50}{after.elapsed - before.elapsed:6.1f} s", f"{processor:6.1f} s of CPU" if processor > 0.005 else ""
+    )
 
 
 def by_command(installation: Installation, files: dict[str, Path]) -> None:
