@@ -40,7 +40,7 @@ def main() -> None:
     # The first round compiles the templates.
     few, many = medians = [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
     for answers, seconds in zip(options.answers, medians, strict=True):
-        print(f"{answers:>9,} answers: {1000 * seconds:.0f} ms (median of {options.requests})")
+        print(f"{answers:>9,} answers: opens in {1000 * seconds:.0f} ms (median of {options.requests})")
     print(f"Ratio: {many / few:.2f} (must be under {LIMIT})")
     sys.exit(many / few >= LIMIT)
 
@@ -50,22 +50,28 @@ def _installation(home: Path, answers: int, people: int) -> Installation:
     installation.run("create_project", SLUG, "--kind", "mentions")
     # Django reads its home once, so each installation is filled by a process of its own.
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        pool.apply(_fill, (home, answers, people))
+        seconds = pool.apply(_fill, (home, answers, people))
+    megabytes = sum(path.stat().st_size for path in home.glob("*.sqlite3")) / 1e6
+    print(
+        f"{answers:>9,} answers: {megabytes:.0f} MB; tallying an edit takes {1000 * seconds:.1f} ms of CPU", flush=True
+    )
     return installation
 
 
-def _fill(home: Path, answers: int, people: int) -> None:
+def _fill(home: Path, answers: int, people: int) -> float:
+    """Returns the time that tallying one more edit takes."""
     os.environ.update(CRISISMARK_HOME=str(home), DJANGO_SETTINGS_MODULE="annotate.site.settings")
     django.setup()
     from annotate.actions.accounts import ensure_user
     from annotate.actions.people import set_role
     from annotate.models import Role
     from annotate.queries.access import OPERATOR, find_project
-    from benchmarks.simulated_team import fill
+    from benchmarks.simulated_team import fill, time_edits
 
     project = find_project(SLUG)
     set_role(OPERATOR, project, ensure_user("admin", administrator=True), Role.LEAD)
     fill(project, answers, people, Random(0))
+    return statistics.median(time_edits(project, 50))
 
 
 def _signed_in(client: httpx.Client, link: str) -> httpx.Client:

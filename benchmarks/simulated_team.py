@@ -1,5 +1,6 @@
 """Fills a project with made-up posts and the answers of simulated annotators, tallied by the product's own code."""
 
+import time
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from random import Random
@@ -8,10 +9,11 @@ from django.utils import timezone
 
 from annotate.actions.accounts import ensure_user
 from annotate.actions.answers import count_answers
+from annotate.actions.decisions import annotations_of
 from annotate.actions.locking import writing
 from annotate.actions.people import set_role
 from annotate.actions.projects import event_for_import
-from annotate.actions.tallies import retally_many
+from annotate.actions.tallies import retally, retally_many
 from annotate.folding import fold
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Event, Item, Member, Post, Project, Reason, Role
@@ -43,6 +45,18 @@ def fill(project: Project, answers: int, people: int, random: Random) -> None:
             for member in team:
                 count_answers(locked, member, sum(e.member == member for given in annotations.values() for e in given))
             retally_many(locked, annotations)
+
+
+def time_edits(project: Project, count: int) -> Iterator[float]:
+    """Changes one answer on each of some items, and yields the CPU seconds that `retally` took."""
+    for item in list(project.items.select_related("post")[:count]):
+        with writing(project):
+            annotations = annotations_of(item)
+            annotations[0].answer = {"spans": [{"start": 0, "end": 5, "text": "Water", "type": project.codes[0]}]}
+            annotations[0].save(update_fields=["answer"])
+            started = time.process_time()
+            retally(project, item, annotations)
+            yield time.process_time() - started
 
 
 def _items(project: Project, events: Sequence[Event], count: int, random: Random) -> list[tuple[Item, list[Mention]]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import islice
 
 from annotate.actions.contributions import Blocks, dissent, shares
@@ -59,8 +60,8 @@ def _apply(project: Project, changes: Mapping[str, Sequence[tuple[int, Blocks]]]
             items += sign
             _add(counts, blocks, sign)
         if items:
-            facet = scope.partition(":")[0]
-            concern = _concern(facet, counts)
+            facet, _, key = scope.partition(":")
+            concern = _concern(facet, key, counts)
             kept.append(Tally(project=project, scope=scope, facet=facet, items=items, counts=counts, concern=concern))
         else:
             emptied.append(scope)
@@ -82,7 +83,10 @@ def _add(total: Blocks, blocks: Blocks, sign: int) -> None:
             del total[block]
 
 
-def _concern(facet: str, counts: Blocks) -> float:
+def _concern(facet: str, key: str, counts: Blocks) -> float:
+    if facet == Facet.DAY:
+        # The latest first, so that one index orders every list.
+        return date.fromisoformat(key).toordinal()
     if facet == Facet.NAME:
         return dissent(counts)
     if facet in (Facet.EVENT, Facet.PERSON, Facet.PAIR):

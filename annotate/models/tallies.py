@@ -36,7 +36,7 @@ class Counted(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     scope = models.CharField(max_length=200)
     counts = models.JSONField(default=dict)  # Whole numbers, by block and then by key.
-    concern = models.FloatField(default=0)  # Lists show the highest first; 0 when nobody disagrees.
+    concern = models.FloatField(default=0)  # Lists show the highest first. For an item or a name, 0 is no dispute.
 
     class Meta:
         abstract = True

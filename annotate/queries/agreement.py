@@ -67,8 +67,7 @@ class Slices:
 
     def ranked(self, facet: Facet) -> QuerySet[Tally]:
         """Days from the latest; anything else from the most surely low agreement."""
-        tallies = Tally.objects.filter(project=self.project, facet=facet)
-        return tallies.order_by("-scope") if facet == Facet.DAY else tallies.order_by("-concern", "scope")
+        return Tally.objects.filter(project=self.project, facet=facet).order_by("-concern", "scope")
 
     def read(self, tallies: Iterable[Tally]) -> list[Slice]:
         return [

@@ -1,5 +1,5 @@
 from collections import Counter
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from random import Random
 
@@ -14,7 +14,9 @@ from annotate.actions.locking import writing
 from annotate.actions.people import set_excluded
 from annotate.actions.tallies import retally, retally_many
 from annotate.models import Annotation, Contribution, Hold, Reason, Role, Tally
+from annotate.models.tallies import Facet
 from annotate.queries.access import OPERATOR
+from annotate.queries.agreement import Slices
 from annotate.queries.names import usual_labels
 from annotate.queries.review import stamp
 from benchmarks.simulated_team import fill
@@ -134,6 +136,15 @@ def test_each_person_pair_and_event_has_its_own_figures(project, team):
         f"event:{two}": 1,
     }
     assert {scope: figures(project, scope)["span_f1"].value for scope in expected} == pytest.approx(expected)
+
+
+def test_lists_begin_with_the_latest_day_and_the_most_surely_low_pair(project, team):
+    a, b, c = team
+    for day, other, names in [(9, b, ["Tyre"]), *[(10, c, ["Tyre", "Derna", "New York"])] * 12, (8, c, [])]:
+        answered(project, TEXT, {a: ["Derna"], other: names}, created_at=datetime(2030, 5, day, tzinfo=UTC))
+    slices = Slices(project)
+    assert [day.title for day in slices.read(slices.ranked(Facet.DAY))] == ["10 May 2030", "9 May 2030", "8 May 2030"]
+    assert [pair.title for pair in slices.read(slices.ranked(Facet.PAIR))] == ["a and c", "a and b"]
 
 
 def test_a_persons_kappa_keeps_them_on_one_side_of_the_table(project, team):

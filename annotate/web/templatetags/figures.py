@@ -20,10 +20,10 @@ _MEANINGS = {
     "overlap_f1": "Marked words at least overlap",
     "typed_f1": "The same words, with the same type",
     "identical": "Nothing differs in the post",
-    "observed": "The same type, where both marked the words",
+    "observed": "Same type, where both marked it",
     "cohen": "Types beyond chance, pair by pair",
-    "fleiss": "Types beyond chance, as a group",
-    "alpha": "The same, allowing for missing answers",
+    "fleiss": "Types beyond chance, as one group",
+    "alpha": "Types beyond chance, any group size",
 }
 
 
