@@ -3,7 +3,7 @@
 from rapidfuzz.distance import OSA, Indel
 
 from annotate.queries.gazetteer.index import Hit
-from annotate.queries.gazetteer.readings import Reading
+from annotate.queries.gazetteer.readings import Reading, name_key
 from annotate.queries.gazetteer.spelling import Form, sound_of, voice_of
 from learning.links.place import FINE_TYPES
 
@@ -24,6 +24,11 @@ def likeness(reading: Reading, hit: Hit, *, typing: bool) -> float:
         # A county is mostly around the town of its name. Houston Street is nowhere near Houston.
         weight *= 0.65 if (reading.types <= FINE_TYPES) != (hit.type in FINE_TYPES) else 0.85
     return reading.weight * weight * resemblance
+
+
+def likeness_by_name(reading: Reading, name: str) -> float:
+    """For a place that one sound word found: the rest of its name may be in the text too, misspelt."""
+    return 0.97 * _as_misspelling(reading.key, name_key(name))
 
 
 def _as_start(written: str, name: str, typing: bool) -> float:

@@ -9,7 +9,7 @@ from annotate.models import Project
 from annotate.queries.gazetteer import builtin
 from annotate.queries.gazetteer.added import Added
 from annotate.queries.gazetteer.index import Hit, Index
-from annotate.queries.gazetteer.likeness import likeness
+from annotate.queries.gazetteer.likeness import likeness, likeness_by_name
 from annotate.queries.gazetteer.readings import Reading, is_han, name_key, readings, slips
 from annotate.queries.gazetteer.spelling import Form, bare, sound_of, split_words
 from learning.links.matches import Match, distinct
@@ -77,6 +77,8 @@ class Gazetteer:
             for one in shortlist:
                 if place := places.get(one.hit.number):  # Unless its source has just been removed.
                     floor = max((score for rest, score in one.qualified if _is_in(place, rest)), default=0)
+                    if one.likeness < _SURE:
+                        floor = max(floor, likeness_by_name(ways[0], place["name"]))
                     match = Match(place, max(one.likeness, floor), max(one.untaught, floor))
                     ranked.append((merit(match.likeness, one.hit), match))
         return [match for _, match in sorted(ranked, key=lambda pair: -pair[0])[:limit]]
@@ -103,10 +105,11 @@ def _look_up(index: Index, ways: Sequence[Reading], near: Sequence[Point], typin
         for hit in _resembling(index, reading.key, near, typing):
             weigh(reading, hit)
     if all(one.likeness < _SURE for one in found.values()):
-        # Several slips, or a slip in a name that is not yet whole: the first half may still be right.
-        for reading in whole:
-            for hit in index.starting(reading.key[: len(reading.key) // 2], near) if len(reading.key) > 5 else ():
-                weigh(reading, hit)
+        # Several slips, or a slip in a name that is not yet whole: its beginning may still be right.
+        for reading in (reading for reading in whole if len(reading.key) > 5):
+            for length in {len(reading.key) // 2, max(3, len(reading.key) // 4)}:
+                for hit in index.starting(reading.key[:length], near):
+                    weigh(reading, hit)
     return list(found.values())
 
 

@@ -32,9 +32,9 @@ _DIGRAPHS = re.compile("ph|[cdgkst]h|ck|dj|x|c(?=[eiy])")
 _SPELT = {"ph": "f", "ch": "s", "sh": "s", "dh": "d", "gh": "j", "kh": "k", "th": "t", "ck": "k", "dj": "j", "x": "ks"}
 _CONSONANTS = {"b": "bpبپ", "t": "tتطث", "j": "jgجغگ", "k": "kqcكقخ", "d": "dدضذظ", "r": "rر", "s": "sسصشچ"}
 _CONSONANTS |= {"z": "zز", "f": "fvفڤ", "l": "lل", "m": "mم", "n": "nن"}
-_SOUNDS = str.maketrans({letter: sound for sound, letters in _CONSONANTS.items() for letter in letters})
-_SOUNDS |= str.maketrans("اعeyيowوهح", "aaiiiuuuhh")
-_VOWELS = str.maketrans("", "", "aiuh")
+_SOFT = {"a": "اع", "i": "eyي", "u": "owو", "h": "هح"}
+_SOUNDS = str.maketrans({letter: sound for sound, letters in (_CONSONANTS | _SOFT).items() for letter in letters})
+_VOWELS = str.maketrans("", "", "".join(_SOFT))
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _SHORTEST_TAIL = 4
 

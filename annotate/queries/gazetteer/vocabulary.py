@@ -22,7 +22,8 @@ _WIDE = "STAT PROV CNTY DIST"
 _GENERIC = {
     "CTRY": "republic kingdom دولة جمهورية مملكة سلطنة",
     "STAT PROV": "state estado sheng 省 自治区 特别行政区",
-    _WIDE: "province provincia governorate muhafazat mohafazat prefecture oblast department محافظة ولاية إقليم إمارة 州",
+    _WIDE: "province provincia governorate muhafazat mohafazat prefecture oblast department "
+    "محافظة ولاية إقليم إمارة 州",
     "CNTY DIST": "county condado parish caza qada tehsil taluk xian قضاء مديرية لواء مقاطعة 县 縣",
     f"{_WIDE} NBHD CITY": "district region area division منطقة 区 區 地区",
     "CITY": "city town village township مدينة بلدة قرية 镇 鎮 乡 村",

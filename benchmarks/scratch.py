@@ -1,0 +1,35 @@
+"""A throw-away installation inside the benchmark's own process."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import django
+from django.core.management import call_command
+
+if TYPE_CHECKING:
+    from annotate.models import Project
+
+
+@contextmanager
+def open_scratch_home(gazetteer_cache: Path | None = None) -> Iterator[None]:
+    """Django's models can be imported only after this."""
+    with tempfile.TemporaryDirectory(prefix="crisismark-benchmark-") as home:
+        if gazetteer_cache:
+            gazetteer_cache.mkdir(parents=True, exist_ok=True)
+            Path(home, "gazetteer").symlink_to(gazetteer_cache.resolve())
+        os.environ.update(CRISISMARK_HOME=home, DJANGO_SETTINGS_MODULE="annotate.site.settings")
+        django.setup()
+        call_command("migrate", verbosity=0, skip_checks=True)
+        yield
+
+
+def new_project(slug: str) -> "Project":
+    """Of any kind, since every project has a gazetteer."""
+    from annotate.actions.projects import create_project
+    from annotate.queries.access import OPERATOR
+
+    return create_project(OPERATOR, slug, "mentions")

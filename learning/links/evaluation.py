@@ -1,0 +1,53 @@
+"""Scores for linking. They are counts that add up; nothing to score is `None`, not 0."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from learning.links.place import FINE_TYPES, Place, distance_km, point_of, right_place, same_place
+
+CUTOFFS = (1, 3, 5)
+DISTANCES_KM = (1, 25, 161)
+LEVELS = ("country", "state", "county", "city", "street", "poi")  # Suwaileh's thesis, table 5.1.
+
+
+@dataclass
+class Scores:
+    sums: dict[str, float] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Scores") -> "Scores":
+        counts = self.counts + other.counts
+        return Scores({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in counts}, counts)
+
+    def mean(self, name: str) -> float | None:
+        """Of "right", "right/fine", "right/coarse", "right/TYPE", "km/25", "mrr@3" or "mrr@3/LEVEL"."""
+        return self.sums[name] / self.counts[name] if self.counts[name] else None
+
+
+def score(ranked: Sequence[Place], gold: Place, mention_type: str = "", *, abstains: bool = False) -> Scores:
+    """One mention. An abstention is wrong at every distance, but its candidates still have their ranks."""
+    kind = mention_type or gold["type"]
+    answer = None if abstains or not ranked else ranked[0]
+    grain = "fine" if kind in FINE_TYPES else "coarse"
+    values = dict.fromkeys(["right", f"right/{grain}", f"right/{kind}"], float(right_place(answer, gold, kind)))
+    for km in DISTANCES_KM:
+        values[f"km/{km}"] = answer is not None and distance_km(point_of(answer), point_of(gold)) <= km
+    hits = {"": [right_place(place, gold, kind) for place in ranked]}
+    for depth, level in enumerate(LEVELS, 1):
+        if _components(gold)[depth - 1]:
+            hits[f"/{level}"] = [_agrees(place, gold, depth) for place in ranked]
+    for level, found in hits.items():
+        for cutoff in CUTOFFS:
+            values[f"mrr@{cutoff}{level}"] = 1 / (found.index(True) + 1) if any(found[:cutoff]) else 0
+    return Scores(values, Counter(values.keys()))
+
+
+def _agrees(place: Place, gold: Place, depth: int) -> bool:
+    """It is the gold place, or has each part of the gold address down to this level."""
+    pairs = list(zip(_components(place), _components(gold), strict=True))[:depth]
+    return same_place(place, gold) or all(ours == theirs for ours, theirs in pairs if theirs)
+
+
+def _components(place: Place) -> list[str]:
+    return [place["country_code"], place["region"], *(place["parts"].get(level, "").casefold() for level in LEVELS[2:])]
