@@ -4,6 +4,7 @@ from annotate.models.answers import Annotation as Annotation
 from annotate.models.answers import Decision as Decision
 from annotate.models.answers import PastDecision as PastDecision
 from annotate.models.answers import Revision as Revision
+from annotate.models.areas import EventArea as EventArea
 from annotate.models.imports import Import as Import
 from annotate.models.imports import ImportProblem as ImportProblem
 from annotate.models.items import CHECKS as CHECKS
