@@ -21,5 +21,13 @@ def fold(text: str) -> str:
 
 def fingerprint(folded: str) -> int:
     """A 64-bit number that a folded post shares with its retweets and copies."""
-    content = _NOT_CONTENT.sub("", folded)[:_FINGERPRINT_LETTERS]
+    return _digest(_NOT_CONTENT.sub("", folded)[:_FINGERPRINT_LETTERS])
+
+
+def name_fingerprint(event_id: int, name: str) -> int:
+    """A 64-bit number that an event's mentions of a folded name share, whether or not its words are run together."""
+    return _digest(f"{event_id}:{name.replace(' ', '')}")
+
+
+def _digest(content: str) -> int:
     return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)

@@ -1,12 +1,16 @@
 """Puts posts before a project as items. The caller holds `writing(project)`."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from django.db.models import F, QuerySet
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.dice import dice
-from annotate.folding import fingerprint
+from annotate.folding import fingerprint, name_fingerprint
+from annotate.kinds.mentions.comparison import name_of
+from annotate.kinds.mentions.spans import Span
 from annotate.models import Item, Post, Project
 
 
@@ -21,19 +25,59 @@ def insert_items(project: Project, prints: Mapping[int, int]) -> int:
     """Makes the items that the project lacks, given each post's fingerprint by its id. Returns how many."""
     present = set(items_of(project, prints).values_list("post", flat=True))
     new = {post_id: mark for post_id, mark in prints.items() if post_id not in present}
-    originals = project.items.filter(fingerprint__in=set(new.values()), repeat=False)
-    seen = set(originals.values_list("fingerprint", flat=True))
-    repeats = []
-    for mark in new.values():
-        repeats.append(mark in seen)
-        seen.add(mark)
-    draws = [dice.random() for _ in new]
-    columns = {"post": list(new), "fingerprint": list(new.values()), "repeat": repeats, "draw": draws}
-    insert_rows(Item, columns, project=project.pk)  # type: ignore[arg-type]
-    project.item_count += len(new)
+    _insert(project, {"post": list(new), "fingerprint": list(new.values())})
     return len(new)
+
+
+def add_mentions(
+    project: Project, subjects: Mapping[Post, Sequence[Span]], *, fed: bool = False
+) -> dict[int, list[Item]]:
+    """Makes the items that the project lacks for saved posts' mentions.
+
+    Returns each post's items by post id, in the order of its subjects. A span given twice is two items.
+    """
+    keys = {post: _keys(spans) for post, spans in subjects.items()}
+    post_ids = [post.pk for post in subjects]
+    present = set(items_of(project, post_ids).values_list("post", "key"))
+    new = [
+        (post, key, span)
+        for post, spans in subjects.items()
+        for key, span in zip(keys[post], spans, strict=True)
+        if (post.pk, key) not in present
+    ]
+    columns = {
+        "post": [post.pk for post, _, _ in new],
+        "key": [key for _, key, _ in new],
+        "subject": [{name: span[name] for name in Span.__annotations__} for _, _, span in new],  # type: ignore[literal-required]
+        "fingerprint": [name_fingerprint(post.event_id, name_of(span)) for post, _, span in new],
+    }
+    _insert(project, columns, fed=fed)
+    items = {(item.post_id, item.key): item for item in items_of(project, post_ids)}
+    return {post.pk: [items[post.pk, key] for key in keys[post]] for post in subjects}
 
 
 def items_of(project: Project, post_ids: Collection[int]) -> QuerySet[Item]:
     # The sum keeps SQLite from choosing the project's index, by which it would read every item.
     return Item.objects.alias(owner=F("project") + 0).filter(post__in=list(post_ids), owner=project.pk)
+
+
+def _keys(spans: Sequence[Span]) -> list[str]:
+    seen: Counter[str] = Counter()
+    keys = []
+    for offsets in (f"{span['start']}:{span['end']}" for span in spans):
+        keys.append(f"{offsets}:{seen[offsets]}" if seen[offsets] else offsets)
+        seen[offsets] += 1
+    return keys
+
+
+def _insert(project: Project, columns: Mapping[str, Sequence[Any]], *, fed: bool = False) -> None:
+    prints = columns["fingerprint"]
+    originals = project.items.filter(fingerprint__in=set(prints), repeat=False)
+    seen = set(originals.values_list("fingerprint", flat=True))
+    repeats = []
+    for mark in prints:
+        repeats.append(mark in seen)
+        seen.add(mark)
+    draws = [dice.random() for _ in prints]
+    insert_rows(Item, {**columns, "repeat": repeats, "draw": draws}, project=project.pk, fed=fed)
+    project.item_count += len(prints)

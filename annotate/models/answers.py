@@ -53,6 +53,7 @@ class Verdict(models.Model):
         VOTED = "voted"
         ADJUDICATED = "adjudicated"
         IMPORTED = "imported"
+        PROPAGATED = "propagated"
 
     answer = models.JSONField()
     method = models.CharField(max_length=12, choices=Method)
@@ -73,6 +74,8 @@ class Verdict(models.Model):
 
 class Decision(Verdict):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="decision")
+    # The item whose decision a propagated one follows.
+    source = models.ForeignKey(Item, models.CASCADE, null=True, related_name="followers")
 
 
 class PastDecision(Verdict):

@@ -33,8 +33,21 @@ class Item(models.Model):
         ESCALATED = "escalated"
         DECIDED = "decided"
 
+    class Sharing(models.TextChoices):
+        """Where an item stands in settling its namesakes: the other items with its fingerprint."""
+
+        NONE = ""
+        AWAITED = "awaited"  # Its answer may yet settle them, so they are not handed out.
+        DUE = "due"  # They have yet to follow its decision, so they are not handed out either.
+        OFFERED = "offered"  # They follow it, and so will any that arrive.
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
     post = models.ForeignKey(Post, models.PROTECT, related_name="items", db_index=False)
+    key = models.CharField(max_length=40, blank=True, default="")  # Empty for a whole post; "START:END" for a mention.
+    subject = models.JSONField(null=True)  # The mention, as a span.
+    fed = models.BooleanField(default=False)  # It came from a decision of `Project.feed`.
+    withdrawn = models.BooleanField(default=False)  # That decision has lost it, and it is kept for people's work on it.
+    sharing = models.CharField(max_length=10, choices=Sharing, blank=True, default=Sharing.NONE)
     state = models.CharField(max_length=10, choices=State, default=State.FRESH)
     vacancies = models.PositiveSmallIntegerField(default=0)  # Further people that a started item can be handed to.
     changed = models.PositiveBigIntegerField(default=0)  # `Project.clock` when its labels last changed.
@@ -49,11 +62,12 @@ class Item(models.Model):
 
     # Frozen from the first hand-out, so that no later opinion sees what was learned from an earlier one.
     suggestion = models.JSONField(null=True)
+    options = models.JSONField(null=True)  # The ranked candidates, for a kind that has them.
     confidence = models.FloatField(null=True)
     version = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["post", "project"], name="one_item_per_post")]
+        constraints = [models.UniqueConstraint(fields=["post", "project", "key"], name="one_item_per_key")]
         indexes = [
             models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
             models.Index(fields=["project", "fingerprint"], name="item_copies"),
@@ -62,6 +76,7 @@ class Item(models.Model):
             models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
+            models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
         ]
 
 

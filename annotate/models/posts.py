@@ -38,9 +38,11 @@ class Post(models.Model):
     folded = models.TextField()  # `folding.fold(text)`, for search.
     posted_at = models.DateTimeField(null=True)
     author = models.CharField(max_length=200, blank=True)
+    reply_to = models.CharField(max_length=200, blank=True)  # The `external_id` of the post that it answers.
     lat = models.FloatField(null=True)
     lon = models.FloatField(null=True)
     extra = models.JSONField(default=dict)  # The file's other fields, as they came.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "external_id", "variant"], name="one_post_per_id")]
+        indexes = [models.Index(fields=["event", "reply_to"], name="post_replies")]

@@ -34,12 +34,19 @@ class Project(models.Model):
     encoder = models.CharField(max_length=500, blank=True)  # A hub name or folder; empty for the language's default.
     audit_share = models.FloatField(default=0.1, validators=_SHARE)
     show_handles = models.BooleanField(default=False)
+    judge_features = models.BooleanField(default=True)  # Ask which parts of a post helped to link its mention.
+    feed = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="fed_projects")
+    fed_until = models.PositiveBigIntegerField(default=0)  # The feed's `clock`, as far as it has been followed.
     created_at = models.DateTimeField(auto_now_add=True)
 
     overlap = models.PositiveSmallIntegerField(default=1, validators=_PEOPLE)
     overlap_share = models.FloatField(default=1.0, validators=_SHARE)
     max_overlap = models.PositiveSmallIntegerField(default=1, validators=_PEOPLE)
     min_agreement = models.FloatField(default=0.8, validators=_SHARE)
+    # An answer whose own confidence is lower goes to review.
+    min_confidence = models.PositiveSmallIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(3)]
+    )
     lean = models.BooleanField(default=False)
     merge_rule = models.CharField(max_length=20, choices=MergeRule, default=MergeRule.MAJORITY)
     hold_minutes = models.PositiveSmallIntegerField(

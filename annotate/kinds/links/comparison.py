@@ -1,0 +1,30 @@
+"""Finds how two links differ."""
+
+from annotate.kinds.base import Answer, Comparison, Unit
+from annotate.kinds.mentions.comparison import name_of
+from learning.links.place import contains, same_place
+
+
+def units(answer: Answer) -> list[Unit]:
+    mention = answer["mention"]
+    label = answer["place"]["id"] if answer["place"] else answer["reason"]
+    return [Unit("link", name_of(mention), label, mention["text"])] if label else []
+
+
+def alike(first: Answer, second: Answer) -> bool:
+    """Whether both give one real place, or both the same reason for none."""
+    if first["place"] and second["place"]:
+        return same_place(first["place"], second["place"], namesakes=True)
+    return not first["place"] and not second["place"] and first["reason"] == second["reason"]
+
+
+def nested(first: Answer, second: Answer) -> bool:
+    one, other = first["place"], second["place"]
+    return bool(one and other) and (contains(one, other) or contains(other, one))
+
+
+def compare(first: Answer, second: Answer) -> Comparison:
+    """Half right: one place inside the other, or no place for different reasons."""
+    same = alike(first, second)
+    near = same or nested(first, second) or bool(first["reason"] and second["reason"])
+    return Comparison(units=2, exact=2 * near, overlapping=2 * near, same=2 * same)

@@ -1,0 +1,35 @@
+"""The guideline that a links project starts from."""
+
+from annotate.kinds.base import Preset
+from annotate.kinds.mentions.presets import IDRISI_TYPES
+
+_GUIDELINE = """\
+Say **which place on the map** the marked name stands for in this post.
+
+### Choose
+- Read the whole post, and its thread if there is one. Many places share a name: the event and the post's other places
+  usually tell them apart.
+- Take the place that the writer meant, not the best known. *Paris* in a Texas flood is probably in Texas.
+- Where a city and a region share a name, take the city unless the post points to the region.
+- If two candidates are the same real place, take the first.
+
+### If it is not listed
+- Search for another spelling, the full name, or the name in the local language.
+- If you know where it is and no map has it, such as a temporary shelter, drop a pin.
+- Do not settle for the town around it. Say that it is *not on the map*.
+
+### If it has no place
+Give the reason: it is a description ("the north coast"), a person, an organisation or a nationality; it could be any of
+several places; it names more than one; or it is no place at all.
+
+### Confidence
+**3** if you are sure, **2** if it is the likeliest, **1** if it is a guess. An honest 1 is more use than a hopeful 3.
+
+### The same name elsewhere
+Your link is offered for the name's other mentions in this event. Look over them, and leave out any that mean
+another place.
+
+If the marking or its type is wrong, or the post names a place that nobody marked, fix it here.
+"""
+
+PRESETS = {"idrisi": Preset(IDRISI_TYPES, _GUIDELINE)}
