@@ -52,6 +52,9 @@ class Attempt:
         self.row.update(again=True)
 
 
+_under_way: set[Attempt] = set()
+
+
 def run_job(job_id: int) -> bool:
     """Runs the job in this process if it is waiting, and says whether it was. A failure is left in `Job.error`."""
     with transaction.atomic():
@@ -59,6 +62,7 @@ def run_job(job_id: int) -> bool:
         if not waiting.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, seen_at=timezone.now()):
             return False
         attempt = Attempt(Job.objects.select_related("project").get(pk=job_id))
+    _under_way.add(attempt)
     try:
         with beating(lambda: attempt.row.update(seen_at=timezone.now())):
             import_module(f"annotate.tasks.{attempt.job.name}").run(attempt)
@@ -70,12 +74,20 @@ def run_job(job_id: int) -> bool:
         logger.info("The job %s of %s failed", attempt.job.name, attempt.project.slug, exc_info=True)
         _finish(attempt, f"{type(error).__name__}: {error}")
     except KeyboardInterrupt:
-        attempt.run_again()
-        _finish(attempt, attempt.job.error)
+        hand_back()
         raise
     else:
         _finish(attempt, "")
+    finally:
+        _under_way.discard(attempt)
     return True
+
+
+def hand_back() -> None:
+    """Queues again what this process is running, so that the next worker need not wait to presume it dead."""
+    for attempt in list(_under_way):
+        attempt.run_again()
+        _finish(attempt, attempt.job.error)
 
 
 @contextmanager

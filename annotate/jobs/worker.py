@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotate.jobs.broker import broker
-from annotate.jobs.running import beating
+from annotate.jobs.running import beating, hand_back
 from annotate.jobs.scheduling import PRESUMED_DEAD, recover
 from annotate.models import Change, Job, Worker
 
@@ -36,6 +36,7 @@ def work(queue: str, parent: int | None = None) -> None:
         with beating(beat):
             huey.create_consumer(workers=1, periodic=False, initial_delay=0.02, max_delay=0.1).run()
     finally:
+        hand_back()
         Worker.objects.filter(Q(name=name) | Q(seen_at__lt=timezone.now() - PRESUMED_DEAD)).delete()
 
 

@@ -1,5 +1,6 @@
 """Runs the web server with its workers."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -46,6 +47,7 @@ def serve(listener: socket.socket, queues: list[str] = Queue.values) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=_STOP_GRACE,
     )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _workers(queues), suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import django
 from django.conf import settings
@@ -20,6 +22,7 @@ def main() -> None:
     # Not setdefault: a shell set up for another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotate.site.settings"
     os.umask(0o077)
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         django.setup()
         if len(sys.argv) > 1 and sys.argv[1] not in _NEED_NO_DATABASE:

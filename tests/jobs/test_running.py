@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotate.errors import Refused
 from annotate.jobs.broker import broker
-from annotate.jobs.running import run_job
+from annotate.jobs.running import hand_back, run_job
 from annotate.jobs.scheduling import MAX_CRASHES, PRESUMED_DEAD, enqueue, recover
 from annotate.models import Job, Project, Queue
 
@@ -88,3 +88,9 @@ def test_a_lost_ring_is_repeated(job_with):
     recover(Queue.HEAVY, lost_rings=True)
     huey.execute(huey.dequeue())
     assert len(runs) == 1
+
+
+def test_a_worker_that_is_stopped_gives_its_job_back_at_once(job_with):
+    job = job_with(lambda attempt: hand_back())
+    run_job(job.pk)
+    assert Job.objects.values_list("state", "crashes").get(pk=job.pk) == (Job.State.QUEUED, 0)

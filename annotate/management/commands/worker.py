@@ -1,3 +1,4 @@
+import os
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
@@ -17,3 +18,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, parent: int | None, **options: Any) -> None:
         work(queue, parent)
+        # A job's thread may be inside native code, which aborts if the interpreter is taken down around it.
+        os._exit(0)
