@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from rest_framework.test import APIClient
 
 from annotate.actions.people import invite, remove_member
 from annotate.models import Import, Invitation, Role
@@ -121,3 +122,13 @@ def test_pages_come_under_a_strict_policy_and_stored_files_have_no_address(scene
     (settings.MEDIA_ROOT / "upload.csv").write_text("text")
     for folder in ("", "/media", "/files", "/static"):
         assert clients[Role.LEAD].get(f"{folder}/upload.csv").status_code == 404
+
+
+def test_a_large_upload_is_refused_unread_unless_a_lead_sends_it_within_the_limit(scene):
+    clients, addresses = scene
+
+    def status(client, size):
+        return client.post(addresses["import"], {"event_name": "x"}, format="multipart", CONTENT_LENGTH=str(size))
+
+    assert status(APIClient(), 10**7).status_code == status(clients[Role.REVIEWER], 10**7).status_code == 413
+    assert "larger than 2 GB" in status(clients[Role.LEAD], 10**10).text
