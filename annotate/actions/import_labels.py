@@ -1,6 +1,7 @@
 """Stores a batch of a file's labels, and never over a person's work. The caller holds `writing(project)`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
@@ -17,25 +18,31 @@ from annotate.models import Annotation, Decision, Import, Item, Member, Project,
 _OPEN = (Item.State.FRESH, Item.State.STARTED)
 
 
+class _Label(NamedTuple):
+    record: Record
+    what: str  # The item, as a note calls it.
+    item: int
+    state: str
+    answer: Answer
+
+
 def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
     """Makes an `imported` decision of each label that names no annotator."""
-    labelled = [(each, each.record.answer) for each in arrivals if each.record.answer is not None]
-    items = items_of(project, [each.post_id for each, _ in labelled])
-    found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
-    touched = [pk for pk, state in found.values() if state != Item.State.FRESH]
+    labels = list(_labels(project, arrivals))
+    touched = [label.item for label in labels if label.state != Item.State.FRESH]
     # A ruling may since have retyped a decision that came from this very file.
     existing = Decision.objects.filter(item__in=touched).values_list("item", "answer", "unruled")
     decided = {pk: (unruled or {}).get("answer") or answer for pk, answer, unruled in existing}
     answered = set(Annotation.objects.filter(item__in=touched, answer__isnull=False).values_list("item", flat=True))
 
     new: dict[int, Answer] = {}
-    for each, answer in labelled:
-        pk, _ = found[each.post_id]
+    tidy = project.kind.tidy
+    for record, what, pk, _, answer in labels:
         if pk in decided:
-            if answer != decided[pk] and project.kind.tidy(answer) != project.kind.tidy(decided[pk]):
-                each.record.notes.append("The post is already decided otherwise, so its labels were left out.")
+            if answer != decided[pk] and not project.kind.compare(tidy(answer), tidy(decided[pk])).identical:
+                record.notes.append(f"The {what} is already decided otherwise, so its labels were left out.")
         elif pk in answered:
-            each.record.notes.append("Someone has already answered the post, so its labels were left out.")
+            record.notes.append(f"Someone has already answered the {what}, so its labels were left out.")
         else:
             decided[pk] = new[pk] = answer
     insert_rows(Decision, {"item": list(new), "answer": list(new.values())}, method=Decision.Method.IMPORTED)
@@ -45,6 +52,19 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     for item in Item.objects.filter(pk__in=special).select_related("post"):
         settle(project, item)
     _settle_untouched(project, sorted(new.keys() - special))
+
+
+def _labels(project: Project, arrivals: Sequence[Arrival]) -> Iterator[_Label]:
+    items = items_of(project, [each.post_id for each in arrivals if each.record.answer is not None])
+    found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
+    for each in arrivals:
+        if each.record.answer is not None:
+            yield _Label(each.record, "post", *found[each.post_id], each.record.answer)
+        for part, item in each.parts:
+            if part.answer is not None:
+                yield _Label(
+                    each.record, printable(f"mention “{part.subject['text']}”"), item.pk, item.state, part.answer
+                )
 
 
 def _under_rulings(project: Project, report: Import, answers: Mapping[int, Answer]) -> set[int]:

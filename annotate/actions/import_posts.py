@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from annotate.actions.bulk import insert_rows
-from annotate.actions.items import insert_items
+from annotate.actions.items import add_mentions, insert_items, items_of
 from annotate.folding import fingerprint, fold
-from annotate.formats.records import Fault, Record, printable
-from annotate.models import Event, Import, Post, Project
+from annotate.formats.labels import has_parts
+from annotate.formats.records import Fault, Part, Record, printable
+from annotate.kinds.mentions.spans import Span
+from annotate.models import Event, Import, Item, Post, Project
 
 # Each batch reads every text that its ids already have, so a column of one value must not pass for ids.
 MAX_VARIANTS = 1000
@@ -23,6 +26,7 @@ class Arrival:
     fingerprint: int
     variant: int = 0
     post_id: int = 0
+    parts: Sequence[tuple[Part, Item]] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Arrival":
@@ -31,7 +35,7 @@ class Arrival:
 
 
 def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> tuple[list[Arrival], list[Fault]]:
-    """Returns those that now have a post and an item, and the faults of the rest."""
+    """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
     event = Event.objects.select_for_update().get(pk=report.event_id or 0)
     posts = event.posts.filter(external_id__in={each.record.external_id for each in arrivals})
@@ -57,12 +61,43 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
         each.variant = texts[record.text]
         stored.append(each)
 
-    as_read = ("external_id", "text", "posted_at", "author", "lat", "lon", "extra")
+    as_read = ("external_id", "text", "posted_at", "author", "reply_to", "lat", "lon", "extra")
     columns = {name: [getattr(each.record, name) for each in new] for name in as_read}
     columns |= {"folded": [each.folded for each in new], "variant": [each.variant for each in new]}
     insert_rows(Post, columns, event=event.pk)
     ids = {(external_id, variant): pk for external_id, variant, pk in posts.values_list("external_id", "variant", "pk")}
     for each in stored:
         each.post_id = ids[each.record.external_id, each.variant]
-    report.added += insert_items(project, {each.post_id: each.fingerprint for each in stored})
+    if has_parts(project.kind_name):
+        report.added += len({each.post_id for each in new} | _store_parts(project, report, stored))
+    else:
+        report.added += insert_items(project, {each.post_id: each.fingerprint for each in stored})
     return stored, faults
+
+
+def _store_parts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> set[int]:
+    """Gives each part its item. Returns the posts that had none before, and now have."""
+    known = items_of(project, [each.post_id for each in arrivals])
+    before = list(known.values_list("post", "subject", "decision__answer__mention"))
+    # An export has a mention as its annotator fixed it, and that must not come back as a second one.
+    fixed = {(post, now["start"], now["end"]): was for post, was, now in before if now}
+    fixed |= {(post, was["start"], was["end"]): was for post, was, _ in before}
+    count = project.item_count
+    waiting = [each for each in arrivals if any(part.placed for part in each.record.parts)]
+    marked = {each.post_id for each in waiting}
+    while waiting:  # A post that is in the batch twice takes a second round.
+        first = {each.post_id: each for each in reversed(waiting)}
+        turn = [each for each in waiting if first[each.post_id] is each]
+        waiting = [each for each in waiting if first[each.post_id] is not each]
+        parts = {each.post_id: [part for part in each.record.parts if part.placed] for each in turn}
+        subjects = {
+            Post(pk=post, event_id=report.event_id or 0): [
+                cast(Span, fixed.get((post, part.subject["start"], part.subject["end"]), part.subject)) for part in own
+            ]
+            for post, own in parts.items()
+        }
+        items = add_mentions(project, subjects)
+        for each in turn:
+            each.parts = list(zip(parts[each.post_id], items[each.post_id], strict=True))
+    report.parts += project.item_count - count
+    return marked - {post for post, _, _ in before}

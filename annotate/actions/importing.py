@@ -12,11 +12,14 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
+from annotate.actions.gazetteer import add_linked_places
 from annotate.actions.import_labels import store_annotations, store_decisions
 from annotate.actions.import_posts import Arrival, store_posts
 from annotate.actions.locking import announce, writing
 from annotate.actions.projects import event_for_import
 from annotate.errors import Refused
+from annotate.formats.labels import has_parts
+from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.reading import Reading
 from annotate.formats.records import Fault, Record, printable
 from annotate.formats.source import Options, check_size
@@ -28,10 +31,15 @@ JOB = "import_file"
 PROBLEMS_KEPT = 10_000  # Of each sort. All are counted.
 _UNCONFIRMED_LIFE = timedelta(days=1)
 _PREVIEW_ROWS = 200
+_NO_MENTIONS = (
+    "The file marks no mentions, so there is nothing to link. Import it into a mentions project, and choose that "
+    "project as this one's feed in Settings; or import a file with “location_mentions”, such as IDRISI's."
+)
 
 # Answers wait while a batch is written. Its size is counted in plain posts, by what each part costs to write.
 _BATCH = 1000
 _ANNOTATION_COST = 15
+_PART_COST = 2
 _BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
 # SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
 _REST = 0.4
@@ -61,7 +69,7 @@ def import_file(
 ) -> Import:
     """Imports a file in this process. A file with nothing usable is refused, and leaves no trace."""
     upload = _begin(actor, project, path.name, choices)
-    _preview(upload, path)
+    _check(upload, path)
     with transaction.atomic():
         _start(actor, upload)
     try:
@@ -85,7 +93,7 @@ def receive(actor: Actor, project: Project, file: File[bytes], choices: Choices)
         discard(OPERATOR, old)
     upload.file.save(token_hex(16), file, save=False)
     try:
-        preview(upload)
+        _check(upload, Path(upload.file.path))
         upload.save()
     except BaseException:
         upload.file.delete(save=False)
@@ -138,9 +146,19 @@ def _read(upload: Import, path: Path) -> Reading:
     options = Options(
         encoding=upload.encoding, date_order=upload.date_order, time_zone=event.time_zone if event else "UTC"
     )
-    reading = Reading(path, "" if upload.posts_only else project.kind_name, project.labels, options)
+    reading = Reading(path, project.kind_name, project.labels, options, posts_only=upload.posts_only)
     upload.format, upload.unit = reading.title, reading.unit
     return reading
+
+
+def _check(upload: Import, path: Path) -> None:
+    """Refuses a file that would give the project nothing to label."""
+    seen = _preview(upload, path)
+    if has_parts(upload.project.kind_name):
+        rows = islice(_read(upload, path), MAX_LEADING_FAULTS)
+        if not any(part.placed for row in rows if isinstance(row, Record) for part in row.parts):
+            notes = [f"{upload.unit.capitalize()} {post.line}: {note}" for post in seen.posts for note in post.notes]
+            raise Refused(" ".join([_NO_MENTIONS, *notes[:1]]))
 
 
 def _preview(upload: Import, path: Path) -> Preview:
@@ -167,6 +185,7 @@ def _load(upload: Import, path: Path, progress: Progress | None) -> None:
     reading = _read(upload, path)
     free_until = 0.0
     for arrivals, faults in _batches(reading, upload.rows):
+        _store_places(upload.project, arrivals)
         time.sleep(max(0, free_until - time.monotonic()))
         with writing(upload.project) as project:
             locked_at = time.monotonic()
@@ -184,7 +203,7 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
     for row in islice(reading, skip, None):
         if isinstance(row, Record):
             arrivals.append(Arrival.of(row))
-            cost += _ANNOTATION_COST * len(row.signed)
+            cost += _ANNOTATION_COST * len(row.signed) + _PART_COST * len(row.parts)
         else:
             faults.append(row)
         cost += 1
@@ -194,6 +213,15 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
             arrivals, faults, cost, start = [], [], 0, reading.source.position
     if cost:
         yield arrivals, faults
+
+
+def _store_places(project: Project, arrivals: Sequence[Arrival]) -> None:
+    """Before their batch, since a job that goes on after a crash passes over the batches that it stored."""
+    answers = (part.answer for each in arrivals for part in each.record.parts if part.answer and part.answer["place"])
+    links = {(answer["place"]["id"], answer["mention"]["text"]): answer for answer in answers}
+    if links:
+        results = [(answer["published"].get("osm_json"), spelling) for (_, spelling), answer in links.items()]
+        add_linked_places(OPERATOR, project, results)
 
 
 def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Fault]) -> None:

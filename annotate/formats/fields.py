@@ -20,6 +20,9 @@ _NAMES = {
     "text": "fulltext text tweettext posttext messagetext tweet content message body post 微博正文 正文 内容 النص نص",
     "time": "createdat postedat datetime timestamp createdutc created published publishedat date time 发布时间 التاريخ",
     "author": "userid authorid author user username screenname",
+    "parent": "inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid referencedtweetsrepliedtoid "
+    "replytoid inreplyto replyto parentid",
+    "references": "referencedtweets",
     "lat": "lat latitude 纬度",
     "lon": "lon lng long longitude 经度",
     "mentions": "locationmentions",
@@ -31,6 +34,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
 _GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})\.0""")
 _DAMAGED_ID = re.compile(r"\d+(?:[.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]\d+|\d{16,}\.0")
+_REDDIT_SORT = re.compile("^t[13]_")  # Before a parent's id, but not before a post's own.
 _DEGREES = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?) ?°? ?([NSEW]?)")
 _DECIMALS = str.maketrans(",٫−", "..-")
 _CLOCK = re.compile(r"\d\d?:\d\d")
@@ -95,6 +99,8 @@ def make_post(fields: Fields, times: Times, default_id: object = None) -> Record
     if isinstance(author, str | int | None) and len(str(author)) <= MAX_ID:
         post.author = "" if author is None else str(author).strip()
         del extra[columns["author"]]
+    if "parent" in columns or "references" in columns:
+        post.reply_to = _parent(post, columns)
     if "time" in columns:
         post.posted_at = _take(post, columns["time"], lambda day: times.read(_with_clock(day, extra, columns)))
     if "lat" in columns:
@@ -148,6 +154,23 @@ def _identifier(value: object) -> str:
             "Go back to the original file, and open its id column as text."
         )
     return written
+
+
+def _parent(post: Record, columns: Mapping[str, str]) -> str:
+    """The id of the post that this one answers. The field also stays in `extra`, under its own name."""
+    given = post.extra.get(columns.get("parent", ""))
+    references = post.extra.get(columns.get("references", ""))
+    for each in references if isinstance(references, list) else ():
+        if isinstance(each, dict) and each.get("type") == "replied_to":
+            given = each.get("id")
+    if isinstance(given, dict | list | bool) or str(given).strip().lower() in _MISSING:
+        return ""
+    try:
+        parent = _REDDIT_SORT.sub("", _identifier(given))
+    except Refused as refusal:
+        post.notes.append(f"The post that it replies to is unknown. {refusal}")
+        return ""
+    return "" if parent in ("0", post.external_id) else parent
 
 
 def _take(post: Record, name: str, read: Callable[[Any], Any]) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -47,37 +47,43 @@ def _span(mention: Any) -> Any:
         "end": mention.get("end_offset", mention.get("endIdx")),
         "text": mention.get("text"),
         "type": mention.get("type"),
+        "fields": mention,  # IDRISI-D's link is among them.
     }
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
     names = {label["code"]: label["name"] for label in labels}
     for post in posts:
-        row: dict[str, Any] = {"tweet_id": post.external_id}
-        if post.author:
-            row["user_id"] = post.author
-        row["text"] = post.text
-        if post.posted_at:
-            row["created_at"] = twitter_time(post.posted_at)
-        if post.lat is not None:
-            row["lat"] = post.lat
-        if post.lon is not None:
-            row["lon"] = post.lon
-        row |= {name: value for name, value in post.extra.items() if name not in row and name != "location_mentions"}
+        row = post_fields(post)
         if post.answer is not None:
-            row["location_mentions"] = [
-                {
-                    "text": span["text"],
-                    "type": names.get(span["type"], span["type"]),
-                    "start_offset": span["start"],
-                    "end_offset": span["end"],
-                }
-                for span in post.answer["spans"]
-            ]
-        yield _line(row)
+            row["location_mentions"] = [span_fields(span, names) for span in post.answer["spans"]]
+        yield json_line(row)
 
 
-def _line(row: dict[str, Any]) -> bytes:
+def post_fields(post: Record) -> dict[str, Any]:
+    row: dict[str, Any] = {"tweet_id": post.external_id}
+    if post.author:
+        row["user_id"] = post.author
+    row["text"] = post.text
+    if post.posted_at:
+        row["created_at"] = twitter_time(post.posted_at)
+    if post.lat is not None:
+        row["lat"] = post.lat
+    if post.lon is not None:
+        row["lon"] = post.lon
+    return row | {name: value for name, value in post.extra.items() if name not in row and name != "location_mentions"}
+
+
+def span_fields(span: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "text": span["text"],
+        "type": names.get(span["type"], span["type"]),
+        "start_offset": span["start"],
+        "end_offset": span["end"],
+    }
+
+
+def json_line(row: dict[str, Any]) -> bytes:
     try:
         line = orjson.dumps(row)
     except orjson.JSONEncodeError:  # It stops at 64 bits, and a file's other fields may hold longer numbers.

@@ -1,4 +1,4 @@
-"""Turns a file's labels into answers for a project. What differs between kinds is in `_CHECKS`."""
+"""Turns a file's labels into answers for a project. What differs between kinds is in `_CHECKS` and `_DIVIDERS`."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -6,17 +6,28 @@ from functools import partial
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.records import Record
+from annotate.formats.fields import check_storable
+from annotate.formats.link_fields import read_link
+from annotate.formats.records import Part, Record
 from annotate.kinds.base import Answer, Label
-from annotate.kinds.mentions.spans import MAX_SPANS, Span, check_span
+from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
+_UNTYPED = "OTHR"
 
 
-def checker(kind: str, labels: Sequence[Label]) -> Callable[[Record], None]:
+def has_parts(kind: str) -> bool:
+    """Whether the kind's items are a record's `parts`, and not its post."""
+    return kind in _DIVIDERS
+
+
+def checker(kind: str, labels: Sequence[Label], *, posts_only: bool = False) -> Callable[[Record], None]:
     """A function that makes a record's labels valid for the project, and takes off with a note those that are not."""
     codes = {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
-    return partial(_check_record, kind, codes, [label["code"] for label in labels])
+    known = [label["code"] for label in labels]
+    if has_parts(kind):
+        return partial(_DIVIDERS[kind], codes, known, posts_only)
+    return partial(_check_record, "" if posts_only else kind, codes, known)
 
 
 def _check_record(kind: str, codes: Mapping[str, str], known: Sequence[str], record: Record) -> None:
@@ -50,17 +61,82 @@ def _check_mentions(
     answer: Answer, text: str, codes: Mapping[str, str], known: Sequence[str], repairs: list[str]
 ) -> Answer:
     """Keeps the spans' order, nesting and repeats."""
+    return {"spans": [check_span(_repaired(span, text, codes, repairs), text, known) for span in _spans(answer)]}
+
+
+def _divide_into_mentions(codes: Mapping[str, str], known: Sequence[str], posts_only: bool, record: Record) -> None:
+    """Each mention stands or falls alone, since each is an item."""
+    spans: list[dict[str, Any]] = []
+    try:
+        if record.answer is not None:
+            spans = _spans(record.answer)
+        elif marked := [span for each in record.signed if each.answer for span in _spans(each.answer)]:
+            spans = list({repr((span["start"], span["end"])): span for span in marked}.values())
+    except Refused as refusal:
+        record.notes.append(f"Its mentions were left out. {refusal}")
+    record.answer, record.signed = None, ()
+    parts = (_mention(span, record, codes, known, posts_only) for span in spans)
+    record.parts = [part for part in parts if part]
+
+
+def _mention(
+    given: dict[str, Any], record: Record, codes: Mapping[str, str], known: Sequence[str], posts_only: bool
+) -> Part | None:
+    notes = record.notes
+    if given["start"] is None and given["end"] is None and isinstance(given["text"], str):
+        first = max(0, record.text.find(given["text"]))
+        given = given | {"start": first, "end": first + len(given["text"])}
+    span = _repaired(given, record.text, codes, notes)
+    if span["type"] not in known and _UNTYPED in known:
+        notes.append(f"“{span['text']}” has the unknown type {span['type']!r}, so it was given {_UNTYPED}.")
+        span["type"] = _UNTYPED
+    _follow_mask(span, record.text, notes)
+    try:
+        mention = check_span(span, record.text, known)
+    except Refused as refusal:
+        notes.append(f"The mention “{span['text']}” was left out. {refusal}")
+        return _unplaced(span, known)
+    try:
+        answer = None if posts_only else read_link(given.get("fields", {}), mention, notes)
+    except Refused as refusal:
+        notes.append(f"The link of “{mention['text']}” was left out, so it is to be labelled. {refusal}")
+        answer = None
+    return Part(dict(mention), answer)
+
+
+def _follow_mask(span: dict[str, Any], text: str, repairs: list[str]) -> None:
+    """A handle that was masked after it was marked leaves its mention quoting what is no longer there."""
+    start, end, quoted = span["start"], span["end"], span["text"]
+    if type(start) is int and type(end) is int and isinstance(quoted, str) and len(quoted) == len(text[start:end]):
+        found = text[start:end]
+        if found != quoted and all(now in (was, "0") for was, now in zip(quoted, found, strict=True)):
+            span["text"] = found
+            repairs.append(f"“{quoted}” is masked in the post, so the mention is now “{found}”.")
+
+
+def _unplaced(span: dict[str, Any], known: Sequence[str]) -> Part | None:
+    """`predict` can still link such a mention by its name, and so keep its place in the list."""
+    try:
+        check_storable([span])
+    except Refused:
+        return None
+    whole = isinstance(span["text"], str) and type(span["start"]) is int and type(span["end"]) is int
+    return Part(span, placed=False) if whole and span["type"] in known else None
+
+
+def _spans(answer: Answer) -> list[dict[str, Any]]:
     spans = answer["spans"]
     if not isinstance(spans, list) or len(spans) > MAX_SPANS or not all(isinstance(span, dict) for span in spans):
         raise Refused(f"Mentions are a list of at most {MAX_SPANS:,} objects.")
-    checked: list[Span] = []
-    for span in spans:
-        code = codes.get(str(span["type"]).strip().casefold(), span["type"])
-        span = {"start": _offset(span["start"]), "end": _offset(span["end"]), "text": span["text"], "type": code}
-        if type(span["start"]) is int and type(span["end"]) is int:
-            _locate(span, text, repairs)
-        checked.append(check_span(span, text, known))
-    return {"spans": checked}
+    return spans
+
+
+def _repaired(given: Mapping[str, Any], text: str, codes: Mapping[str, str], repairs: list[str]) -> dict[str, Any]:
+    code = codes.get(str(given["type"]).strip().casefold(), given["type"])
+    span = {"start": _offset(given["start"]), "end": _offset(given["end"]), "text": given["text"], "type": code}
+    if type(span["start"]) is int and type(span["end"]) is int:
+        _locate(span, text, repairs)
+    return span
 
 
 def _offset(value: object) -> object:
@@ -86,3 +162,4 @@ def _locate(span: dict[str, Any], text: str, repairs: list[str]) -> None:
 
 
 _CHECKS = {"mentions": _check_mentions}
+_DIVIDERS = {"links": _divide_into_mentions}

@@ -31,13 +31,19 @@ class Reading:
     """A file's rows in order, repeats included. Labels are read only if a `kind` and its `labels` are given."""
 
     def __init__(
-        self, path: Path, kind: str = "", labels: Sequence[Label] = (), options: Options | None = None
+        self,
+        path: Path,
+        kind: str = "",
+        labels: Sequence[Label] = (),
+        options: Options | None = None,
+        *,
+        posts_only: bool = False,
     ) -> None:
         self.source = Source(path, options or Options())
         if not self.source.head.strip():
             raise Refused("The file is empty.")
         self._reader = next(reader for reader in _READERS if reader.recognises(self.source))
-        self._check = checker(kind, labels)
+        self._check = checker(kind, labels, posts_only=posts_only)
         self.title = self._reader.TITLE
         self.unit = self._reader.unit(self.source)  # What rows are counted in: "line" or "entry".
 

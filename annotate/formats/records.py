@@ -19,6 +19,15 @@ class SignedAnswer(NamedTuple):
     seconds: float = 0
 
 
+class Part(NamedTuple):
+    """One of several items that a post gives, such as a mention to link."""
+
+    subject: dict[str, Any]
+    answer: Answer | None = None
+    propagated: bool = False
+    placed: bool = True  # False for a mention that is not in its post. It gives no item.
+
+
 @dataclass(slots=True, kw_only=True)
 class Record:
     """One post in a file. A reader leaves its labels unchecked; `labels.checker` makes them a project's."""
@@ -28,12 +37,14 @@ class Record:
     text: str
     posted_at: datetime | None = None
     author: str = ""
+    reply_to: str = ""
     lat: float | None = None
     lon: float | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     kind: str = ""  # The kind that `answer` and `signed` belong to.
     answer: Answer | None = None  # None when the post has no label, which is not a label that marks nothing.
     signed: Sequence[SignedAnswer] = ()
+    parts: Sequence[Part] = ()  # In place of `answer`, for a kind whose items are parts of a post.
     notes: list[str] = field(default_factory=list)  # What was repaired or left out, as sentences.
 
 

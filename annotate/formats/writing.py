@@ -5,12 +5,18 @@ from pathlib import Path
 from secrets import token_hex
 
 from annotate.errors import Refused
-from annotate.formats import idrisi_bilou, idrisi_jsonl
+from annotate.formats import geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd
+from annotate.formats.link_privacy import concealed
 from annotate.formats.records import Record, Writer
 from annotate.kinds.base import Kind
 from annotate.privacy import mask
 
-_WRITERS = {"idrisi-jsonl": idrisi_jsonl.WRITER, "idrisi-bilou": idrisi_bilou.WRITER}
+_WRITERS = {
+    "idrisi-jsonl": idrisi_jsonl.WRITER,
+    "idrisi-bilou": idrisi_bilou.WRITER,
+    "idrisi-lmd": idrisi_lmd.WRITER,
+    "geojson": geojson.WRITER,
+}
 # Any other field of a file could hold a name, an address or a place.
 _IMPERSONAL = ("humAID_class", "info_class")
 
@@ -35,6 +41,7 @@ def pseudonymised(post: Record, kind: Kind) -> Record:
         posted_at=post.posted_at,
         extra={name: post.extra[name] for name in _IMPERSONAL if isinstance(post.extra.get(name), str)},
         answer=post.answer if post.answer is None or text == post.text else kind.requote(post.answer, text),
+        parts=[concealed(part, post.text, text) for part in post.parts],
     )
 
 

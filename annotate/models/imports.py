@@ -33,6 +33,7 @@ class Import(models.Model):
     # Saved with each batch, so that an import whose worker died goes on from `rows`.
     rows = models.PositiveIntegerField(default=0)
     added = models.PositiveIntegerField(default=0)  # Posts that are new to the project.
+    parts = models.PositiveIntegerField(default=0)  # New items, where those are mentions and not posts.
     variants = models.PositiveIntegerField(default=0)
     decisions = models.PositiveIntegerField(default=0)
     annotations = models.PositiveIntegerField(default=0)
@@ -52,3 +53,19 @@ class ImportProblem(models.Model):
     line = models.PositiveIntegerField()
     rejected = models.BooleanField()
     cause = models.TextField()
+
+
+class PlaceUpload(models.Model):
+    """A file of places that a lead gave the Places page, and the report on it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="place_uploads")
+    created_at = models.DateTimeField(auto_now_add=True)
+    name = models.CharField(max_length=255)  # Also that of the source which it makes.
+    file = models.FileField(upload_to="uploads", blank=True)  # Only until it is loaded.
+    encoding = models.CharField(max_length=40, blank=True)
+    report = models.JSONField(null=True)  # An `actions.gazetteer.Loading`.
+    error = models.TextField(blank=True)
+
+    @property
+    def ended(self) -> bool:
+        return self.report is not None or bool(self.error)

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
+from annotate.formats.labels import has_parts
 from annotate.formats.writing import save
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.exports import Export
@@ -15,7 +16,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("--format", required=True, help="such as idrisi-jsonl or idrisi-bilou")
+        parser.add_argument("--format", required=True, help="such as idrisi-jsonl, idrisi-bilou, idrisi-lmd or geojson")
         parser.add_argument("--output", required=True, type=Path)
         parser.add_argument("--identified", action="store_true", help="keep authors, contacts and every other field")
         parser.add_argument("--unlabelled", action="store_true", help="also write the posts that are not decided")
@@ -26,9 +27,10 @@ class Command(BaseCommand):
         save(export, output)
         privacy = "identified" if identified else "pseudonymised"
         lines = [f"Wrote {export.posts:,} post{pluralize(export.posts)} to {output}, {privacy}.", *export.losses()]
-        if (left := project.item_count - export.posts) > 0 and not unlabelled:
+        if (left := project.item_count - project.decided_count) > 0 and not unlabelled:
+            what = f"mention{pluralize(left)} " if has_parts(project.kind_name) else ""
             lines.append(
-                f"{left:,} with no decision yet {pluralize(left, 'was,were')} left out; --unlabelled adds them."
+                f"{left:,} {what}with no decision yet {pluralize(left, 'was,were')} left out; --unlabelled adds them."
             )
         # The output may be /dev/stdout itself.
         (self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr).write("\n".join(lines))

@@ -15,7 +15,7 @@ _PROBLEMS_SHOWN = 200
 
 
 class Command(BaseCommand):
-    help = "Imports posts, and their labels, from IDRISI JSONL, CSV, TSV or a Label Studio export."
+    help = "Imports posts, and their labels, from IDRISI-R or IDRISI-D JSONL, CSV, TSV or a Label Studio export."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -49,8 +49,8 @@ class Command(BaseCommand):
         parts = [f"{report.added:,} post{pluralize(report.added)} added to {report.event}"]
         if report.known:
             parts.append(f"{report.known:,} already there")
-        counts = {"variant": report.variants, "decision": report.decisions, "annotation": report.annotations}
-        counts |= {"rejected row": report.rejected, "note": report.notes}
+        counts = {"mention": report.parts, "variant": report.variants, "decision": report.decisions}
+        counts |= {"annotation": report.annotations, "rejected row": report.rejected, "note": report.notes}
         parts += [f"{count:,} {what}{pluralize(count)}" for what, count in counts.items() if count]
         self.stdout.write(f"{path} ({report.format}): {', '.join(parts)}.")
         for problem in report.problems.order_by("-rejected", "line", "pk")[:_PROBLEMS_SHOWN]:
