@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +56,8 @@ class Reranker:
         self._tokenizer = AutoTokenizer.from_pretrained(source)
         self._model = AutoModelForSequenceClassification.from_pretrained(source, num_labels=1, dtype=torch.float32)
         self._model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        # The head of a queue is reranked after every answer, mostly with the same candidates.
+        self._judged = lru_cache(maxsize=2000)(self._judge)
 
     def fit(self, pairs: Sequence[Pair], epochs: int = 1, rate: float = 1e-4) -> None:
         # The embeddings are most of a small model, and a few thousand pairs would only bend them.
@@ -76,12 +78,13 @@ class Reranker:
             schedule.step()
             optimiser.zero_grad()
         self._model.eval()
+        self._judged.cache_clear()
 
     def scores(self, mention: Mention, suggestion: Suggestion) -> list[float]:
         """The log-odds of each candidate."""
         addresses = [candidate.place["address"] for candidate in suggestion.candidates]
-        with torch.inference_mode():
-            return self._logits([mention] * len(addresses), addresses).tolist() if addresses else []
+        judged = self._judged(mention, tuple(sorted(addresses))) if addresses else {}
+        return [judged[address] for address in addresses]
 
     def rerank(self, mention: Mention, suggestion: Suggestion, share: float = 0.5) -> Suggestion:
         return blend(mention, suggestion, self.scores(mention, suggestion), share)
@@ -90,6 +93,10 @@ class Reranker:
         """As safetensors, so loading runs no code."""
         self._model.save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
+
+    def _judge(self, mention: Mention, addresses: tuple[str, ...]) -> dict[str, float]:
+        with torch.inference_mode():
+            return dict(zip(addresses, self._logits([mention] * len(addresses), addresses).tolist(), strict=True))
 
     def _logits(self, mentions: Sequence[Mention], addresses: Sequence[str]) -> Any:
         # The mention comes first: a post may have several, and a long one is cut at its end.

@@ -8,7 +8,7 @@ import numpy as np
 
 from learning.cache import Encoded, FeatureCache
 from learning.duplicates import WIDTH, sketch
-from learning.protocol import Answer, F, Floats, Learner, Prediction
+from learning.protocol import Answer, F, Floats, Learner, Prediction, Q
 from learning.strategies import Pool, Strategy
 
 MOST_FITS = 10  # In a row on the same labels. A head that has not converged by then is close enough.
@@ -24,10 +24,10 @@ class Limits:
     example_bytes: int = 170 * _MB
 
 
-class ActiveLoop(Generic[F]):
+class ActiveLoop(Generic[Q, F]):
     """Holds the latest examples, and a working set of candidates in which the least useful make way for new ones."""
 
-    def __init__(self, learner: Learner[F], strategy: Strategy, seed: int = 0, limits: Limits | None = None) -> None:
+    def __init__(self, learner: Learner[Q, F], strategy: Strategy, seed: int = 0, limits: Limits | None = None) -> None:
         limits = limits or Limits()
         self.learner = learner
         self.candidates = FeatureCache[F](limits.candidates, limits.candidate_bytes)
@@ -40,11 +40,11 @@ class ActiveLoop(Generic[F]):
     def nbytes(self) -> int:
         return self.candidates.nbytes + self.examples.nbytes
 
-    def offer(self, key: int, text: str) -> None:
+    def offer(self, key: int, question: Q) -> None:
         """Makes an unlabelled item a candidate, at least until the next ranking."""
         self._taken.pop(key, None)
         if key not in self.candidates.entries:
-            self.candidates.put(key, self._encode(text))
+            self.candidates.put(key, self._encode(question))
 
     def withdraw(self, keys: Iterable[int]) -> None:
         """These have gone to a person, so neither they nor their near-duplicates should go to another."""
@@ -52,9 +52,9 @@ class ActiveLoop(Generic[F]):
             if entry := self.candidates.pop(key):
                 self._take(key, entry)
 
-    def teach(self, key: int, text: str, answer: Answer) -> None:
+    def teach(self, key: int, question: Q, answer: Answer) -> None:
         """Adds or replaces an example. The learner's next fit uses it."""
-        entry = self.candidates.entries.get(key) or self.examples.entries.get(key) or self._encode(text)
+        entry = self.candidates.entries.get(key) or self.examples.entries.get(key) or self._encode(question)
         self.candidates.pop(key)
         self._take(key, entry)
         self.examples.put(key, entry)
@@ -91,5 +91,5 @@ class ActiveLoop(Generic[F]):
         if len(self._taken) > _TAKEN_KEPT:
             del self._taken[next(iter(self._taken))]
 
-    def _encode(self, text: str) -> Encoded[F]:
-        return Encoded(self.learner.encode(text), sketch(text))
+    def _encode(self, question: Q) -> Encoded[F]:
+        return Encoded(self.learner.encode(question), sketch(question if isinstance(question, str) else question.post))

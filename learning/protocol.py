@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,24 @@ Integers = NDArray[np.integer]
 Arrays = Mapping[str, NDArray[Any]]
 
 
+class Excerpt(NamedTuple):
+    """An item that is one part of a post, such as a mention."""
+
+    post: str
+    event: str
+    subject: Mapping[str, Any]
+    fingerprint: int  # Equal for the items that one answer can settle.
+    siblings: Sequence[Mapping[str, Any]] = ()  # The subjects of all the post's items.
+
+
+Question = str | Excerpt  # An item as a learner is given it. A whole post is its text.
+
+
 @dataclass(frozen=True)
 class Prediction:
     answer: Answer
     confidence: float  # The model's own estimate, uncalibrated, that the whole answer is right.
+    options: Sequence[Mapping[str, Any]] | None = None  # What else it could be, the likeliest first.
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,7 @@ class Choices:
     probabilities: Floats  # A row for each choice, a column for each option.
     items: Integers  # The position of the item that each choice belongs to.
     weights: Floats  # How much each choice matters to its item.
+    groups: Integers | None = None  # A number for each item, where one answer settles all that share it.
 
 
 class Restored(Enum):
@@ -43,12 +58,13 @@ class Features(Protocol):
 
 
 F = TypeVar("F", bound=Features)
+Q = TypeVar("Q", bound=Question, contravariant=True)
 
 
-class Learner(Protocol[F]):
-    """A frozen encoder and a small head."""
+class Learner(Protocol[Q, F]):
+    """A way to encode items, which labels do not change, and a small head."""
 
-    def encode(self, text: str) -> F:
+    def encode(self, question: Q, /) -> F:
         """The slow step. Its result does not depend on any label, so it can be kept."""
 
     def teach(self, key: int, features: F, answer: Answer) -> None:

@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from learning.links.briefed import Briefed
 from learning.loop import MOST_FITS, ActiveLoop, Limits
 from learning.protocol import Answer, Learner
 from learning.strategies import Strategy
 
 POINT_EVERY = 25
+BATCH = 3  # Picks between two fits. An annotator with one item prefetched is about this far ahead of the model.
 _ROTATED_PER_LABEL = 16
 
 
 class Example(NamedTuple):
-    text: str
+    question: Any  # A `protocol.Question`, of the sort that the learner takes.
     answer: Answer
 
 
@@ -28,7 +30,7 @@ class Point(NamedTuple):
 Scorer = Callable[[Sequence[tuple[Answer, Answer]]], float | None]
 
 
-def converge(learner: Learner[Any]) -> None:
+def converge(learner: Learner[Any, Any]) -> None:
     """Fits until nothing more is gained, as a worker does over its next few runs."""
     for _ in range(MOST_FITS):
         if learner.fit(complete=True):
@@ -36,7 +38,7 @@ def converge(learner: Learner[Any]) -> None:
 
 
 def simulate(
-    learner: Learner[Any],
+    learner: Learner[Any, Any],
     strategy: Strategy,
     pool: Sequence[Example],
     test: Sequence[Example],
@@ -44,18 +46,20 @@ def simulate(
     *,
     budget: int,
     seed: int,
-    batch: int = 3,
+    batch: int = BATCH,
     limits: Limits | None = None,
 ) -> Iterator[Point]:
     """Scores `test` after every 25 labels and after the last. `batch` labels are picked between two fits."""
     loop = ActiveLoop(learner, strategy, seed, limits)
-    held_out = [(learner.encode(example.text), example.answer) for example in test]
+    if isinstance(learner, Briefed):
+        learner.observe(example.question for example in pool)
+    held_out = [(learner.encode(example.question), example.answer) for example in test]
     rotation = cycle(np.random.default_rng(seed).permutation(len(pool)).tolist())
     labelled: set[int] = set()
 
     def rotate(count: int, *, until_full: bool) -> None:
         for key in islice((key for key in islice(rotation, len(pool)) if key not in labelled), count):
-            loop.offer(key, pool[key].text)
+            loop.offer(key, pool[key].question)
             if until_full and loop.candidates.full:
                 return
 

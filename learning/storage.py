@@ -10,13 +10,13 @@ import numpy as np
 from learning.protocol import Learner, Restored
 
 
-def dump_head(learner: Learner[Any]) -> bytes:
+def dump_head(learner: Learner[Any, Any]) -> bytes:
     buffer = BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, **learner.state())
     return buffer.getvalue()
 
 
-def load_head(learner: Learner[Any], stored: bytes) -> Restored:
+def load_head(learner: Learner[Any, Any], stored: bytes) -> Restored:
     try:
         with np.load(BytesIO(stored), allow_pickle=False) as archive:
             state = dict(archive)

@@ -32,12 +32,26 @@ def random_order(pool: Pool, count: int, rng: np.random.Generator) -> Integers:
 def uncertain_and_diverse(pool: Pool, count: int, rng: np.random.Generator) -> Integers:
     """Ranked batch-mode sampling among the most uncertain items. Near-duplicates come after everything else."""
     doubt = uncertainty(pool)
-    shuffled = rng.permutation(len(doubt))  # Ties fall by chance, not by the order of a file.
-    order = shuffled[np.argsort(-doubt[shuffled], kind="stable")]
+    order = _descending(doubt, rng)
     repeated = echoes(pool.sketches[order], pool.taken)
     originals = order[~repeated]
     picked = _ranked_batch(pool, originals[: max(_SHORTLIST, count)], doubt, count)
     return np.concatenate([picked, originals[~np.isin(originals, picked)], order[repeated]])
+
+
+def most_settling(pool: Pool, count: int, rng: np.random.Generator) -> Integers:
+    """By weighted uncertainty, one item of each group before a second of any."""
+    order = _descending(uncertainty(pool), rng)
+    if pool.choices.groups is None:
+        return order
+    first = np.zeros(len(order), bool)
+    first[np.unique(pool.choices.groups[order], return_index=True)[1]] = True
+    return np.concatenate([order[first], order[~first]])
+
+
+def active(pool: Pool, count: int, rng: np.random.Generator) -> Integers:
+    """What annotators are served by. Where items say which others they would settle, wording need not tell."""
+    return (uncertain_and_diverse if pool.choices.groups is None else most_settling)(pool, count, rng)
 
 
 def uncertainty(pool: Pool) -> Floats:
@@ -48,6 +62,11 @@ def uncertainty(pool: Pool) -> Floats:
     # modAL asks a classifier for probabilities, and these are already known.
     doubts = classifier_uncertainty(SimpleNamespace(predict_proba=np.asarray), choices.probabilities)
     return np.bincount(choices.items, doubts * choices.weights, len(pool.sketches)).astype(np.float32)
+
+
+def _descending(doubt: Floats, rng: np.random.Generator) -> Integers:
+    shuffled = rng.permutation(len(doubt))  # Ties fall by chance, not by the order of a file.
+    return shuffled[np.argsort(-doubt[shuffled], kind="stable")]
 
 
 def _ranked_batch(pool: Pool, shortlist: Integers, doubt: Floats, count: int) -> Integers:
@@ -64,4 +83,4 @@ def _ranked_batch(pool: Pool, shortlist: Integers, doubt: Floats, count: int) ->
     return shortlist[picks]
 
 
-STRATEGIES: dict[str, Strategy] = {"active": uncertain_and_diverse, "random": random_order}
+STRATEGIES: dict[str, Strategy] = {"active": active, "random": random_order}

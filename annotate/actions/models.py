@@ -1,4 +1,4 @@
-"""Publishes what a project's model makes: versions, suggestions and the order of the queue.
+"""Publishes what a project's model makes: versions, suggestions, the order of the queue and events' areas.
 
 Each write holds `writing(project)` and then the job's row, the order in which an answer takes them.
 """
@@ -14,8 +14,9 @@ from django.db import transaction
 from annotate.actions.bulk import update_rows
 from annotate.actions.locking import announce, writing
 from annotate.jobs.running import Attempt
-from annotate.models import Change, Item, ModelVersion
+from annotate.models import Change, Event, Item, ModelVersion
 from annotate.queries.models import serving_version
+from learning.links.place import Whereabouts
 from learning.protocol import Prediction
 
 HEADS_KEPT = 3
@@ -58,11 +59,22 @@ def publish_suggestions(
         ids = _still_fresh(list(suggestions))
         columns: dict[str, Sequence[Any]] = {
             "suggestion": [suggestions[item_id].answer for item_id in ids],
+            "options": [suggestions[item_id].options for item_id in ids],
             "confidence": [suggestions[item_id].confidence for item_id in ids],
             "version": [version.pk] * len(ids),
             "rank": [ranks.get(item_id) for item_id in ids],
         }
         update_rows(Item, ids, columns)
+
+
+def publish_areas(attempt: Attempt, areas: Mapping[str, Whereabouts]) -> None:
+    """Takes them by the event's name."""
+    with writing(attempt.project) as project, attempt.publishing():
+        for event in Event.objects.filter(name__in=list(areas)):
+            if areas[event.name].box:
+                project.areas.update_or_create(event=event, defaults=areas[event.name]._asdict())
+            else:
+                project.areas.filter(event=event).delete()
 
 
 def withdraw_outdated_suggestions(attempt: Attempt) -> None:
@@ -78,7 +90,7 @@ def withdraw_outdated_suggestions(attempt: Attempt) -> None:
     for start in range(0, len(outdated), _BATCH):
         with writing(project), attempt.publishing():
             items = Item.objects.filter(pk__in=_still_fresh(outdated[start : start + _BATCH]))
-            items.update(suggestion=None, confidence=None, version=None, rank=None)
+            items.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
 
 
 def _still_fresh(ids: Sequence[int]) -> list[int]:

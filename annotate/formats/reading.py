@@ -71,11 +71,16 @@ class Reading:
 
 
 def read_posts(
-    path: Path, kind: str = "", labels: Sequence[Label] = (), on_fault: Callable[[str], object] | None = None
+    path: Path,
+    kind: str = "",
+    labels: Sequence[Label] = (),
+    on_fault: Callable[[str], object] | None = None,
+    *,
+    posts_only: bool = False,
 ) -> Iterator[Record]:
     """Every post of a file, for commands that store nothing. A bad row is refused, unless `on_fault` takes it."""
     try:
-        reading = Reading(path, kind, labels)
+        reading = Reading(path, kind, labels, posts_only=posts_only)
         for row in reading:
             if isinstance(row, Record):
                 yield row

@@ -1,14 +1,7 @@
 """Where an event seems to be, for a map and for a search."""
 
-from typing import NamedTuple
-
 from annotate.models import Project
-from learning.links.place import Point
-
-
-class Whereabouts(NamedTuple):
-    box: list[float] | None  # West, south, east, north.
-    centres: list[Point]  # For a search's `near`, the surest first.
+from learning.links.place import Whereabouts
 
 
 def area_of(project: Project, event_id: int) -> Whereabouts:

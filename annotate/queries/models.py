@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from annotate.models import Annotation, Item, ModelVersion, Project, Reason
+from annotate.models import Annotation, Decision, Item, ModelVersion, Project, Reason
 
 
 def serving_version(project: Project) -> ModelVersion | None:
@@ -18,7 +18,8 @@ def clock_of(project: Project) -> int:
 
 def clock_before_last(project: Project, count: int) -> int:
     """The clock after which only the last `count` labelled items changed."""
-    earlier = project.items.filter(changed__gt=0).order_by("-changed").values_list("changed", flat=True)[count:]
+    labelled = project.items.filter(changed__gt=0).exclude(decision__method=Decision.Method.PROPAGATED)
+    earlier = labelled.order_by("-changed").values_list("changed", flat=True)[count:]
     return earlier.first() or 0
 
 
@@ -34,4 +35,5 @@ def fresh_items(project: Project) -> QuerySet[Item]:
 
 
 def no_longer_fresh(ids: Collection[int]) -> list[int]:
-    return list(Item.objects.filter(pk__in=ids).exclude(state=Item.State.FRESH).values_list("pk", flat=True))
+    """Those that have been removed too."""
+    return sorted(set(ids) - set(Item.objects.filter(pk__in=ids, state=Item.State.FRESH).values_list("pk", flat=True)))

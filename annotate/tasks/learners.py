@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, Protocol, cast
 from weakref import WeakValueDictionary
@@ -12,10 +13,12 @@ from threadpoolctl import threadpool_limits
 from annotate.errors import Refused
 from annotate.kinds import get_kind
 from annotate.kinds.base import Answer
+from annotate.kinds.supplies import Supplies
 from annotate.models import ModelVersion, Project
+from annotate.queries.gazetteer.search import Gazetteer
 from inference.encoder import Encoder
 from inference.store import EncoderUnavailableError
-from learning.protocol import Learner
+from learning.protocol import Learner, Prediction
 
 # Every answer wakes the model, and a failing download would otherwise keep the worker from other projects.
 RETRY_SECONDS = 20
@@ -30,7 +33,8 @@ class KindLearner(Protocol):
     PREDICTION_FORMAT: str  # The export format that `predict` writes.
 
     def default_encoder(self, language: str) -> str: ...
-    def make_learner(self, encoder: Encoder, codes: Sequence[str]) -> Learner[Any]: ...
+    def make_learner(self, supplies: Supplies, codes: Sequence[str]) -> Learner[Any, Any]: ...
+    def for_file(self, prediction: Prediction) -> Answer: ...
     def score(self, pairs: Sequence[tuple[Answer, Answer]]) -> float | None: ...
 
 
@@ -43,11 +47,11 @@ def encoder_of(project: Project) -> str:
     return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
 
 
-def open_learner(kind_name: str, source: str, codes: Sequence[str]) -> Learner[Any]:
+def open_learner(kind_name: str, source: str, codes: Sequence[str]) -> Learner[Any, Any]:
     """A learner that has had no label. The first use of an encoder downloads and converts it."""
     # The products are small, so more threads would only spin on the web server's cores.
     threadpool_limits(1)
-    return kind_learner(kind_name).make_learner(_open_encoder(source), codes)
+    return kind_learner(kind_name).make_learner(Supplies(partial(_open_encoder, source), Gazetteer), codes)
 
 
 def stored_head(version: ModelVersion | None) -> bytes:

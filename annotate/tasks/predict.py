@@ -6,16 +6,44 @@ from dataclasses import replace
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.records import Record
+from annotate.formats.labels import has_parts
+from annotate.formats.records import Part, Record
 from annotate.formats.writing import get_writer, pseudonymised
 from annotate.models import Project
 from annotate.queries.models import serving_version
+from annotate.tasks.briefing import Briefing
+from annotate.tasks.excerpts import excerpts_of
 from annotate.tasks.learners import encoder_of, kind_learner, open_learner, stored_head
-from learning.protocol import Learner, Restored
+from learning.protocol import Answer, Learner, Question, Restored
 from learning.storage import load_head
 
 
-def serving_learner(project: Project) -> Learner[Any]:
+def event_of_file(project: Project, given: str) -> str:
+    """With none given and no single one in the project, the file is an event of its own, which has no name."""
+    names = list(project.events.values_list("name", flat=True))
+    return given.strip() or (names[0] if len(names) == 1 else "")
+
+
+def cautions(project: Project, event: str) -> Iterator[str]:
+    """Why the answers may be worse than they could be."""
+    version = serving_version(project)
+    if project.clock > (version.clock if version else 0):
+        yield f"Some labels are not learned yet. To use them, first run: crisismark train {project.slug}"
+    names = list(project.events.values_list("name", flat=True))
+    if has_parts(project.kind_name) and names and event not in names:
+        yield f"The file is taken as a new event. If it is not, give --event with one of: {', '.join(names)}"
+
+
+def serving_learner(project: Project, posts: Iterable[Record] = (), event: str = "") -> Learner[Any, Any]:
+    """The model, ready for these posts. They are read only if they help it to find where their event is."""
+    learner = _restored(project)
+    if briefing := Briefing.of(learner):
+        briefing.update(project, event)
+        briefing.learner.observe(excerpt for post in posts for excerpt in excerpts_of(post, event))
+    return learner
+
+
+def _restored(project: Project) -> Learner[Any, Any]:
     """The last version's model, or the pretrained one if that has learned from no label."""
     version = serving_version(project)
     if version is None or not version.examples:
@@ -30,12 +58,18 @@ def serving_learner(project: Project) -> Learner[Any]:
     return learner
 
 
-def predictions(project: Project, learner: Learner[Any], posts: Iterable[Record]) -> Iterator[bytes]:
+def predictions(project: Project, learner: Learner[Any, Any], posts: Iterable[Record], event: str) -> Iterator[bytes]:
     """A line for each post, in the kind's export shape. The text is as it came; the author and position are not."""
+    kind = kind_learner(project.kind_name)
+
+    def answer(question: Question) -> Answer:
+        return kind.for_file(learner.predict(learner.encode(question)))
 
     def labelled(post: Record) -> Record:
-        answer = learner.predict(learner.encode(post.text)).answer
-        return replace(pseudonymised(post, project.kind), text=post.text, answer=answer)
+        plain = replace(pseudonymised(post, project.kind), text=post.text)
+        if has_parts(project.kind_name):
+            return replace(plain, parts=[Part(dict(one.subject), answer(one)) for one in excerpts_of(post, event)])
+        return replace(plain, answer=answer(post.text))
 
-    writer = get_writer(kind_learner(project.kind_name).PREDICTION_FORMAT, project.kind_name)
+    writer = get_writer(kind.PREDICTION_FORMAT, project.kind_name)
     return writer.write(map(labelled, posts), project.labels, Counter())

@@ -1,4 +1,4 @@
-"""Brings a project's model up to date, through the fast worker if there is one and in this process if not."""
+"""Brings a project's model up to date, through the workers if there are any and in this process if not."""
 
 import time
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from annotate.jobs.scheduling import enqueue, recover
 from annotate.jobs.worker import is_staffed
 from annotate.models import Job, ModelVersion, Project, Queue
 from annotate.queries.models import serving_version
+from annotate.tasks import fine_tune
 
 _POLL_SECONDS = 0.2
 
@@ -20,11 +21,7 @@ def train(project: Project, on_progress: Callable[[Job], object] = lambda job: N
     # A run that was already under way may have read older settings, so only a later one counts.
     first = job.attempt + 1
     while True:
-        if is_staffed(Queue.FAST) or not run_job(job.pk):
-            time.sleep(_POLL_SECONDS)
-            recover(Queue.FAST, lost_rings=False)
-        job.refresh_from_db()
-        on_progress(job)
+        _advance(job, on_progress)
         finished = job.attempt - (job.state == Job.State.RUNNING)
         if finished < first:
             continue
@@ -32,6 +29,28 @@ def train(project: Project, on_progress: Callable[[Job], object] = lambda job: N
             raise Refused(job.error)
         version = serving_version(project)
         if version and version.clock >= clock:
+            _await_reranker(project, on_progress)
             return version
         if job.state == Job.State.DONE:
             enqueue(project, "refresh", Queue.FAST)
+
+
+def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> None:
+    """If the model has asked for one. An earlier failure is tried again."""
+    job = fine_tune.unfinished(project)
+    if job is None:
+        return
+    if job.state == Job.State.FAILED:
+        job = enqueue(project, job.name, Queue.HEAVY, job.key)
+    while job.state in (Job.State.QUEUED, Job.State.RUNNING):
+        _advance(job, on_progress)
+    if job.error:
+        raise Refused(job.error)
+
+
+def _advance(job: Job, on_progress: Callable[[Job], object]) -> None:
+    if is_staffed(Queue(job.queue)) or not run_job(job.pk):
+        time.sleep(_POLL_SECONDS)
+        recover(job.queue, lost_rings=False)
+    job.refresh_from_db()
+    on_progress(job)

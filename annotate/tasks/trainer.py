@@ -16,12 +16,13 @@ from annotate.kinds.base import Answer
 from annotate.models import ModelVersion, Project
 from annotate.queries.labels import labels_since
 from annotate.queries.models import answered_since, clock_before_last, clock_of, no_longer_fresh, serving_version
+from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import encoder_of, open_learner, stored_head
 from annotate.tasks.sweep import Sweep
 from learning.loop import MOST_FITS, ActiveLoop
-from learning.protocol import Restored
+from learning.protocol import Question, Restored
 from learning.storage import dump_head, load_head
-from learning.strategies import uncertain_and_diverse
+from learning.strategies import active
 
 RANKED = 50  # More than a team takes between two refits.
 SHORT_SLICE = 0.15  # Seconds of encoding when an answer is waiting to be learned or shown.
@@ -37,9 +38,10 @@ class Trainer:
         self.version = serving_version(project)
         self._setup = _setup(project)
         learner = open_learner(project.kind_name, encoder_of(project), project.codes)
-        self.loop = ActiveLoop(learner, uncertain_and_diverse, seed=project.pk)
-        self.backlog: OrderedDict[int, tuple[str, Answer]] = OrderedDict()  # Labels that wait to be encoded.
+        self.loop = ActiveLoop(learner, active, seed=project.pk)
+        self.backlog: OrderedDict[int, tuple[Question, Answer]] = OrderedDict()  # Labels that wait to be encoded.
         self._sweep = Sweep()
+        self._briefing = Briefing.of(learner)
         self._read = clock_before_last(project, self.loop.examples.max_items)
 
         restored = self.version if load_head(learner, stored_head(self.version)) is Restored.ALL else None
@@ -53,12 +55,16 @@ class Trainer:
         self._unconverged_fits = 0
 
     def serves(self, project: Project) -> bool:
-        """False once the project's settings have changed, or another process has trained it."""
-        return self._setup == _setup(project) and self.version == serving_version(project)
+        """False once the project's settings have changed, another process has trained it, or its head is lost."""
+        version = serving_version(project)
+        stored = version is not None and version.file.storage.exists(version.file.name or "")
+        return stored and self.version == version and self._setup == _setup(project)
 
     def step(self, attempt: Attempt) -> bool:
         """Learns, suggests and ranks for about a second. Says whether work remains."""
         project = copy(attempt.project)  # Publishing refreshes the totals, and a version needs them as they were.
+        if self._briefing and self._briefing.update(project):
+            self._sweep.start_again()
         self._read_labels(project)
         catching_up = bool(self.backlog)
         self._study(_slice(project, hurry=self._refit_now))
@@ -66,21 +72,25 @@ class Trainer:
         version = self._refit(attempt, project) if refitted or self.version is None else self.version
         if not self._behind and version.clock != project.clock:
             confirm_version(attempt, version, project.clock)
+        if self._briefing:
+            self._briefing.count_waiting(project, taught=catching_up)
         self._suggest(attempt, version, _slice(project, hurry=catching_up or refitted))
+        if self._briefing:
+            self._briefing.publish(attempt, version)
         self._report(attempt, project)
         filling = not self.loop.candidates.full and not self._sweep.laps
-        return bool(self.backlog or self._behind or self._sweep.unscored or filling)
+        return bool(self.backlog or self._behind or self._sweep.unscored or self._sweep.outdated or filling)
 
     def _read_labels(self, project: Project) -> None:
         if project.clock <= self._read:
             return
         urgent = answered_since(project, max(self._read, self._learned))
-        for item_id, text, answer in labels_since(project, self._read):
+        for item_id, question, answer in labels_since(project, self._read):
             self._behind |= self.backlog.pop(item_id, None) is not None
             if answer is None:
                 self._refit_now |= self.loop.forget(item_id)
                 continue
-            self.backlog[item_id] = text, answer
+            self.backlog[item_id] = question, answer
             if item_id in urgent:
                 self.backlog.move_to_end(item_id, last=False)
                 self._refit_now = True
@@ -94,8 +104,8 @@ class Trainer:
 
     def _study(self, time_is_up: Callable[[], bool]) -> None:
         while self.backlog:
-            item_id, (text, answer) = self.backlog.popitem(last=False)
-            self.loop.teach(item_id, text, answer)
+            item_id, (question, answer) = self.backlog.popitem(last=False)
+            self.loop.teach(item_id, question, answer)
             if time_is_up():
                 return
 
@@ -125,8 +135,8 @@ class Trainer:
 
     def _suggest(self, attempt: Attempt, version: ModelVersion, time_is_up: Callable[[], bool]) -> None:
         suggestions = {}
-        for item_id, text in self._sweep.page(attempt.project):
-            self.loop.offer(item_id, text)
+        for item_id, question in self._sweep.page(attempt.project):
+            self.loop.offer(item_id, question)
             suggestions[item_id] = self.loop.suggest(item_id)
             if time_is_up():
                 break

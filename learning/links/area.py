@@ -7,13 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from learning.links.place import EARTH_RADIUS_KM, RUNGS, Place, Point, point_of
+from learning.links.place import EARTH_RADIUS_KM, RUNGS, Place, Point, box_around, distance_km, point_of
 
 Numbers = NDArray[np.float64]
 SCALES_KM = (25, 250)
 _CENTRES = 3
 _CENTRE_DEGREES = 2
 _CENTRE_SHARE = 0.1
+_BOXED_KM = 400
+_BOXED_SHARE = 0.3  # Of a name's weight. A weaker guess does not widen the box.
+_MARGIN_DEGREES = 0.1
 
 
 class Anchor(NamedTuple):
@@ -64,6 +67,25 @@ class Area:
             for weight, cell in weighed[:_CENTRES]
             if weight >= _CENTRE_SHARE * weighed[0][0]
         ]
+
+    def box(self) -> list[float] | None:
+        """Around the likely places near the first centre, for a map. With none below a country, the country's own."""
+        if not (centres := self.centres()):
+            return None
+        near = [anchor for anchor in self._anchors if distance_km(point_of(anchor.place), centres[0]) < _BOXED_KM]
+        heaviest = max(near, key=lambda anchor: anchor.weight).place
+        likely = (anchor.place for anchor in near if anchor.weight >= _BOXED_SHARE)
+        points = [point_of(place) for place in likely if RUNGS[place["type"]] > RUNGS["CTRY"]]
+        if len(set(points)) < 2 and heaviest["bbox"]:
+            return heaviest["bbox"]
+        steps = (-_MARGIN_DEGREES, _MARGIN_DEGREES)
+        return box_around(
+            [
+                (min(max(lat + step, -90), 90), (lon + step + 180) % 360 - 180)
+                for lat, lon in points or centres[:1]
+                for step in steps
+            ]
+        )
 
 
 def _unit_vectors(places: Sequence[Place]) -> Numbers:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from learning.links.place import FINE_TYPES, Place, distance_km, point_of, right_place, same_place
+from learning.links.place import FINE_TYPES, RUNGS, Place, distance_km, point_of, right_place, same_place
 
 CUTOFFS = (1, 3, 5)
 DISTANCES_KM = (1, 25, 161)
@@ -41,6 +42,43 @@ def score(ranked: Sequence[Place], gold: Place, mention_type: str = "", *, absta
         for cutoff in CUTOFFS:
             values[f"mrr@{cutoff}{level}"] = 1 / (found.index(True) + 1) if any(found[:cutoff]) else 0
     return Scores(values, Counter(values.keys()))
+
+
+def figures(scores: Scores) -> dict[str, Any]:
+    """Each with the number of mentions that it is a mean over, so that files can be pooled."""
+
+    def right(name: str) -> dict[str, Any]:
+        return {"mentions": scores.counts[name], "right_place": scores.mean(name)}
+
+    def ranks(level: str) -> dict[str, Any]:
+        means = {f"mrr@{cutoff}": scores.mean(f"mrr@{cutoff}{level}") for cutoff in CUTOFFS}
+        return {"mentions": scores.counts[f"mrr@1{level}"], **means}
+
+    return {
+        **right("right"),
+        "coarse": right("right/coarse"),
+        "fine": right("right/fine"),
+        "types": {kind: right(f"right/{kind}") for kind in RUNGS if scores.counts[f"right/{kind}"]},
+        "within_km": {str(km): scores.mean(f"km/{km}") for km in DISTANCES_KM},
+        "ranks": {"place": ranks(""), **{level: ranks(f"/{level}") for level in LEVELS}},
+    }
+
+
+def table(scores: Scores) -> str:
+    """The same figures, as lines of text."""
+
+    def line(title: str, *names: str) -> str:
+        means = ("-" if (mean := scores.mean(name)) is None else f"{mean:.3f}" for name in names)
+        return f"{title:20}{scores.counts[names[0]]:>9,}" + "".join(f"{mean:>8}" for mean in means)
+
+    lines = [f"{'':20}{'mentions':>9}", line("Right place", "right"), line("  coarse", "right/coarse")]
+    lines.append(line("  fine-grained", "right/fine"))
+    lines += [line(f"    {kind}", f"right/{kind}") for kind in RUNGS if kind in FINE_TYPES]
+    lines += [line(f"Within {km} km", f"km/{km}") for km in DISTANCES_KM]
+    lines.append(f"{'MRR':29}" + "".join(f"{f'@{cutoff}':>8}" for cutoff in CUTOFFS))
+    for level in ("", *(f"/{level}" for level in LEVELS)):
+        lines.append(line(f"  {level[1:] or 'right place'}", *(f"mrr@{cutoff}{level}" for cutoff in CUTOFFS)))
+    return "\n".join(lines)
 
 
 def _agrees(place: Place, gold: Place, depth: int) -> bool:

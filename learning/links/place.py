@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import asin, cos, radians, sin, sqrt
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 EARTH_RADIUS_KM = 6371.0088
 AREA_TYPES = frozenset({"STAT", "PROV", "CNTY", "DIST", "ISL"})
@@ -14,6 +14,13 @@ _APART_KM = {"CITY": 8, "OTHR": 2, "NBHD": 2, "NPOI": 1, "ST": 0.5, "HPOI": 0.2}
 
 Point = tuple[float, float]  # Latitude, longitude.
 Box = Sequence[float]  # West, south, east, north, as in GeoJSON. West is above east across the antimeridian.
+
+
+class Whereabouts(NamedTuple):
+    """Where an event seems to be."""
+
+    box: list[float] | None
+    centres: list[Point]  # For a search's `near`, the surest first.
 
 
 class Place(TypedDict):

@@ -16,7 +16,7 @@ from learning.links.features import PRIOR, describe
 from learning.links.matches import Match, Places, distinct
 from learning.links.memory import UNLINKABLE, Link, Memory
 from learning.links.mention import Candidate, Mention, Suggestion
-from learning.links.place import Place, Point, distance_km, make_place, right_place, same_place
+from learning.links.place import Place, Point, Whereabouts, distance_km, make_place, right_place, same_place
 from learning.protocol import Arrays
 
 MOST_CANDIDATES = 9
@@ -53,11 +53,11 @@ class Ranker:
         self._cases: dict[Hashable, Case] = {}
         self.use(places)
 
-    def use(self, places: Places) -> None:
+    def use(self, places: Places, *, relocate: bool = True) -> None:
         """Call it again when places are added or removed, since searches are remembered."""
         self._name = lru_cache(maxsize=100_000)(places.name_key)
         self._matches = lru_cache(maxsize=2000)(places.matches)
-        for event in self._events.values():
+        for event in self._events.values() if relocate else ():
             event.stale_at = 0
 
     def observe(self, mentions: Iterable[Mention]) -> None:
@@ -79,6 +79,10 @@ class Ranker:
     def centres(self, event: str) -> tuple[Point, ...]:
         """Up to three points where the event seems to be, the surest first."""
         return self._located(event).centres
+
+    def whereabouts(self, event: str) -> Whereabouts:
+        located = self._located(event)
+        return Whereabouts(located.area.box(), list(located.centres))
 
     def teach(self, key: Hashable, mention: Mention, place: Place | None, *, learn: bool = True) -> None:
         """Takes an answer, None for unlinkable, in place of any with the same key.

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from inference.encoder import Encoder
+from annotate.kinds.supplies import Supplies
 from learning.mentions.features import PostFeatures
 from learning.mentions.tagger import MentionLearner
 from learning.metrics import mean_post_f1
-from learning.protocol import Learner
+from learning.protocol import Answer, Learner, Prediction
 
 PREDICTION_FORMAT = "idrisi-jsonl"
 score = mean_post_f1
@@ -16,5 +16,9 @@ def default_encoder(language: str) -> str:
     return "dslim/distilbert-NER" if language == "en" else "distilbert/distilbert-base-multilingual-cased"
 
 
-def make_learner(encoder: Encoder, codes: Sequence[str]) -> Learner[PostFeatures]:
-    return MentionLearner(encoder, codes)
+def for_file(prediction: Prediction) -> Answer:
+    return prediction.answer
+
+
+def make_learner(supplies: Supplies, codes: Sequence[str]) -> Learner[str, PostFeatures]:
+    return MentionLearner(supplies.encoder(), codes)

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,7 @@ from annotate.errors import Refused
 from annotate.formats.reading import read_posts
 from annotate.formats.writing import save
 from annotate.queries.access import find_project
-from annotate.queries.models import serving_version
-from annotate.tasks.predict import predictions, serving_learner
+from annotate.tasks.predict import cautions, event_of_file, predictions, serving_learner
 
 
 class Command(BaseCommand):
@@ -19,18 +19,21 @@ class Command(BaseCommand):
         parser.add_argument("slug")
         parser.add_argument("file", type=Path)
         parser.add_argument("--output", required=True, type=Path)
-        parser.add_argument("--event", default="", help="the event of the posts; a mentions model does not use it")
+        parser.add_argument(
+            "--event", default="", help="the event of the posts, for links; by default the project's only one"
+        )
 
     def handle(self, *args: Any, slug: str, file: Path, output: Path, **options: Any) -> None:
         project = find_project(slug)
         if output.resolve() == file.resolve():
             raise Refused(f"The output would replace {file}. Choose another with --output.")
+        posts = partial(read_posts, file, project.kind_name, project.labels, posts_only=True)
         # Read through first, so that a bad row is refused before minutes are spent on the rows above it.
-        count = sum(1 for _ in read_posts(file))
-        version = serving_version(project)
-        if project.clock > (version.clock if version else 0):
-            self.stderr.write(f"Some labels are not learned yet. To use them, first run: crisismark train {slug}")
-        save(predictions(project, serving_learner(project), read_posts(file)), output)
+        count = sum(1 for _ in posts())
+        event = event_of_file(project, options["event"])
+        for caution in cautions(project, event):
+            self.stderr.write(caution)
+        save(predictions(project, serving_learner(project, posts(), event), posts(), event), output)
         # The output may be /dev/stdout itself.
         stream = self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr
         stream.write(f"Wrote suggestions for {count:,} post{'s' * (count != 1)} to {output}.")
