@@ -15,7 +15,7 @@ import psutil
 from benchmarks.lead import Lead, with_encoders, write_posts
 
 TARGETS_MB = {"web": 250, "everything": 2500}
-_SLUG = "large"
+SLUG = "large"
 _PAGES = ("", "posts/", "posts/?words=flood", "posts/?words=nowhere-at-all", "agreement/", "review/", "export/")
 _MODEL_PATIENCE = 600  # Seconds; the first run downloads the encoder.
 
@@ -43,7 +43,7 @@ def peaks_of(pid: int) -> Iterator[dict[str, int]]:
 
 def wait_for_model(lead: Lead) -> int:
     deadline = time.monotonic() + _MODEL_PATIENCE
-    while (model := lead.client.get(f"/api/projects/{_SLUG}/").json()["model"])["state"] != "ready":
+    while (model := lead.client.get(f"/api/projects/{SLUG}/").json()["model"])["state"] != "ready":
         if model["state"] == "failed" or time.monotonic() > deadline:
             sys.exit(model["message"])
         time.sleep(1)
@@ -60,18 +60,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         posts = write_posts(chosen.data, Path(folder) / "posts.jsonl", chosen.posts, labelled=False)
         installation = with_encoders(Path(folder) / "home", chosen.encoders)
-        installation.run("create_project", _SLUG, "--kind", "mentions")
+        installation.run("create_project", SLUG, "--kind", "mentions")
         with installation.serving() as server, peaks_of(server.pid) as peaks:
             lead = Lead(server)
-            lead.import_file(_SLUG, posts)
+            lead.import_file(SLUG, posts)
             wait_for_model(lead)
             for _ in range(chosen.answers):
-                lead.answer(_SLUG)
+                lead.answer(SLUG)
                 time.sleep(1)
             for page in _PAGES:
-                lead.client.get(f"/projects/{_SLUG}/{page}").raise_for_status()
-            exported = lead.download(_SLUG, "idrisi-jsonl", unlabelled="on")
-            lead.download(_SLUG, "idrisi-bilou", unlabelled="on")
+                lead.client.get(f"/projects/{SLUG}/{page}").raise_for_status()
+            exported = lead.download(SLUG, "idrisi-jsonl", unlabelled="on")
+            lead.download(SLUG, "idrisi-bilou", unlabelled="on")
             models = wait_for_model(lead)
     print(json.dumps({"posts": exported, "answers": chosen.answers, "models": models, "peak MB": peaks}))
     missed = [name for name, limit in TARGETS_MB.items() if peaks[name] >= limit]
