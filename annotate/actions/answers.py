@@ -10,6 +10,7 @@ from annotate.actions.trust import mark
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import CHECKS, Annotation, Item, Member, Project, Reason, Revision
+from annotate.queries.finding import Finder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,8 @@ def submit(member: Member, sent: Submission) -> Annotation:
 def checked(project: Project, item: Item, answer: object) -> Answer:
     """Validates an answer against the text that was on screen, and makes it quote the post's own."""
     valid = project.kind.validate(answer, project.shown(item.post.text), project.codes)
+    if project.kind.uses_places and valid["place"]:
+        valid["place"] = Finder(project, item).vouched(valid["place"])
     return project.kind.requote(valid, item.post.text)
 
 

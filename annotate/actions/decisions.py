@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from annotate.actions.locking import writing
 from annotate.actions.outcomes import Outcome, foresee, ruled, rulings_on
+from annotate.actions.pins import follow_pins
+from annotate.actions.propagation import reconsider
 from annotate.actions.reliability import refit_when_stale
 from annotate.actions.tallies import retally
 from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project
@@ -15,7 +17,7 @@ _FOR_REVIEW = (Item.State.DISPUTED, Item.State.ESCALATED)
 def settle(project: Project, item: Item) -> None:
     """Call it after anything changes an item's annotations or holds. It can safely be called again."""
     current = Decision.objects.filter(item=item).first()
-    settle_around(project, item, current, current if current and current.pinned else None)
+    settle_around(project, item, current, current if current and _stands(current) else None)
 
 
 def settle_around(
@@ -46,12 +48,12 @@ def settle_around(
         state = Item.State.DECIDED
     elif outcome.missing:
         held = item.holds.filter(expires_at__isnull=False).exclude(reason__in=CHECKS).count()
-        state = Item.State.STARTED if annotations or held or item.audit else Item.State.FRESH
-        item.vacancies = max(0, outcome.missing - held) if state == Item.State.STARTED else 0
+        state = Item.State.STARTED if annotations or held or item.audit or item.withdrawn else Item.State.FRESH
+        item.vacancies = max(0, outcome.missing - held) if state == Item.State.STARTED and not item.withdrawn else 0
     else:
         state = Item.State.ESCALATED if escalated else Item.State.DISPUTED
 
-    replace_decision(current, outcome.decision)
+    replaced = replace_decision(current, outcome.decision)
     project.decided_count += (state == Item.State.DECIDED) - (item.state == Item.State.DECIDED)
     project.disputed_count += (state in _FOR_REVIEW) - (item.state in _FOR_REVIEW)
     item.state, item.rank = state, None
@@ -61,6 +63,10 @@ def settle_around(
         retally(project, item, annotations)
         refit_when_stale(project, annotations)
     item.save(update_fields=["state", "vacancies", "rank", "changed"])
+    if project.kind.share_rule:
+        reconsider(project, item, replaced=replaced)
+    if project.kind.uses_places and replaced:
+        follow_pins(project, current, outcome.decision)
 
 
 def settle_each(project: Project, ids: Sequence[int], step: Callable[[Project, Item], None]) -> None:
@@ -74,9 +80,10 @@ def annotations_of(item: Item) -> Sequence[Annotation]:
     return list(item.annotations.select_related("member").order_by("extra", "pk"))
 
 
-def replace_decision(old: Decision | None, new: Decision | None) -> None:
-    if old and new and _substance(old) == _substance(new):
-        return
+def replace_decision(old: Decision | None, new: Decision | None) -> bool:
+    """Returns whether anything changed."""
+    if old is new is None or (old and new and _substance(old) == _substance(new)):
+        return False
     if old:
         PastDecision.objects.create(
             item_id=old.item_id,
@@ -91,6 +98,14 @@ def replace_decision(old: Decision | None, new: Decision | None) -> None:
         new.save(force_insert=old is None)
     elif old:
         old.delete()
+    return True
+
+
+def _stands(decision: Decision) -> bool:
+    """A propagated decision gives way to the answer of someone whose hold had lapsed."""
+    if decision.method == Decision.Method.PROPAGATED:
+        return not any(annotation.is_opinion for annotation in annotations_of(decision.item))
+    return decision.pinned
 
 
 def _substance(decision: Decision) -> tuple[object, ...]:

@@ -79,7 +79,7 @@ def load_places(
                 if report.rejected == count == MAX_LEADING_FAULTS:
                     return
 
-        report.added = _store(project, name, reading.title, entries())
+        report.added = store_entries(project, name, reading.title, entries())
     report.known -= report.added
     if not report.added + report.known:
         first = "".join(f" The first fault is in {report.unit} {at}: {cause}" for at, cause in report.faults[:1])
@@ -101,7 +101,7 @@ def add_linked_places(actor: Actor, project: Project, links: Iterable[tuple[obje
             except Refused:
                 continue
 
-    return _store(project, IMPORTED, "Nominatim results", entries())
+    return store_entries(project, IMPORTED, "Nominatim results", entries())
 
 
 def remove_source(actor: Actor, project: Project, name: str) -> int:
@@ -121,7 +121,8 @@ def remove_source(actor: Actor, project: Project, name: str) -> int:
     return source.place_count
 
 
-def _store(project: Project, name: str, title: str, entries: Iterator[Entry]) -> int:
+def store_entries(project: Project, name: str, title: str, entries: Iterator[Entry]) -> int:
+    """Adds them to the source `name`, and returns how many are new. The caller has authorised it."""
     turns = Turns(project)
     added = 0
     while True:

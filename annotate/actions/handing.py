@@ -11,8 +11,10 @@ from annotate.actions.decisions import settle
 from annotate.actions.dice import dice
 from annotate.actions.locking import writing
 from annotate.actions.overlap import answers_wanted
+from annotate.actions.propagation import reconsider
 from annotate.actions.trust import pose, quiz_questions_left
 from annotate.models import CHECKS, Annotation, Hold, Item, Member, Project, Reason
+from annotate.queries.namesakes import names_in_hand
 
 # Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
 MAX_HOLDS = 20
@@ -83,6 +85,8 @@ def _choose(project: Project, member: Member) -> Hold | None:
         item.vacancies = answers_wanted(project, item, [])
     item.vacancies -= 1
     item.save(update_fields=["state", "rank", "audit", "vacancies"])
+    if project.kind.share_rule:
+        reconsider(project, item, handed=True)
     if item.audit:
         return Hold(item=item, member=member, reason=Reason.AUDIT)
     return Hold(item=item, member=member, reason=reason, suggestion=item.suggestion, version=item.version)
@@ -90,6 +94,8 @@ def _choose(project: Project, member: Member) -> Hold | None:
 
 def _first_fresh(project: Project) -> tuple[Item | None, Reason]:
     items = project.items.select_related("post", "version")
+    if project.kind.share_rule:
+        items = items.exclude(fingerprint__in=names_in_hand(project))
     fresh = items.filter(state=Item.State.FRESH)
     # `repeat__in` compiles to a comparison, which SQLite looks up in the index; `repeat=False` would scan.
     originals, copies = fresh.filter(repeat__in=[False]), fresh.filter(repeat__in=[True])
@@ -110,7 +116,8 @@ def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
     if own:
         return "Saving your last answers."
     if not project.item_count:
-        return "This project has no posts yet. They appear here as soon as a lead imports some."
+        source = f"they are decided in {project.feed}" if project.feed else "a lead imports some"
+        return f"This project has no {project.kind.noun}s yet. They appear here as soon as {source}."
     others = (
         Item.objects.filter(holds__member__project=project, holds__expires_at__isnull=False, state=Item.State.STARTED)
         .exclude(annotations__member=member)
@@ -119,4 +126,6 @@ def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
     )
     if others:
         return f"{others:,} held by someone else. What they leave comes to you."
-    return "You have done all that there is for you. New posts appear here as they arrive."
+    if project.kind.share_rule and project.items.filter(state=Item.State.FRESH).exists():
+        return "The rest have names that await a second opinion or a reviewer. What that leaves comes to you."
+    return f"You have done all that there is for you. New {project.kind.noun}s appear here as they arrive."

@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.dice import dice
+from annotate.actions.propagation import offer_to_newcomers
 from annotate.folding import fingerprint, name_fingerprint
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.mentions.spans import Span
@@ -45,13 +46,14 @@ def add_mentions(
         for key, span in zip(keys[post], spans, strict=True)
         if (post.pk, key) not in present
     ]
-    columns = {
+    columns: dict[str, Sequence[Any]] = {
         "post": [post.pk for post, _, _ in new],
         "key": [key for _, key, _ in new],
         "subject": [{name: span[name] for name in Span.__annotations__} for _, _, span in new],  # type: ignore[literal-required]
         "fingerprint": [name_fingerprint(post.event_id, name_of(span)) for post, _, span in new],
     }
     _insert(project, columns, fed=fed)
+    offer_to_newcomers(project, set(columns["fingerprint"]))
     items = {(item.post_id, item.key): item for item in items_of(project, post_ids)}
     return {post.pk: [items[post.pk, key] for key in keys[post]] for post in subjects}
 

@@ -63,6 +63,7 @@ def ruled(project: Project, verdict: Decision | PastDecision, rulings: Rulings) 
         method=verdict.method,
         made_by_id=verdict.made_by_id,
         made_at=verdict.made_at,
+        source_id=getattr(verdict, "source_id", None),
     )
 
 
@@ -90,6 +91,10 @@ def _weigh(project: Project, item: Item, annotations: Sequence[Annotation]) -> O
 def _conclude(project: Project, item: Item, counted: Sequence[Annotation]) -> Outcome:
     kind = project.kind
     opinions = [Opinion(each.answer or {}, each.member.trust, each.member.reliability) for each in counted]
+    if kind.confidence and (lowest := min(kind.confidence(each.answer) for each in opinions)) < project.min_confidence:
+        return Outcome(
+            doubts=[f"An answer has confidence {lowest}, and this project asks for {project.min_confidence}."]
+        )
     if len(opinions) == 1:
         trusted = project.lean and least_answers(project, item) > 1
         reasons = ["Someone with proven trust agreed with the model's suggestion."] if trusted else []

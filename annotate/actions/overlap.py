@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from annotate.jobs.scheduling import enqueue
-from annotate.kinds.voting import agreement
+from annotate.kinds.voting import agreement, aligned
 from annotate.models import Annotation, Item, Member, Project, Queue, Role
 
 # What a person must show on gold questions before the lean rule lets their answer stand alone.
@@ -24,7 +24,7 @@ def answers_wanted(project: Project, item: Item, opinions: Sequence[Annotation])
     least = least_answers(project, item)
     if given < max(least, 2):
         return least
-    units = [project.kind.units(opinion.answer or {}) for opinion in opinions]
+    units = aligned(project.kind, [opinion.answer or {} for opinion in opinions])
     # Rounded, so that four of five equal trusts make 80%.
     agreed = round(agreement(units, [opinion.member.trust for opinion in opinions]), 9) >= project.min_agreement
     return given if agreed or given >= project.max_overlap else given + 1

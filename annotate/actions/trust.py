@@ -8,6 +8,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Project, Queue, Reason, Role
 from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
 from annotate.queries.access import Actor, authorise
+from annotate.queries.finding import Finder
 
 TRAP_SHARE = 0.5
 TRUST_WINDOW = 30  # Trust follows this many recent questions, so that it can fall and recover.
@@ -30,8 +31,11 @@ def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
     hold = Hold(item=item, member=member, reason=reason)
     version = project.versions.order_by("-number").first()
     if version and dice.random() >= project.audit_share:
-        right = project.kind.tidy(item.decision.answer)
-        wrong = project.kind.spoil(right, item.post.text, project.codes, dice) if dice.random() < TRAP_SHARE else None
+        kind = project.kind
+        right, wrong = kind.disguise(kind.tidy(item.decision.answer), item.subject), None
+        if dice.random() < TRAP_SHARE:
+            rivals = Finder(project, item).candidates() if kind.uses_places else []
+            wrong = kind.spoil(right, item.post.text, project.codes, dice, rivals)
         hold.suggestion, hold.trap, hold.version = wrong or right, wrong is not None, version
     return hold
 

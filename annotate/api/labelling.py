@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django.contrib.auth.models import User
+from django.urls import reverse
 from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -11,7 +12,7 @@ from rest_framework.response import Response
 from annotate.actions.answers import Submission, submit
 from annotate.actions.handing import next_items
 from annotate.actions.locking import writing
-from annotate.kinds.base import Answer
+from annotate.kinds.base import Answer, quoted
 from annotate.models import Annotation, Hold, Member, Project, Reason
 from annotate.queries.access import membership
 from annotate.queries.status import model_status, progress
@@ -41,7 +42,7 @@ class HistoryRequest(serializers.Serializer[Any]):
 
 @api_view(["GET"])
 def project(request: Request, slug: str) -> Response:
-    member = _member(request, slug)
+    member = member_of(request, slug)
     about = member.project
     return Response(
         {
@@ -58,19 +59,19 @@ def project(request: Request, slug: str) -> Response:
 
 @api_view(["POST"])
 def hand(request: Request, slug: str) -> Response:
-    return Response(_hand(_member(request, slug), _valid(NextRequest, request.data)))
+    return Response(_hand(member_of(request, slug), valid(NextRequest, request.data)))
 
 
 @api_view(["GET", "POST"])
 def answers(request: Request, slug: str) -> Response:
-    member = _member(request, slug)
+    member = member_of(request, slug)
     if request.method != "POST":
-        before = _valid(HistoryRequest, request.query_params)["before"]
+        before = valid(HistoryRequest, request.query_params)["before"]
         own = member.annotations.filter(pk__lt=before).exclude(reason=Reason.QUIZ)
         page = own.select_related("item__post", "version").order_by("-pk")[:HISTORY_PAGE]
         return Response({"answers": [_annotation(member.project, annotation) for annotation in page]})
 
-    sent = _valid(AnswerRequest, request.data)
+    sent = valid(AnswerRequest, request.data)
     wanted = sent.pop("next", None)
     # One transaction, so that the answer and the next item cost one write to disk.
     with writing(member.project) as member.project:
@@ -88,11 +89,11 @@ def answers(request: Request, slug: str) -> Response:
     return Response(reply)
 
 
-def _member(request: Request, slug: str) -> Member:
+def member_of(request: Request, slug: str) -> Member:
     return membership(cast(User, request.user), slug)
 
 
-def _valid(shape: type[serializers.Serializer[Any]], data: object) -> dict[str, Any]:
+def valid(shape: type[serializers.Serializer[Any]], data: object) -> dict[str, Any]:
     checker = shape(data=data)
     checker.is_valid(raise_exception=True)
     return dict(checker.validated_data)
@@ -106,9 +107,13 @@ def _hand(member: Member, wanted: dict[str, Any]) -> dict[str, Any]:
 
 def _served(project: Project, serving: Hold | Annotation) -> dict[str, Any]:
     """Nothing here tells a hidden gold question from any other item."""
+    text, subject = project.shown(serving.item.post.text), serving.item.subject
+    context = {"context": reverse("api-context", args=[project.slug, serving.item_id])}
     return {
         "id": serving.item_id,
-        "text": project.shown(serving.item.post.text),
+        "text": text,
+        "subject": subject and quoted(subject, text),
+        **(context if project.kind.uses_places else {}),
         "suggestion": _shown(project, serving, serving.suggestion),
         "model": serving.version.number if serving.version else None,
         "quiz": serving.reason == Reason.QUIZ,

@@ -7,6 +7,13 @@ from typing import Any, NamedTuple, TypedDict
 
 # Suggestions, annotations and decisions all hold one of these. Its shape is the kind's own.
 Answer = dict[str, Any]
+# The part of a post that an item is about: its "start", "end", "text" and "type".
+Subject = Mapping[str, Any]
+
+
+def quoted(subject: Subject, text: str) -> dict[str, Any]:
+    """The subject quoting from this text, which is the post's own or its masked form."""
+    return {**subject, "text": text[subject["start"] : subject["end"]]}
 
 
 class Label(TypedDict):
@@ -75,9 +82,34 @@ class Merged:
     reasons: list[str]  # Sentences for the item's page: how it was settled, or why it was not.
 
 
+class Namesake(NamedTuple):
+    """One of the items that name the same thing."""
+
+    subject: Subject
+    suggestion: Answer | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShareRule:
+    """How one item's decision settles its namesakes."""
+
+    # (answer, the item's subject) -> the ids of the items that it leaves out, or None if it is not offered to any.
+    exceptions: Callable[[Answer, Subject], Collection[int] | None]
+    # (the item answered, its answer if it has one yet, another item) -> whether a person should look at the other.
+    doubtful: Callable[[Namesake, Answer | None, Namesake], bool]
+    # (answer, another item's subject) -> that item's answer.
+    copy: Callable[[Answer, Subject], Answer]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Kind:
     title: str
+    noun: str = "post"  # What pages call an item.
+    # The kind whose decisions mark this one's subjects. Empty if items are whole posts.
+    fed_by: str = ""
+    # Answers hold a "place", so items have a context, and the project has a gazetteer.
+    uses_places: bool = False
+    share_rule: ShareRule | None = None
     presets: Mapping[str, Preset]  # The first is the default.
     editor: str  # The editor's module, under static/.
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
@@ -93,5 +125,9 @@ class Kind:
     merge: Callable[[Ballot], Merged]
     # (answer, a unit's name, label code) -> the answer with that label on every unit of that name.
     relabel: Callable[[Answer, str, str], Answer]
-    # (right answer, text, label codes, randomness) -> a plausible wrong one, or None if there is none.
-    spoil: Callable[[Answer, str, Sequence[str], Random], Answer | None]
+    # (right answer, text, label codes, randomness, candidates) -> a plausible wrong one, or None if there is none.
+    spoil: Callable[[Answer, str, Sequence[str], Random, Sequence[Any]], Answer | None]
+    # (a gold question's key, its subject) -> the key without anything that only a person would have given.
+    disguise: Callable[[Answer, Subject], Answer] = lambda answer, subject: answer
+    # An answer -> how sure its author was, from 1 to 3. None if answers do not say.
+    confidence: Callable[[Answer], int] | None = None

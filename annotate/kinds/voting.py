@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotate.kinds.base import Opinion, Unit
+from annotate.kinds.base import Answer, Kind, Opinion, Unit
 from learning.reliability import Question, Vote, fit, posterior
 
 SURE = 0.75  # Under this chance of being right, the weighted rule declines.
@@ -35,6 +35,11 @@ class Poll:
     @property
     def presence(self) -> list[str]:
         return [_LEFT if label is None else _MARKED for label in self.labels]
+
+
+def aligned(kind: Kind, answers: Sequence[Answer]) -> list[list[Unit]]:
+    """Each answer's units. Answers that say the same thing in other words, such as two entries for a town, vote alike."""
+    return [kind.units(next(first for first in answers if kind.compare(first, one).identical)) for one in answers]
 
 
 def polls(answers: Sequence[Sequence[Unit]]) -> list[Poll]:

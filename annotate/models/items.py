@@ -39,7 +39,8 @@ class Item(models.Model):
         NONE = ""
         AWAITED = "awaited"  # Its answer may yet settle them, so they are not handed out.
         DUE = "due"  # They have yet to follow its decision, so they are not handed out either.
-        OFFERED = "offered"  # They follow it, and so will any that arrive.
+        OFFERED = "offered"  # They follow it.
+        LATE = "late"  # More have arrived since, and have yet to be offered it.
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
     post = models.ForeignKey(Post, models.PROTECT, related_name="items", db_index=False)
@@ -48,6 +49,7 @@ class Item(models.Model):
     fed = models.BooleanField(default=False)  # It came from a decision of `Project.feed`.
     withdrawn = models.BooleanField(default=False)  # That decision has lost it, and it is kept for people's work on it.
     sharing = models.CharField(max_length=10, choices=Sharing, blank=True, default=Sharing.NONE)
+    apart = models.BooleanField(default=False)  # A reviewer said that it neither follows its namesakes nor leads them.
     state = models.CharField(max_length=10, choices=State, default=State.FRESH)
     vacancies = models.PositiveSmallIntegerField(default=0)  # Further people that a started item can be handed to.
     changed = models.PositiveBigIntegerField(default=0)  # `Project.clock` when its labels last changed.

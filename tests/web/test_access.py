@@ -15,7 +15,7 @@ PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
 ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
-    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers",
+    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers api-context api-places",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling people change-member withdraw-invitation
         import import-report import-confirm import-discard export export-losses export-download

@@ -11,13 +11,13 @@ from annotate.kinds.mentions.spans import Span, check_span
 from learning.links.place import Place
 
 REASONS = {
-    "DESC": "A description, not a name",
+    "DESC": "A description",
     "PER": "A person",
     "ORG": "An organisation",
     "NATION": "A nationality",
-    "AMBIG": "Ambiguous",
+    "AMBIG": "No defined place",
     "MISSING": "Not on the map",
-    "ERROR": "Not a place",
+    "ERROR": "Marked in error",
     "MULTIPLE": "Several places",
 }
 FEATURES = ("event", "hashtags", "urls", "replies", "other_lms", "entities")

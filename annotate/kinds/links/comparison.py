@@ -2,7 +2,7 @@
 
 from annotate.kinds.base import Answer, Comparison, Unit
 from annotate.kinds.mentions.comparison import name_of
-from learning.links.place import contains, same_place
+from learning.links.place import contains, distance_km, point_of, same_object, same_place
 
 
 def units(answer: Answer) -> list[Unit]:
@@ -28,3 +28,20 @@ def compare(first: Answer, second: Answer) -> Comparison:
     same = alike(first, second)
     near = same or nested(first, second) or bool(first["reason"] and second["reason"])
     return Comparison(units=2, exact=2 * near, overlapping=2 * near, same=2 * same)
+
+
+def apart_km(first: Answer, second: Answer) -> float:
+    """Of two answers with places. Sources put the middle of one country far apart."""
+    one, other = first["place"], second["place"]
+    return 0 if same_object(one, other) else distance_km(point_of(one), point_of(other))
+
+
+def contrast(first: Answer, second: Answer) -> str:
+    """A sentence on how two answers differ."""
+    if not first["place"] and not second["place"]:
+        return "Neither gives a place, for different reasons."
+    if not first["place"] or not second["place"]:
+        return "Only one gives a place."
+    km = apart_km(first, second)
+    distance = f"{km:,.0f} km" if km >= 10 else f"{km:.1f} km" if km >= 1 else f"{1000 * km:.0f} m"
+    return f"The places are {distance} apart{', and one lies inside the other' * nested(first, second)}."

@@ -1,12 +1,32 @@
-"""Settles several links into one."""
+"""Settles several links into one, by the rules in docs/links.md."""
 
-from annotate.kinds.base import Ballot, Merged
-from annotate.kinds.links.comparison import alike
+from collections.abc import Sequence
+
+from annotate.kinds.base import Answer, Ballot, Merged
+from annotate.kinds.links.comparison import alike, contrast
+from annotate.kinds.mentions.spans import tidy
 
 
 def merge(ballot: Ballot) -> Merged:
-    answers = [opinion.answer for opinion in ballot.opinions]
-    largest = max(([other for other in answers if alike(one, other)] for one in answers), key=len)
-    if 2 * len(largest) > len(answers):
-        return Merged(largest[0], [])
-    return Merged(None, ["No answer has a majority."])
+    answers = [opinion.answer for opinion in sorted(ballot.opinions, key=lambda opinion: -opinion.trust)]
+    side = max(([other for other in answers if alike(one, other)] for one in answers), key=len)
+    if len(side) == len(answers):
+        entries = {answer["place"]["id"] for answer in side if answer["place"]}
+        return Merged(_joined(side), ["They chose different entries for one place."] * (len(entries) > 1))
+    if ballot.rule != "idrisi" and 2 * len(side) > len(answers):
+        return Merged(_joined(side), [f"{len(side)} of {len(answers)} gave this answer."])
+    dissent = next(answer for answer in answers if answer not in side)
+    return Merged(None, [f"The answers differ. {contrast(side[0], dissent)}"])
+
+
+def _joined(side: Sequence[Answer]) -> Answer:
+    """The most trusted answer, as sure as the least sure, and shared only as far as everyone shared it."""
+    mentions = [answer["mention"] for answer in side]
+    shares = [answer["share"] for answer in side]
+    return {
+        **side[0],
+        "mention": max(mentions, key=mentions.count),
+        "confidence": min(answer["confidence"] for answer in side),
+        "added": tidy({"spans": [span for answer in side for span in answer["added"]]})["spans"],
+        "share": {"except": sorted({pk for share in shares for pk in share["except"]})} if all(shares) else None,
+    }

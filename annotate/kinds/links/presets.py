@@ -19,8 +19,8 @@ Say **which place on the map** the marked name stands for in this post.
 - Do not settle for the town around it. Say that it is *not on the map*.
 
 ### If it has no place
-Give the reason: it is a description ("the north coast"), a person, an organisation or a nationality; it could be any of
-several places; it names more than one; or it is no place at all.
+Give the reason: it is a description ("the north coast"), a person, an organisation or a nationality; it has no defined
+bounds; it stands for several places, such as a chain's branches; or it was marked in error.
 
 ### Confidence
 **3** if you are sure, **2** if it is the likeliest, **1** if it is a guess. An honest 1 is more use than a hopeful 3.

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TypedDict
 
 from annotate.errors import Refused
-from annotate.kinds.base import Answer
+from annotate.kinds.base import Answer, quoted
 
 MAX_SPANS = 1000
 
@@ -36,20 +36,20 @@ def check_span(span: object, text: str, codes: Collection[str]) -> Span:
     start, end = span["start"], span["end"]
     if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
         raise Refused(f"The offsets [{start!r}, {end!r}) are impossible in a post of {len(text)} code points.")
-    quoted = text[start:end]
-    if span["text"] != quoted:
-        raise Refused(f"The post has “{quoted}” at [{start}, {end}), not {span['text']!r}. Offsets are code points.")
+    words = text[start:end]
+    if span["text"] != words:
+        raise Refused(f"The post has “{words}” at [{start}, {end}), not {span['text']!r}. Offsets are code points.")
     if not isinstance(span["type"], str) or span["type"] not in codes:
         raise Refused(f"Unknown label {span['type']!r}. This project has: {', '.join(codes)}.")
-    trimmed = quoted.strip()
+    trimmed = words.strip()
     if not trimmed:
         raise Refused(f"The span [{start}, {end}) holds only white space.")
-    start += quoted.index(trimmed)
+    start += words.index(trimmed)
     return Span(start=start, end=start + len(trimmed), text=trimmed, type=span["type"])
 
 
 def requote(answer: Answer, text: str) -> Answer:
-    return {"spans": [{**span, "text": text[span["start"] : span["end"]]} for span in answer["spans"]]}
+    return {"spans": [quoted(span, text) for span in answer["spans"]]}
 
 
 def tidy(answer: Answer) -> Answer:

@@ -13,7 +13,7 @@ from annotate.kinds.mentions.spans import Span, tidy
 _WORD = regex.compile(r"(?:@|https?://)\S+(*SKIP)(*FAIL)|\p{Han}{2}|[[\p{L}\p{M}]--\p{Han}]{3,}", regex.V1)
 
 
-def spoil(answer: Answer, text: str, codes: Sequence[str], random: Random) -> Answer | None:
+def spoil(answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()) -> Answer | None:
     """Drops a mention, or marks a word that is none. Types are left alone: careful people differ on those."""
     spans: list[Span] = tidy(answer)["spans"]
     kept_type = random.choice([span["type"] for span in spans] or codes[:3])

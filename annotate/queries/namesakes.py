@@ -1,0 +1,58 @@
+"""An item's namesakes: the other mentions of its name in its event, which one answer can settle."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from annotate.kinds.base import Answer, Namesake, ShareRule
+from annotate.models import CHECKS, Decision, Item, Project
+
+_IN_HAND = (Item.Sharing.AWAITED, Item.Sharing.DUE, Item.Sharing.LATE)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A decision that is shared."""
+
+    rule: ShareRule
+    source: Item
+    answer: Answer
+    exceptions: Collection[int]
+
+    def suits(self, item: Item) -> bool:
+        return not self.rule.doubtful(namesake(self.source), self.answer, namesake(item))
+
+
+def namesake(item: Item) -> Namesake:
+    return Namesake(item.subject, item.suggestion)
+
+
+def offer_of(project: Project, item: Item) -> Offer | None:
+    rule = project.kind.share_rule
+    answer = Decision.objects.filter(item=item).values_list("answer", flat=True).first()
+    if not rule or not answer or item.apart or (left_out := rule.exceptions(answer, item.subject)) is None:
+        return None
+    # A reviewer takes one person's answer for all who agreed with it, and each of them may have left some out.
+    exceptions = set(left_out)
+    for opinion in opinions_on(item):
+        if project.kind.compare(opinion, answer).identical:
+            exceptions.update(rule.exceptions(opinion, item.subject) or ())
+    return Offer(rule, item, answer, exceptions)
+
+
+def opinions_on(item: Item) -> list[Answer]:
+    counted = item.annotations.filter(answer__isnull=False, member__excluded=False).exclude(reason__in=CHECKS)
+    return list(counted.values_list("answer", flat=True))
+
+
+def within_reach(source: Item) -> QuerySet[Item]:
+    """The namesakes that nobody has started, and those that follow the source already."""
+    named = Item.objects.filter(project=source.project_id, fingerprint=source.fingerprint).exclude(pk=source.pk)
+    return named.filter(Q(state=Item.State.FRESH, apart=False) | Q(decision__source=source)).order_by("pk")
+
+
+def names_in_hand(project: Project) -> QuerySet[Item, Any]:
+    """The fingerprints whose items may be about to be settled without being asked."""
+    return project.items.filter(sharing__in=_IN_HAND).values("fingerprint")
