@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from annotate.models import PlaceName, Project, ProjectPlace
-from annotate.queries.gazetteer.index import MOST_HITS, PAST_LAST_LETTER, Hit
+from annotate.queries.gazetteer.index import PAST_LAST_LETTER, Hit
 from learning.links.place import Place, Point, point_of
 
 _PROMINENT = 0.4  # A town of 10,000.
 _TOP_SHELF = -1
+_MOST_HITS = 120  # From each of up to four reads.
 _COLUMNS = ("key", "form", "place_id", "place__type", "place__prominence", "place__lat", "place__lon")
 
 
@@ -41,11 +42,11 @@ class Added:
 
     def _hits(self, order: str, near: Sequence[Point], **condition: Any) -> list[Hit]:
         names = PlaceName.objects.filter(project=self._project_id, **condition).values_list(*_COLUMNS)
-        rows = list(names.order_by(order, "pk")[:MOST_HITS])
-        if len(rows) == MOST_HITS:  # There are more, of which the prominent and the near matter most.
+        rows = list(names.order_by(order, "pk")[:_MOST_HITS])
+        if len(rows) == _MOST_HITS:  # There are more, of which the prominent and the near matter most.
             steps = (-1, 0, 1)
             own = {_cell(point) for point in near}
             around = {_cell((lat + up, lon + on)) for lat, lon in near for up in steps for on in steps} - own
             for shelves in filter(None, [{_TOP_SHELF}, own, around]):
-                rows += names.filter(shelf__in=shelves).order_by(*dict.fromkeys(["shelf", order, "pk"]))[:MOST_HITS]
+                rows += names.filter(shelf__in=shelves).order_by(*dict.fromkeys(["shelf", order, "pk"]))[:_MOST_HITS]
         return [Hit(bytes(key).decode(), *others) for key, *others in rows]

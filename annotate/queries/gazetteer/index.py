@@ -5,7 +5,6 @@ from typing import NamedTuple, Protocol
 
 from learning.links.place import Place, Point
 
-MOST_HITS = 300
 PAST_LAST_LETTER = "\U0010ffff"
 
 

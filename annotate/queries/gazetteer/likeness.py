@@ -1,5 +1,7 @@
 """How well a name matches a reading of the text, from 0 to 1."""
 
+from functools import lru_cache
+
 from rapidfuzz.distance import OSA, Indel
 
 from annotate.queries.gazetteer.index import Hit
@@ -18,6 +20,8 @@ def likeness(reading: Reading, hit: Hit, *, typing: bool) -> float:
     else:
         resemblance = max(_as_start(reading.key, hit.key, typing), _as_misspelling(reading.key, hit.key))
     weight = _FORMS[Form(hit.form)]
+    if hit.form == Form.CODE and hit.type == "CITY":
+        weight *= 0.92  # Most are airports' codes, which posts seldom use.
     if hit.type in reading.types:
         weight = max(weight, 0.98) if hit.form == Form.BARE else weight
     elif reading.types:
@@ -40,6 +44,7 @@ def _as_start(written: str, name: str, typing: bool) -> float:
     return 0
 
 
+@lru_cache(maxsize=4096)  # Namesakes come in runs.
 def _as_misspelling(written: str, name: str) -> float:
     same_script = written.isascii() == name.isascii()
     spelt = OSA.normalized_similarity(written, name) if same_script else 0

@@ -18,6 +18,7 @@ from learning.links.place import Box, Place, Point, centre_of, distance_km, in_b
 _WEAKEST = 0.4
 _SURE = 0.75
 _CORRECTED_READINGS = 3
+_OWN = 0.1  # A project's own places were added because its posts are about them.
 _MOST_POINTS = 5
 _QUALIFIED = 0.97  # "Paris" in "Paris, Texas", for the one in Texas.
 
@@ -63,7 +64,7 @@ class Gazetteer:
         def merit(likeness: float, hit: Hit) -> float:
             point = hit.lat, hit.lon
             away = 0 if area and in_box(area, point) else min((distance_km(point, to) for to in near), default=1e9)
-            return likeness + 0.45 * hit.prominence + 0.22 / (1 + away / 250) + 0.03 / (1 + away / 10)
+            return likeness + 0.4 * likeness * hit.prominence + 0.22 / (1 + away / 250) + 0.03 / (1 + away / 10)
 
         ranked = []
         for index in self._indexes:
@@ -80,7 +81,7 @@ class Gazetteer:
                     if one.likeness < _SURE:
                         floor = max(floor, likeness_by_name(ways[0], place["name"]))
                     match = Match(place, max(one.likeness, floor), max(one.untaught, floor))
-                    ranked.append((merit(match.likeness, one.hit), match))
+                    ranked.append((merit(match.likeness, one.hit) + _OWN * isinstance(index, Added), match))
         return [match for _, match in sorted(ranked, key=lambda pair: -pair[0])[:limit]]
 
 
