@@ -1,6 +1,5 @@
 """Brings a file into a project: at once for a command, and by upload, preview and a job for a page."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,7 +14,7 @@ from django.utils import timezone
 from annotate.actions.gazetteer import add_linked_places
 from annotate.actions.import_labels import store_annotations, store_decisions
 from annotate.actions.import_posts import Arrival, store_posts
-from annotate.actions.locking import announce, writing
+from annotate.actions.locking import Turns, announce, writing
 from annotate.actions.projects import event_for_import
 from annotate.errors import Refused
 from annotate.formats.labels import has_parts
@@ -41,8 +40,6 @@ _BATCH = 1000
 _ANNOTATION_COST = 15
 _PART_COST = 2
 _BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
-# SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
-_REST = 0.4
 
 Progress = Callable[[int, int], object]  # (bytes read, bytes in all), called inside each batch's transaction.
 
@@ -183,16 +180,13 @@ def _start(actor: Actor, upload: Import) -> None:
 
 def _load(upload: Import, path: Path, progress: Progress | None) -> None:
     reading = _read(upload, path)
-    free_until = 0.0
+    turns = Turns(upload.project)
     for arrivals, faults in _batches(reading, upload.rows):
         _store_places(upload.project, arrivals)
-        time.sleep(max(0, free_until - time.monotonic()))
-        with writing(upload.project) as project:
-            locked_at = time.monotonic()
+        with turns.writing() as project:
             if progress:
                 progress(reading.source.position, reading.source.size)
             _store(project, upload, arrivals, faults)
-        free_until = (now := time.monotonic()) + _REST * (now - locked_at)
     _end(upload)
 
 
