@@ -53,7 +53,7 @@ class Encoder:
         kept = [[output[keep] for output in self._run(ids[window])] for window, keep in windows(len(ids), self._window)]
         outputs = [np.concatenate(parts) for parts in zip(*kept, strict=True)]
         # A word that the tokenizer drops, such as a control character, keeps its zeros.
-        present, firsts, counts = np.unique(pieces.word_ids, return_index=True, return_counts=True)
+        present, firsts, counts = np.unique(np.array(pieces.word_ids), return_index=True, return_counts=True)
         vectors[present] = np.add.reduceat(outputs[0], firsts) / counts[:, None]
         if self.tags:
             tags[present] = softmax(outputs[1][firsts], axis=1)

@@ -27,7 +27,7 @@ def sketch(text: str) -> Floats:
 
 def echoes(sketches: Floats, taken: Floats) -> NDArray[np.bool_]:
     """Which rows are nearly the same as an earlier row, or as one of `taken`."""
-    found = np.tril(sketches @ sketches.T > _ALIKE, -1).any(axis=1)
+    found = np.asarray(np.tril(sketches @ sketches.T > _ALIKE, -1).any(axis=1))
     for start in range(0, len(taken), _BLOCK):
         found |= (sketches @ taken[start : start + _BLOCK].T > _ALIKE).any(axis=1)
     return found

@@ -59,6 +59,12 @@ class Taught:
     rows: Rows
     targets: Integers
 
+    @classmethod
+    def stack(cls, parts: Sequence["Taught"]) -> "Taught | None":
+        if not parts:
+            return None
+        return cls(Rows.stack([part.rows for part in parts]), np.concatenate([part.targets for part in parts]))
+
 
 class LinearHead:
     """With one output it answers yes or no; with more it picks one class."""
@@ -80,17 +86,15 @@ class LinearHead:
         scores = self.scores(rows)
         return expit(scores) if scores.shape[1] == 1 else softmax(scores, axis=1)
 
-    def fit(self, examples: Sequence[Taught], steps: int) -> bool:
-        """Moves towards the optimum for exactly these examples, and says whether it got there.
+    def fit(self, taught: Taught | None, steps: int) -> bool:
+        """Moves towards the optimum for exactly these rows, and says whether it got there.
 
         The loss is convex, so the old weights only save time: a removed label is forgotten.
         """
-        examples = [example for example in examples if len(example.targets)]
-        if not examples:
+        if taught is None or not len(taught.rows):
             self.weights[:] = 0 if self.anchor is None else self.anchor
             return True
-        rows = Rows.stack([example.rows for example in examples])
-        targets = np.concatenate([example.targets for example in examples])
+        rows, targets = taught.rows, taught.targets
         # Most words are plainly no place. Leaving them out makes each step several times cheaper.
         active = self._errors(rows, targets) > _SETTLED
         converged = self._optimise(rows[active], targets[active], steps)

@@ -1,13 +1,13 @@
 """What is known about each word before any label, and the log-odds that this is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from learning.mentions.designators import DIRECTIONS, STORMS, designated_type
+from learning.mentions.designators import DIRECTIONS, STORMS, designated_type, leads
 from learning.mentions.place_names import Listed, Match, fold
 from learning.mentions.words import Role, Word
 from learning.protocol import Floats
@@ -48,7 +48,9 @@ INSIDE_WITHOUT_TAGGER = {
     "whole_hashtag": 1,
     "part_of_slogan": -5,
     "ends_name": 2,
-    "follows_designator": 2,
+    "starts_name": 3,
+    "starts_listed_name": 3,
+    "follows_designator": 3,
     "punctuation": -1,
 }
 # Whether a word of a mention continues the mention before it:
@@ -61,6 +63,7 @@ JOINED = {
     "starts_famous": -3,
     "ends_name": 3,
     "after_direction": 6,
+    "follows_designator": 10,
     "within_hashtag": 2,
     "edge_of_hashtag": -6,
     "separated": -8,
@@ -71,7 +74,7 @@ _PLACE_TAGS = ("LOC", "GPE", "FAC", "LOCATION")
 _SEPARATORS = frozenset(',;:/|&()[]!?"“”،؛؟，。、；：！？')
 
 
-def log_odds(cues: Cues, worth: dict[str, float]) -> Floats:
+def log_odds(cues: Cues, worth: Mapping[str, float]) -> Floats:
     return sum((cues[name] * value for name, value in worth.items()), np.zeros(len(cues["always"]))).astype(np.float32)
 
 
@@ -87,6 +90,7 @@ def find_cues(words: Sequence[Word], names: Sequence[Match], tags: Sequence[str]
     in_name = (cues["place"] > 0.5) | cues["listed"]
     entity = in_name | (cues["entity"] > 0.5)
     designator = np.array([designated_type(word.text) is not None for word in words])
+    leading = designator & np.array([leads(word.text) for word in words])
     direction = np.array([fold(word.text) in DIRECTIONS for word in words])
     direction &= ~cues["long_name"]
     compound, slogan = _compounds(words, names, cues["place"])
@@ -98,9 +102,11 @@ def find_cues(words: Sequence[Word], names: Sequence[Match], tags: Sequence[str]
         "place_in_slogan": slogan & in_name,
         "unlisted_place": cues["place"] * ~cues["listed"],
         "direction": direction,
-        "ends_name": designator & before(in_name) & ~cues["lower_case"],
+        "starts_name": leading,
+        "starts_listed_name": leading & after(in_name),
+        "ends_name": designator & ~leading & before(in_name) & ~cues["lower_case"],
         "bare_designator": designator & ~before(entity) & ~after(entity),
-        "follows_designator": before(designator) & ~cues["punctuation"],
+        "follows_designator": before(leading) & ~cues["punctuation"],
     }
 
 

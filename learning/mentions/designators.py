@@ -28,4 +28,9 @@ STORMS = frozenset(["hurricane", "storm", "cyclone", "typhoon", "depression"])
 
 def designated_type(word: str) -> str | None:
     """The code of the type that the word names, if it names one."""
-    return _TYPES.get(fold(word))
+    return _TYPES.get(fold(word)) or (_TYPES.get(fold(word[1:])) if leads(word) else None)
+
+
+def leads(word: str) -> bool:
+    """Whether a designator in this script comes before the name, where it may carry a one-letter preposition."""
+    return "\u0600" <= word[:1] <= "\u06ff"

@@ -12,14 +12,17 @@ from scipy.fft import dct
 
 from learning.linear import Rows, hash_features, quantise
 from learning.mentions import cues
-from learning.mentions.place_names import Listed, Match, find_names, fold
+from learning.mentions.place_names import Listed, Match, find_names, fold, look_up
 from learning.mentions.words import Role, Word, split_words
-from learning.protocol import Floats
+from learning.protocol import Floats, Integers
 
 BUCKETS = 1 << 17
 PROJECTED = 256
+NEVER = -1000  # Log-odds that no label can overturn.
 VECTOR_LENGTH = 4.0  # Against cues of size 1, this sets how readily a head leans on the encoder's vectors.
 
+_PREPOSITIONS = "بول"
+_WELL_KNOWN = cues.FAMOUS | Listed.LARGE_CITY
 _JOIN_FEATURES = [0, 3, 5, 9]  # The word, the one before, the two together, and their tags.
 _OBJECT_BYTES = 1200  # Python's and numpy's own share of a post's features.
 
@@ -33,50 +36,75 @@ class WordEncoder(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Words:
+    """The words of one post, or of many."""
+
+    rows: Rows  # The prior is for being part of a mention.
+    spellings: NDArray[np.int32]  # Equal for words that are spelt alike.
+    join_prior: Floats  # For continuing a mention. Very low where a line end or an address comes between.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def joins(self, index: Integers | slice) -> Rows:
+        return Rows(self.rows.dense[index], self.rows.hashed[index][:, _JOIN_FEATURES], self.join_prior[index])
+
+    @classmethod
+    def stack(cls, parts: Sequence["Words"]) -> "Words":
+        return cls(
+            Rows.stack([part.rows for part in parts]),
+            np.concatenate([part.spellings for part in parts]),
+            np.concatenate([part.join_prior for part in parts]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class PostFeatures:
     text: str
     offsets: NDArray[np.int32]  # Each word's start and end.
-    words: Rows  # The prior is for being part of a mention.
-    join_prior: Floats
-    joinable: NDArray[np.bool_]  # False where a line end or an address parts a word from the one before.
-
-    @property
-    def joins(self) -> Rows:
-        return Rows(self.words.dense, self.words.hashed[:, _JOIN_FEATURES], self.join_prior)
+    words: Words
 
     @property
     def nbytes(self) -> int:
-        arrays = (self.offsets, self.words.dense, self.words.hashed, self.words.prior, self.join_prior, self.joinable)
+        rows = self.words.rows
+        arrays = (self.offsets, rows.dense, rows.hashed, rows.prior, self.words.spellings, self.words.join_prior)
         return sum(array.nbytes for array in arrays) + self.text.__sizeof__() + _OBJECT_BYTES
 
 
 def describe(text: str, encoder: WordEncoder) -> PostFeatures:
-    pieces = split_words(text)
-    words = [word for word in pieces if word.role != Role.ADDRESS]
+    words = [part for word in split_words(text) if word.role != Role.ADDRESS for part in _without_preposition(word)]
     if not words:
         return _without_words(text, encoder)
     names = list(find_names([word.text for word in words]))
     vectors, tagged = encoder.encode(_recased(words, names))
     found = cues.find_cues(words, names, encoder.tags, tagged)
     worth = cues.INSIDE_WITH_TAGGER if cues.place_columns(encoder.tags) else cues.INSIDE_WITHOUT_TAGGER
-    gaps = (text[left.end : right.start] for left, right in pairwise(words))
-    return PostFeatures(
-        text=text,
-        offsets=np.array([(word.start, word.end) for word in words], np.int32),
-        words=Rows(
-            quantise(np.column_stack([_project(vectors), *found.values()])),
-            hash_features(_lexical(words, found), BUCKETS),
-            cues.log_odds(found, worth)[:, None],
-        ),
-        join_prior=cues.log_odds(found, cues.JOINED)[:, None],
-        joinable=np.array([False, *(_is_blank(gap) for gap in gaps)]),
+    lexical = _lexical(words, found)
+    rows = Rows(
+        quantise(np.column_stack([_project(vectors), *found.values()])),
+        hash_features(lexical, BUCKETS),
+        cues.log_odds(found, worth)[:, None],
     )
+    joinable = [False, *(_is_blank(text[left.end : right.start]) for left, right in pairwise(words))]
+    join_prior = np.where(joinable, cues.log_odds(found, cues.JOINED), np.float32(NEVER))
+    spellings = hash_features([[features[0] for features in lexical]], 1 << 31)[0]
+    offsets = np.array([(word.start, word.end) for word in words], np.int32)
+    return PostFeatures(text, offsets, Words(rows, spellings, join_prior[:, None]))
 
 
 def _without_words(text: str, encoder: WordEncoder) -> PostFeatures:
     """No rows, but as many columns as any other post has."""
     some = describe("a", encoder)
-    return PostFeatures(text, some.offsets[:0], some.words[:0], some.join_prior[:0], some.joinable[:0])
+    words = some.words
+    return PostFeatures(text, some.offsets[:0], Words(words.rows[:0], words.spellings[:0], words.join_prior[:0]))
+
+
+def _without_preposition(word: Word) -> list[Word]:
+    """Parts `ب` from `ببيروت`, so that the name is recognised. Labels teach whether a mention includes it."""
+    letter, rest = word.text[0], word.text[1:]
+    if letter not in _PREPOSITIONS or word.role != Role.PLAIN or look_up(word.text) or not look_up(rest) & _WELL_KNOWN:
+        return [word]
+    return [Word(word.start, word.start + 1, letter, word.role), Word(word.start + 1, word.end, rest, word.role)]
 
 
 def _is_blank(gap: str) -> bool:

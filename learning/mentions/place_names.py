@@ -38,7 +38,7 @@ LONGEST_NAME_IN_WORDS = 8
 
 _PREFIX = 6
 _LOCALES = ("ar", "zh_CN", "zh_TW")
-_COUNTRY_SHORT_FORMS = ("USA", "America", "UK", "Britain", "UAE", "DRC")
+_COUNTRY_SHORT_FORMS = ("USA", "America", "UK", "Britain", "UAE", "DRC", "أمريكا", "بريطانيا", "الإمارات")
 _OTHER_SCRIPTS = regex.compile(r"[\p{Arabic} ]{4,}|\p{Han}{2,}")
 _CHINESE_RANK = regex.compile(r"(?<=..)(?:省|市|特别行政区|(?:壮族|回族|维吾尔)?自治区)$")
 _NOT_SPELLING = regex.compile(r"[^\p{L}\p{N}]|ـ")

@@ -52,7 +52,7 @@ def type_rows(post: PostFeatures, first: int, stop: int, codes: Sequence[str]) -
         f"right {fold(word(stop))}",
     ]
     return Rows(
-        np.rint(post.words.dense[first:stop].mean(axis=0, keepdims=True) / 2).astype(np.int8),
+        np.rint(post.words.rows.dense[first:stop].mean(axis=0, keepdims=True) / 2).astype(np.int8),
         hash_features([features], TYPE_BUCKETS),
         np.array([[odds.get(code, 0) for code in codes]], np.float32),
     )
