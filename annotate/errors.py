@@ -17,3 +17,9 @@ class NotFound(Refused):
     """It does not exist, or the actor may not know that it does."""
 
     status = 404
+
+
+class Unavailable(Refused):
+    """Another service failed, or is busy. It may work later."""
+
+    status = 503

@@ -5,12 +5,13 @@ Every pattern is anchored or bounded, so the time taken is linear in the length 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import regex
 
 _FLAGS = regex.V1 | regex.VERBOSE | regex.IGNORECASE
 _WORD = regex.compile(r"\w+")
+_LETTERS = re.compile(r"[^\W_]+")
 _DIGIT = re.compile(r"\d")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 # Most posts hold nothing to mask, and these cheap searches spare them the full patterns.
@@ -98,6 +99,14 @@ def mask(text: str) -> str:
     if _MAYBE_EMAIL.search(text):
         text = _EMAIL.sub(_blank, text)
     return _HANDLE.sub(_blank, text) if "@" in text or "＠" in text else text
+
+
+def masker(post: str) -> Callable[[str], str]:
+    """Masks what someone typed about this post, which may repeat a handle of it without the sign that shows one."""
+    hidden = set(_LETTERS.findall(post.casefold())) - set(_LETTERS.findall(mask(post).casefold()))
+    return lambda typed: _LETTERS.sub(
+        lambda word: "0" * len(word[0]) if word[0].casefold() in hidden else word[0], mask(typed)
+    )
 
 
 def _blank(found: regex.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Imports every IDRISI mentions event through the real commands, exports it, and counts what came back."""
+"""Imports every IDRISI event through the real commands, exports it, and counts what came back."""
 
 import argparse
 import json
@@ -77,16 +77,53 @@ def round_trip(installation: Installation, language: Path, folder: Path) -> Coun
     return counts
 
 
+def compare_links(given: list[dict[str, Any]], back: list[dict[str, Any]]) -> Counter[str]:
+    """Counts the posts and links of which every field came back. Only offsets that miss their text may differ."""
+    by_post = {(row["tweet_id"], row["text"]): row for row in back}
+    counts: Counter[str] = Counter()
+    for row in given:
+        now = by_post[row["tweet_id"], row["text"]]
+        counts.update({"posts": 1, "posts back": row | {"location_mentions": 0} == now | {"location_mentions": 0}})
+        for was, link in zip(row["location_mentions"], now["location_mentions"], strict=True):
+            changed = {name for name, value in was.items() if name not in link or link[name] != value}
+            allowed: set[str] = set()
+            if row["text"][was["start_offset"] : was["end_offset"]] != was["text"] or was["end_offset"] > len(
+                row["text"]
+            ):
+                allowed = {"start_offset", "end_offset"} if was["text"] in row["text"] else {"text"}
+            true = row["text"][link["start_offset"] : link["end_offset"]] == link["text"]
+            counts.update({"links": 1, "links back": true and changed <= allowed, "repaired": bool(changed)})
+    return counts
+
+
+def links_round_trip(installation: Installation, language: Path, folder: Path) -> Counter[str]:
+    """A project for each split, since some posts are in both."""
+    counts: Counter[str] = Counter()
+    for split in ("train", "dev"):
+        slug, back = f"{language.name}-{split}", folder / "idrisi-lmd"
+        installation.run("create_project", slug, "--kind", "links", "--language", language.name)
+        files = sorted(language.glob(f"*/{split}.jsonl"))
+        for file in files:
+            installation.run("import_posts", slug, file, "--event", f"{file.parent.name} {slug}")
+        installation.run("export_dataset", slug, "--format", "idrisi-lmd", "--output", back, "--identified")
+        counts += compare_links([row for file in files for row in _rows(file)], _rows(back))
+    return counts
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     data = parser.parse_args().data
     whole = True
     with tempfile.TemporaryDirectory() as folder:
+        installation = Installation(Path(folder) / "home")
         for language in ("en", "ar"):
-            counts = round_trip(Installation(Path(folder) / "home"), data / "idrisi/lmr" / language, Path(folder))
+            counts = round_trip(installation, data / "idrisi/lmr" / language, Path(folder))
             print(language, json.dumps(counts))
             whole &= all(counts[name] == counts[f"{name} back"] for name in ("posts", "spans", "non-nested spans"))
+            counts = links_round_trip(installation, data / "idrisi/lmd" / language, Path(folder))
+            print(language, "links", json.dumps(counts))
+            whole &= all(counts[name] == counts[f"{name} back"] for name in ("posts", "links"))
     sys.exit(None if whole else "Something did not come back.")
 
 

@@ -3,12 +3,14 @@
 import json
 
 from annotate.actions.importing import Choices, import_file
+from annotate.actions.projects import create_project
 from annotate.formats.reading import Reading
 from annotate.formats.records import Fault, Record
 from annotate.formats.source import Options
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.queries.access import OPERATOR
 from annotate.queries.exports import Export
+from tests.places import nominatim_result
 
 
 def mention(text, name, type="City/town"):
@@ -19,6 +21,31 @@ def row(number, text, *names, **fields):
     """A labelled IDRISI row that marks each name, or each (name, type)."""
     mentions = [mention(text, name) if isinstance(name, str) else mention(text, *name) for name in names]
     return {"tweet_id": str(number), "text": text, **fields, "location_mentions": mentions}
+
+
+def link(text, name, type="City/town", **changes):
+    """A mention as IDRISI-D publishes it."""
+    features = {
+        "event": "Yes",
+        "hashtags": "None",
+        "urls": "No",
+        "replies": "None",
+        "other_lms": "No",
+        "entities": "No",
+    }
+    return mention(text, name, type) | {
+        "keyword": name,
+        "osm_url": "https://www.openstreetmap.org/way/42",
+        "nominatim_url": "https://nominatim.openstreetmap.org/ui/details.html?osmtype=W&osmid=42&class=amenity",
+        "confidence": 3,
+        "features": features,
+        "osm_json": nominatim_result(),
+        **changes,
+    }
+
+
+def linked_row(number, text, *links, **fields):
+    return {"tweet_id": str(number), "text": text, **fields, "location_mentions": list(links)}
 
 
 def task(number, text, **answers):
@@ -52,10 +79,14 @@ def read(folder, content, **options):
     return [each for each in rows if isinstance(each, Record)], dict(each for each in rows if isinstance(each, Fault))
 
 
+def links_project(slug="links", language="en"):
+    return create_project(OPERATOR, slug, "links", language=language)
+
+
 def load(project, folder, content, **choices):
     return import_file(OPERATOR, project, saved(folder, content), Choices(**choices))
 
 
 def exported(project, format="idrisi-jsonl", **options):
     text = b"".join(Export(OPERATOR, project, format, **options)).decode()
-    return [json.loads(line) for line in text.splitlines()] if format == "idrisi-jsonl" else text
+    return [json.loads(line) for line in text.splitlines()] if format in ("idrisi-jsonl", "idrisi-lmd") else text

@@ -11,8 +11,8 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from annotate.actions.gazetteer import add_linked_places
 from annotate.actions.import_labels import store_annotations, store_decisions
+from annotate.actions.import_places import store_places
 from annotate.actions.import_posts import Arrival, store_posts
 from annotate.actions.locking import Turns, announce, writing
 from annotate.actions.projects import event_for_import
@@ -182,7 +182,8 @@ def _load(upload: Import, path: Path, progress: Progress | None) -> None:
     reading = _read(upload, path)
     turns = Turns(upload.project)
     for arrivals, faults in _batches(reading, upload.rows):
-        _store_places(upload.project, arrivals)
+        # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
+        store_places(upload.project, arrivals)
         with turns.writing() as project:
             if progress:
                 progress(reading.source.position, reading.source.size)
@@ -207,15 +208,6 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
             arrivals, faults, cost, start = [], [], 0, reading.source.position
     if cost:
         yield arrivals, faults
-
-
-def _store_places(project: Project, arrivals: Sequence[Arrival]) -> None:
-    """Before their batch, since a job that goes on after a crash passes over the batches that it stored."""
-    answers = (part.answer for each in arrivals for part in each.record.parts if part.answer and part.answer["place"])
-    links = {(answer["place"]["id"], answer["mention"]["text"]): answer for answer in answers}
-    if links:
-        results = [(answer["published"].get("osm_json"), spelling) for (_, spelling), answer in links.items()]
-        add_linked_places(OPERATOR, project, results)
 
 
 def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Fault]) -> None:

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotate.api import context, labelling
+from annotate.api import context, labelling, online
 
 urlpatterns = [
     path("projects/<slug:slug>/", labelling.project, name="api-project"),
@@ -10,4 +10,5 @@ urlpatterns = [
     path("projects/<slug:slug>/answers/", labelling.answers, name="api-answers"),
     path("projects/<slug:slug>/items/<int:item_id>/context/", context.of_item, name="api-context"),
     path("projects/<slug:slug>/places/", context.places, name="api-places"),
+    path("projects/<slug:slug>/places/online/", online.places, name="api-places-online"),
 ]

@@ -1,15 +1,13 @@
 """Takes out of a link what could identify a person: what its annotator typed, and where exactly a pin stands."""
 
-import re
 from collections.abc import Callable
 
 from annotate.formats.records import Part
 from annotate.kinds.base import Answer
 from annotate.kinds.links.places import PIN, check_place
-from annotate.privacy import mask
+from annotate.privacy import masker
 from learning.links.place import Place
 
-_WORD = re.compile(r"[^\W_]+")
 _DECIMALS = 2  # About a kilometre, as for coordinates in a post's text.
 _IMPERSONAL = {"confidence", "features", "propagated", "approximate"}
 _FROM_OSM = {"osm_url", "nominatim_url", "osm_json"}
@@ -17,14 +15,10 @@ _FROM_OSM = {"osm_url", "nominatim_url", "osm_json"}
 
 def concealed(part: Part, text: str, masked: str) -> Part:
     """The part as it may stand beside `masked`, the masked form of its post's `text`."""
-    # A keyword may repeat a handle without the sign by which `mask` knows one.
-    hidden = set(_WORD.findall(text.casefold())) - set(_WORD.findall(masked.casefold())) if masked != text else set()
-
-    def scrub(typed: str) -> str:
-        return _WORD.sub(lambda word: "0" * len(word[0]) if word[0].casefold() in hidden else word[0], mask(typed))
+    scrub = masker(text if masked != text else "")
 
     def requote(span: Answer) -> Answer:
-        return span | {"text": masked[span["start"] : span["end"]] if part.placed else mask(span["text"])}
+        return span | {"text": masked[span["start"] : span["end"]] if part.placed else scrub(span["text"])}
 
     if part.answer is None:
         return part._replace(subject=requote(part.subject))

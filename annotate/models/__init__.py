@@ -7,6 +7,7 @@ from annotate.models.answers import Revision as Revision
 from annotate.models.areas import EventArea as EventArea
 from annotate.models.imports import Import as Import
 from annotate.models.imports import ImportProblem as ImportProblem
+from annotate.models.imports import PlaceUpload as PlaceUpload
 from annotate.models.items import CHECKS as CHECKS
 from annotate.models.items import Hold as Hold
 from annotate.models.items import Item as Item
@@ -15,6 +16,8 @@ from annotate.models.jobs import Change as Change
 from annotate.models.jobs import Job as Job
 from annotate.models.jobs import Queue as Queue
 from annotate.models.jobs import Worker as Worker
+from annotate.models.online import OnlineReply as OnlineReply
+from annotate.models.online import OnlineTurn as OnlineTurn
 from annotate.models.people import ApiToken as ApiToken
 from annotate.models.people import Invitation as Invitation
 from annotate.models.people import Member as Member

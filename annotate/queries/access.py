@@ -6,7 +6,7 @@ from typing import Final
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from annotate.errors import Forbidden, NotFound
+from annotate.errors import Forbidden, NotFound, Refused
 from annotate.models import Event, Member, Project, Role
 
 
@@ -34,6 +34,11 @@ def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
 def authorise(actor: Actor, project: Project, role: Role) -> Member | None:
     """Refuses an actor below `role`. Returns their membership, which the operator does not have."""
     return None if actor is OPERATOR else membership(actor, project.slug, role)
+
+
+def require_places(project: Project) -> None:
+    if not project.kind.uses_places:
+        raise Refused("This kind of project has no gazetteer.")
 
 
 def find_project(slug: str) -> Project:

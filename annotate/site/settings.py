@@ -27,6 +27,10 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_NAME = "crisismark_session"
 CSRF_COOKIE_NAME = "crisismark_csrf"
 
+# Online search is the operator's choice, and Nominatim's policy asks for a way to reach them.
+NOMINATIM_URL = os.environ.get("CRISISMARK_NOMINATIM_URL", "").strip().rstrip("/")
+NOMINATIM_CONTACT = os.environ.get("CRISISMARK_NOMINATIM_CONTACT", "").strip()
+
 INSTALLED_APPS = [
     "annotate",
     "annotate.web",

@@ -12,10 +12,12 @@ from django.views.decorators.http import require_POST
 
 from annotate.actions import importing
 from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
+from annotate.formats.records import Record
 from annotate.formats.times import DATE_ORDERS
 from annotate.formats.writing import writers_for
 from annotate.jobs.worker import is_staffed
-from annotate.models import Import, Member, Queue, Role
+from annotate.kinds.base import Answer, quoted
+from annotate.models import Import, Member, Project, Queue, Role
 from annotate.queries.access import usable_events
 from annotate.queries.exports import Export
 from annotate.web.pages import posted, project_page, refusals_on, show
@@ -24,7 +26,7 @@ _POSTS_PREVIEWED = 6
 _PROBLEMS_PREVIEWED = 10
 _PROBLEMS_PER_PAGE = 200
 _IMPORTS_LISTED = 100
-_ENCODINGS = {
+ENCODINGS = {
     "": "Unicode (UTF-8 or UTF-16)",
     "cp1252": "Western European (Windows-1252)",
     "mac-roman": "Western European (Mac)",
@@ -47,7 +49,7 @@ class UploadForm(forms.Form):
         help_text="The disaster that the posts are about. A new name makes a new event.",
     )
     posts_only = forms.BooleanField(label="Ignore any labels in the file", required=False)
-    encoding = forms.ChoiceField(choices=_ENCODINGS, required=False)
+    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
     date_order = forms.ChoiceField(
         label="Dates such as 01/02/2024",
         choices={"": "As the file’s other dates show", **DATE_ORDERS},
@@ -61,6 +63,9 @@ def upload_file(request: HttpRequest, member: Member) -> HttpResponse:
     events = list(project.events.all())
     usual = "" if len(events) > 1 else events[0].name if events else project.name
     form = UploadForm(posted(request), request.FILES or None, initial={"event_name": usual})
+    if project.kind.fed_by:
+        form.fields["file"].help_text = "IDRISI-D JSONL with links, or IDRISI-R or Label Studio JSON with mentions."
+        form.fields["posts_only"].label = "Take the mentions, and ignore any links in the file"
     if form.is_valid():
         chosen = dict(form.cleaned_data)
         with refusals_on(form):
@@ -94,11 +99,17 @@ def _preview(upload: Import) -> dict[str, Any]:
     problems += [{"line": post.line, "cause": note, "rejected": False} for post in seen.posts for note in post.notes]
     return {
         "seen": seen,
-        "posts": seen.posts[:_POSTS_PREVIEWED],
-        "labelled": sum(post.answer is not None for post in seen.posts),
+        "posts": [(post, _mentions(upload.project, post)) for post in seen.posts[:_POSTS_PREVIEWED]],
+        "parts": sum(part.placed for post in seen.posts for part in post.parts),
+        "labelled": sum(each.answer is not None for post in seen.posts for each in (post, *post.parts)),
         "signed": sum(len(post.signed) for post in seen.posts),
         "problems": problems[:_PROBLEMS_PREVIEWED],
     }
+
+
+def _mentions(project: Project, post: Record) -> list[tuple[str, Answer | None]]:
+    shown = project.shown(post.text)
+    return [(quoted(part.subject, shown)["text"], part.answer) for part in post.parts if part.placed]
 
 
 @require_POST

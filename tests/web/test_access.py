@@ -15,10 +15,12 @@ PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
 ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
-    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers api-context api-places",
+    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers api-context api-places "
+    "api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling people change-member withdraw-invitation
         import import-report import-confirm import-discard export export-losses export-download
+        places places-search places-remove
         settings settings-guideline settings-labels settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
@@ -54,6 +56,7 @@ def scene(db):
         "member_id": colleague.pk,
         "invitation_id": Invitation.objects.get().pk,
         "number": Import.objects.create(project=project, state=Import.State.DONE).pk,
+        "source_id": 1,
         "name": "pairs",
         "secret": "unknown",
     }
