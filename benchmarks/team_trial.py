@@ -17,11 +17,11 @@ from annotate.actions.importing import Choices, import_file
 from annotate.actions.overlap import is_doubted
 from annotate.actions.people import set_role
 from annotate.actions.projects import configure, create_project
-from annotate.actions.team_presets import TEAM_PRESETS
 from annotate.actions.trust import draw_gold
 from annotate.folding import fingerprint, fold
 from annotate.jobs.running import run_job
 from annotate.kinds.base import Answer
+from annotate.kinds.mentions.presets import TEAM_PRESETS
 from annotate.models import CHECKS, Annotation, Item, Job, Member, Project, Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.review import stamp

@@ -104,6 +104,9 @@ MEASURES: Mapping[str, Callable[[Counts], Estimate]] = {
     "cohen": cohen,
     "fleiss": fleiss,
     "alpha": alpha,
+    "linkability_kappa": cohen,
+    **dict.fromkeys(["linkable", "same_place", "same_entry", "containment"], share),
+    **dict.fromkeys(["within_1_km", "within_25_km", "within_161_km"], share),
 }
 
 

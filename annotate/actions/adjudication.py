@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from annotate.actions.answers import checked
+from annotate.actions.corrections import send_back
 from annotate.actions.decisions import settle_around
 from annotate.actions.locking import announce, writing
+from annotate.actions.propagation import set_apart
 from annotate.actions.trust import remark, set_gold
 from annotate.errors import Forbidden, Refused
-from annotate.models import Change, Decision, Item, Member, Note, Project, Role
+from annotate.models import Change, Correction, Decision, Item, Member, Note, Project, Role
 from annotate.queries.access import Actor, authorise
+from annotate.queries.corrections import Proposal, proposals
 from annotate.queries.review import is_expert, needs_expert, stamp
 
 MAX_COMMENT = 2000
@@ -28,11 +31,15 @@ def adjudicate(actor: Actor, item: Item, answer: object, seen: str, text: str = 
             item=item, answer=checked(project, item, answer), method=Decision.Method.ADJUDICATED, made_by=reviewer
         )
         settle_around(project, item, current, decision)
+        send_back(project, item, reviewer, decision.answer)
+        item.refresh_from_db()
+        for proposal in proposals(item):
+            if proposal.answer and project.kind.compare(proposal.answer, decision.answer).identical:
+                _close(proposal)
         _unflag(item)
         if text.strip():
             comment(actor, item, text)
         if item.gold:
-            item.refresh_from_db()
             remark(project, item)
 
 
@@ -40,7 +47,7 @@ def reopen(actor: Actor, item: Item, seen: str) -> None:
     """Withdraws an adjudication. The item goes back to its imported decision, its expert, or the merge rule."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if current is None or current.method != Decision.Method.ADJUDICATED:
-            raise Refused("Only an adjudicated post can be reopened.")
+            raise Refused(f"Only an adjudicated {project.kind.noun} can be reopened.")
         if item.gold:
             raise Refused("This decision is the key to a gold question. A lead must withdraw the question first.")
         escalated = needs_expert(item)
@@ -53,7 +60,7 @@ def escalate(actor: Actor, item: Item, seen: str, text: str = "") -> None:
     """Leaves the item undecided until an expert or a lead settles or returns it."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if item.state == Item.State.ESCALATED:
-            raise Refused("This post is already with the experts.")
+            raise Refused(f"This {project.kind.noun} is already with the experts.")
         if current and current.pinned:
             raise Refused("An adjudicated or imported decision cannot be escalated. Reopen or edit it.")
         settle_around(project, item, current, None, escalated=True)
@@ -64,9 +71,34 @@ def hand_back(actor: Actor, item: Item, seen: str, text: str = "") -> None:
     """Undoes an escalation."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if item.state != Item.State.ESCALATED:
-            raise Refused("This post is not escalated.")
+            raise Refused(f"This {project.kind.noun} is not escalated.")
         settle_around(project, item, current, None, escalated=False)
         Note.objects.create(item=item, made_by=reviewer, step=Note.Step.RETURNED, text=_comment(text))
+
+
+def take_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
+    """Adjudicates the item as its decision with the fix."""
+    with _reviewing(actor, item, seen) as (project, _, _):
+        answer = _proposal(item, correction_id).answer
+        if answer is None:
+            raise Refused(f"Decide the {project.kind.noun} first.")
+        adjudicate(actor, item, project.kind.requote(answer, project.shown(item.post.text)), seen)
+
+
+def decline_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
+    with _reviewing(actor, item, seen) as (_, reviewer, _):
+        _close(_proposal(item, correction_id))
+        Note.objects.create(item=item, made_by=reviewer, step=Note.Step.DECLINED)
+
+
+def keep_apart(actor: Actor, item: Item, seen: str, apart: bool = True, *, everywhere: bool = False) -> None:
+    """Undoes a shared decision on the item, or `everywhere` that it reached, for good. Or allows sharing again."""
+    with _reviewing(actor, item, seen, decides=False) as (project, reviewer, current):
+        if not project.kind.share_rule:
+            raise Refused("This project does not share answers.")
+        target = current.source if everywhere and current and current.source else item
+        set_apart(project, target, apart)
+        Note.objects.create(item=target, made_by=reviewer, step=Note.Step.PARTED if apart else Note.Step.REJOINED)
 
 
 def clear_flag(actor: Actor, item: Item, seen: str) -> None:
@@ -98,12 +130,27 @@ def _reviewing(
         item.refresh_from_db()
         current = Decision.objects.filter(item=item).first()
         if stamp(item) != seen:
-            news = f"{current.made_by} settled this post" if current and current.made_by else "This post changed"
+            news = (
+                f"{current.made_by} settled this {project.kind.noun}"
+                if current and current.made_by
+                else f"This {project.kind.noun} changed"
+            )
             raise Overtaken(f"{news} while you were looking at it, so nothing was saved. Here it is as it stands.")
         if decides and reviewer and not is_expert(reviewer) and needs_expert(item):
-            raise Forbidden("This post was escalated, so only an expert or a lead can settle it.")
+            raise Forbidden(f"This {project.kind.noun} was escalated, so only an expert or a lead can settle it.")
         yield project, reviewer, current
         announce(project, Change.Topic.PROGRESS)
+
+
+def _proposal(item: Item, correction_id: int) -> Proposal:
+    for proposal in proposals(item):
+        if correction_id in (each.pk for each in proposal.corrections):
+            return proposal
+    raise Overtaken("That fix was withdrawn or dealt with while you were looking at it, so nothing was saved.")
+
+
+def _close(proposal: Proposal) -> None:
+    Correction.objects.filter(pk__in=[each.pk for each in proposal.corrections]).update(open=False)
 
 
 def _unflag(item: Item) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import F
 
+from annotate.actions.corrections import send_back
 from annotate.actions.decisions import settle
 from annotate.actions.locking import writing
 from annotate.actions.trust import mark
@@ -93,4 +94,6 @@ def _revise(project: Project, annotation: Annotation, number: int, answer: Answe
     if annotation.reason in CHECKS:
         annotation.member.refresh_from_db(fields=["standing", "checked_after"])
         mark(project, annotation)
+    else:
+        send_back(project, item, annotation.member, answer)
     settle(project, item)

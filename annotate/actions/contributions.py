@@ -1,4 +1,4 @@
-"""Works out what one item adds to each tally, from a kind's `compare` and `units` alone."""
+"""Works out what one item adds to each tally, from a kind's `compare`, `units` and scoreboard alone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -46,29 +46,34 @@ def shares(kind: Kind, item: Item, annotations: Sequence[Annotation], decided: A
     opinions = sorted((each for each in annotations if each.is_opinion), key=lambda each: each.member_id)
     sides = [_side(kind, each.answer or {}, each.member_id, each.suggestion is None) for each in opinions]
     yield from _work(item, opinions)
-    yield from _names(kind, item, sides)
+    if kind.closed_labels:
+        yield from _names(kind, item, sides)
     if len(sides) > 1:
         pairs = [_Pair(one, other, kind.compare(one.answer, other.answer)) for one, other in combinations(sides, 2)]
         day = max(each.created_at for each in opinions).astimezone(UTC).date()
-        whole = _compared(pairs, sides)
+        whole = _compared(kind, pairs, sides)
         for scope in (Facet.ALL.scope(), Facet.EVENT.scope(item.post.event_id), Facet.DAY.scope(day)):
             yield scope, *whole
-        yield from _slices(pairs)
-        yield from _cells(pairs)
+        yield from _slices(kind, pairs)
+        if kind.closed_labels:
+            yield from _cells(pairs)
     if item.audit and item.suggestion is not None and decided is not None:
         judged = _Pair(_side(kind, item.suggestion), _side(kind, decided), kind.compare(item.suggestion, decided))
-        yield Facet.AUDIT.scope(), *_compared([judged])
+        yield Facet.AUDIT.scope(), *_compared(kind, [judged])
 
 
 def _side(kind: Kind, answer: Answer, member: int = 0, blind: bool = True) -> _Side:
     return _Side(member, blind, answer, {unit.key: unit for unit in kind.units(answer)})
 
 
-def _compared(pairs: Sequence[_Pair], everyone: Sequence[_Side] = ()) -> tuple[Blocks, float]:
+def _compared(kind: Kind, pairs: Sequence[_Pair], everyone: Sequence[_Side] = ()) -> tuple[Blocks, float]:
     """Fleiss' kappa and alpha are about a group, so they are counted only where `everyone` is given."""
     units, exact, overlapping, same = (
         sum(getattr(pair.comparison, name) for pair in pairs) for name in ("units", "exact", "overlapping", "same")
     )
+    concern = 1 - Comparison(units, exact, overlapping, same).score
+    if count := kind.scoreboard.count:
+        return _without_zeros(**count([(pair.first.answer, pair.second.answer) for pair in pairs])), concern
     labels = [both for pair in pairs for both in pair.labels]
     votes = defaultdict(list)
     for side in everyone:
@@ -84,10 +89,10 @@ def _compared(pairs: Sequence[_Pair], everyone: Sequence[_Side] = ()) -> tuple[B
         fleiss=fleiss_counts(votes.values()),
         alpha=alpha_counts(votes.values()),
     )
-    return blocks, 1 - Comparison(units, exact, overlapping, same).score
+    return blocks, concern
 
 
-def _slices(pairs: Iterable[_Pair]) -> Iterator[Share]:
+def _slices(kind: Kind, pairs: Iterable[_Pair]) -> Iterator[Share]:
     by_scope = defaultdict(list)
     for pair in pairs:
         members = pair.first.member, pair.second.member
@@ -96,7 +101,7 @@ def _slices(pairs: Iterable[_Pair]) -> Iterator[Share]:
         for member in members:
             by_scope[Facet.PERSON.scope(member)].append(pair.seen_by(member))
     for scope, within in by_scope.items():
-        yield scope, *_compared(within)
+        yield scope, *_compared(kind, within)
 
 
 def _cells(pairs: Iterable[_Pair]) -> Iterator[Share]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from annotate.actions.items import add_mentions
 from annotate.actions.locking import writing
 from annotate.actions.outcomes import Outcome, foresee, ruled, rulings_on
 from annotate.actions.pins import follow_pins
@@ -67,6 +68,11 @@ def settle_around(
         reconsider(project, item, replaced=replaced)
     if project.kind.uses_places and replaced:
         follow_pins(project, current, outcome.decision)
+    # Where a feed marked the item, mentions that it missed go back there, and arrive once a reviewer has taken them.
+    if (rule := project.kind.feed_rule) and replaced and outcome.decision and not item.fed:
+        missed = [fix.new for fix in rule.fixes(outcome.decision.answer, item.subject) if fix.old is None]
+        if missed:
+            add_mentions(project, {item.post: missed})
 
 
 def settle_each(project: Project, ids: Sequence[int], step: Callable[[Project, Item], None]) -> None:

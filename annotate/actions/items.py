@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import F, QuerySet
 
@@ -10,6 +10,7 @@ from annotate.actions.bulk import insert_rows
 from annotate.actions.dice import dice
 from annotate.actions.propagation import offer_to_newcomers
 from annotate.folding import fingerprint, name_fingerprint
+from annotate.kinds.base import Subject
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Item, Post, Project
@@ -31,7 +32,7 @@ def insert_items(project: Project, prints: Mapping[int, int]) -> int:
 
 
 def add_mentions(
-    project: Project, subjects: Mapping[Post, Sequence[Span]], *, fed: bool = False
+    project: Project, subjects: Mapping[Post, Sequence[Subject]], *, fed: bool = False
 ) -> dict[int, list[Item]]:
     """Makes the items that the project lacks for saved posts' mentions.
 
@@ -49,8 +50,8 @@ def add_mentions(
     columns: dict[str, Sequence[Any]] = {
         "post": [post.pk for post, _, _ in new],
         "key": [key for _, key, _ in new],
-        "subject": [{name: span[name] for name in Span.__annotations__} for _, _, span in new],  # type: ignore[literal-required]
-        "fingerprint": [name_fingerprint(post.event_id, name_of(span)) for post, _, span in new],
+        "subject": [{name: span[name] for name in Span.__annotations__} for _, _, span in new],
+        "fingerprint": [fingerprint_of(post, span) for post, _, span in new],
     }
     _insert(project, columns, fed=fed)
     offer_to_newcomers(project, set(columns["fingerprint"]))
@@ -58,15 +59,23 @@ def add_mentions(
     return {post.pk: [items[post.pk, key] for key in keys[post]] for post in subjects}
 
 
+def key_of(subject: Subject) -> str:
+    return f"{subject['start']}:{subject['end']}"
+
+
+def fingerprint_of(post: Post, subject: Subject) -> int:
+    return name_fingerprint(post.event_id, name_of(cast(Span, subject)))
+
+
 def items_of(project: Project, post_ids: Collection[int]) -> QuerySet[Item]:
     # The sum keeps SQLite from choosing the project's index, by which it would read every item.
     return Item.objects.alias(owner=F("project") + 0).filter(post__in=list(post_ids), owner=project.pk)
 
 
-def _keys(spans: Sequence[Span]) -> list[str]:
+def _keys(spans: Sequence[Subject]) -> list[str]:
     seen: Counter[str] = Counter()
     keys = []
-    for offsets in (f"{span['start']}:{span['end']}" for span in spans):
+    for offsets in map(key_of, spans):
         keys.append(f"{offsets}:{seen[offsets]}" if seen[offsets] else offsets)
         seen[offsets] += 1
     return keys

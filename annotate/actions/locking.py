@@ -20,7 +20,8 @@ _held: ContextVar[Project | None] = ContextVar("held", default=None)
 def writing(project: Project) -> Iterator[Project]:
     """A transaction that holds the project's row, and yields that row freshly read. It can be nested.
 
-    Totals changed on the yielded row are saved and announced at the end. New items or labels wake the model.
+    Totals changed on the yielded row are saved and announced at the end. New items or labels wake the model, and new
+    labels wake the projects that this one feeds.
     """
     held = _held.get()
     if held is not None and held.pk == project.pk:
@@ -40,6 +41,9 @@ def writing(project: Project) -> Iterator[Project]:
             announce(locked, Change.Topic.PROGRESS)
         if "clock" in changed or "item_count" in changed:
             wake_model(locked)
+        if "clock" in changed:
+            for fed in locked.fed_projects.all():
+                wake_feed(fed)
     for name in _TOTALS:
         setattr(project, name, getattr(locked, name))
 
@@ -67,3 +71,7 @@ def announce(project: Project, topic: Change.Topic) -> None:
 
 def wake_model(project: Project) -> None:
     enqueue(project, "refresh", Queue.FAST)
+
+
+def wake_feed(project: Project) -> None:
+    enqueue(project, "feed", Queue.HEAVY)

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
 
+from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.errors import Forbidden, Refused
@@ -19,9 +20,9 @@ from annotate.models import Change, Event, Job, Member, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usable_events
 
 _BATCH = 1000
-RULES = ("overlap", "overlap_share", "max_overlap", "min_agreement", "lean", "merge_rule")
+RULES = ("overlap", "overlap_share", "max_overlap", "min_agreement", "min_confidence", "lean", "merge_rule")
 SETTINGS = (
-    *("name", "language", "encoder", "audit_share", "show_handles"),
+    *("name", "language", "encoder", "audit_share", "show_handles", "judge_features"),
     *RULES,
     *("hold_minutes", "quiz_length", "gold_share", "min_trust"),
 )
@@ -68,7 +69,15 @@ def event_for_import(actor: Actor, project: Project, name: str = "") -> Event:
 
 @transaction.atomic
 def create_project(
-    actor: Actor, slug: str, kind: str, *, name: str = "", preset: str = "", language: str = "en", encoder: str = ""
+    actor: Actor,
+    slug: str,
+    kind: str,
+    *,
+    name: str = "",
+    preset: str = "",
+    language: str = "en",
+    encoder: str = "",
+    feed: Project | None = None,
 ) -> Project:
     """Its maker leads it. One made by the operator is led by the administrators."""
     if not may_create(actor):
@@ -84,17 +93,19 @@ def create_project(
     project.save()
     for user in User.objects.filter(is_superuser=True) if actor is OPERATOR else [actor]:
         Member.objects.create(project=project, user=user, role=Role.LEAD)
+    if feed:
+        set_feed(actor, project, feed)
     return project
 
 
 def take_event(actor: Actor, project: Project, event: Event) -> None:
-    """Adds an event to a project. Its posts follow in the background."""
+    """Adds an event to a project. Its posts follow in the background, unless the project asks about mentions."""
     authorise(actor, project, Role.LEAD)
     if not usable_events(actor).filter(pk=event.pk).exists():
         raise Forbidden("You can only use events of projects that you lead.")
     with writing(project):
         project.events.add(event)
-        if event.posts.exists():
+        if event.posts.exists() and not project.kind.fed_by:
             enqueue(project, "take_event", Queue.HEAVY, str(event.pk))
 
 
@@ -117,6 +128,8 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
             setattr(locked, name, value)
         locked.max_overlap = max(locked.max_overlap, locked.overlap)
         _check(locked)
+        if locked.merge_rule not in locked.kind.merge_rules:
+            raise Refused(f"Merge rule: a {locked.kind_name} project has {', '.join(locked.kind.merge_rules)}.")
         locked.save()
         if changed.keys() & set(RULES):
             enqueue(locked, "resettle", Queue.HEAVY)

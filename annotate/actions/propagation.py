@@ -27,6 +27,18 @@ def reconsider(project: Project, item: Item, *, replaced: bool = False, handed: 
         _mark(item, Item.Sharing.AWAITED if handed and not item.apart else _at_rest(project, item))
 
 
+def set_apart(project: Project, item: Item, apart: bool) -> None:
+    """Stops the item from following its namesakes or leading them, or lets it again."""
+    if apart and Decision.objects.filter(item=item, method=Decision.Method.PROPAGATED).exists():
+        take_back(project, item)
+    project.clock += 1
+    item.apart, item.changed = apart, project.clock
+    item.save(update_fields=["apart", "changed"])
+    reconsider(project, item, replaced=True)
+    if not apart:
+        offer_to_newcomers(project, [item.fingerprint])
+
+
 def offer_to_newcomers(project: Project, fingerprints: Collection[int]) -> None:
     """In the background, so that an import can first give them their own decisions."""
     offers = project.items.filter(sharing=Item.Sharing.OFFERED, fingerprint__in=fingerprints)
@@ -58,6 +70,12 @@ def spread(project: Project, source: Item, after: int = 0) -> int | None:
     return None
 
 
+def take_back(project: Project, follower: Item) -> None:
+    """Undoes one propagated decision."""
+    _store(project, None, {follower: None})
+    follower.refresh_from_db()
+
+
 def _other_offers(project: Project, source: Item) -> list[Offer]:
     leading = project.items.filter(sharing__in=_LEADING, fingerprint=source.fingerprint).exclude(pk=source.pk)
     return [offer for item in leading if (offer := offer_of(project, item))]
@@ -85,7 +103,7 @@ def _mark(item: Item, sharing: Item.Sharing) -> None:
         item.save(update_fields=["sharing"])
 
 
-def _store(project: Project, source: Item, changes: Mapping[Item, Answer | None]) -> None:
+def _store(project: Project, source: Item | None, changes: Mapping[Item, Answer | None]) -> None:
     """What `settle` does, for many items at once that nobody has an opinion on."""
     if not changes:
         return
@@ -95,7 +113,7 @@ def _store(project: Project, source: Item, changes: Mapping[Item, Answer | None]
     Decision.objects.filter(pk__in=[each.pk for each in old]).delete()
     new = {item.pk: answer for item, answer in changes.items() if answer}
     columns: dict[str, Sequence[object]] = {"item": list(new), "answer": list(new.values())}
-    insert_rows(Decision, columns, method=Decision.Method.PROPAGATED, source=source.pk)
+    insert_rows(Decision, columns, method=Decision.Method.PROPAGATED, source=source and source.pk)
 
     # Someone whose hold had lapsed may have skipped one since. It must go to the others, and not back to them.
     skipped = set(Annotation.objects.filter(item__in=[each.pk for each in old]).values_list("item", flat=True))

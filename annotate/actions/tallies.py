@@ -61,7 +61,7 @@ def _apply(project: Project, changes: Mapping[str, Sequence[tuple[int, Blocks]]]
             _add(counts, blocks, sign)
         if items:
             facet, _, key = scope.partition(":")
-            concern = _concern(facet, key, counts)
+            concern = _concern(project, facet, key, counts)
             kept.append(Tally(project=project, scope=scope, facet=facet, items=items, counts=counts, concern=concern))
         else:
             emptied.append(scope)
@@ -83,7 +83,7 @@ def _add(total: Blocks, blocks: Blocks, sign: int) -> None:
             del total[block]
 
 
-def _concern(facet: str, key: str, counts: Blocks) -> float:
+def _concern(project: Project, facet: str, key: str, counts: Blocks) -> float:
     if facet == Facet.DAY:
         # The latest first, so that one index orders every list.
         return date.fromisoformat(key).toordinal()
@@ -91,6 +91,6 @@ def _concern(facet: str, key: str, counts: Blocks) -> float:
         return dissent(counts)
     if facet in (Facet.EVENT, Facet.PERSON, Facet.PAIR):
         # By the top of the interval, so that one bad item does not outrank a hundred poor ones.
-        best = share(counts.get("typed_f1", {})).high
+        best = share(counts.get(project.kind.scoreboard.ranking, {})).high
         return 0 if best is None else round(1 - best, 6)
     return 0

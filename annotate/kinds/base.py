@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, TypedDict
 
+from annotate.errors import Refused
+from annotate.kinds.scoreboard import Scoreboard
+from annotate.kinds.teams import TeamPreset
+
 # Suggestions, annotations and decisions all hold one of these. Its shape is the kind's own.
 Answer = dict[str, Any]
 # The part of a post that an item is about: its "start", "end", "text" and "type".
@@ -101,16 +105,36 @@ class ShareRule:
     copy: Callable[[Answer, Subject], Answer]
 
 
+class Fix(NamedTuple):
+    old: Subject | None  # None for one that was missed.
+    new: Subject
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeedRule:
+    """How the feed's answers become items, and how fixes go back."""
+
+    subjects: Callable[[Answer], list[Subject]]  # Of one of the feed's answers.
+    fixes: Callable[[Answer, Subject], list[Fix]]  # (this kind's answer, its item's subject)
+    amend: Callable[[Answer, Fix], Answer]  # One of the feed's answers, with the fix.
+
+
 @dataclass(frozen=True, kw_only=True)
 class Kind:
     title: str
     noun: str = "post"  # What pages call an item.
     # The kind whose decisions mark this one's subjects. Empty if items are whole posts.
     fed_by: str = ""
+    feed_rule: FeedRule | None = None
     # Answers hold a "place", so items have a context, and the project has a gazetteer.
     uses_places: bool = False
     share_rule: ShareRule | None = None
     presets: Mapping[str, Preset]  # The first is the default.
+    team_presets: Mapping[str, TeamPreset]
+    merge_rules: Mapping[str, str]  # The titles of those that `merge` knows, by `Project.MergeRule`.
+    scoreboard: Scoreboard
+    # A unit's label is one of the project's, so labels can be confused and a name can be ruled on.
+    closed_labels: bool = True
     editor: str  # The editor's module, under static/.
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
     validate: Callable[[object, str, Collection[str]], Answer]
@@ -124,10 +148,21 @@ class Kind:
     compare: Callable[[Answer, Answer], Comparison]
     merge: Callable[[Ballot], Merged]
     # (answer, a unit's name, label code) -> the answer with that label on every unit of that name.
-    relabel: Callable[[Answer, str, str], Answer]
+    relabel: Callable[[Answer, str, str], Answer] = lambda answer, name, label: answer
     # (right answer, text, label codes, randomness, candidates) -> a plausible wrong one, or None if there is none.
     spoil: Callable[[Answer, str, Sequence[str], Random, Sequence[Any]], Answer | None]
     # (a gold question's key, its subject) -> the key without anything that only a person would have given.
     disguise: Callable[[Answer, Subject], Answer] = lambda answer, subject: answer
     # An answer -> how sure its author was, from 1 to 3. None if answers do not say.
     confidence: Callable[[Answer], int] | None = None
+    # A subject -> what `render` takes to mark it while it has no answer.
+    unanswered: Callable[[Any], Answer] | None = None
+    # (answer, label names by code) -> what a reviewer should know beyond `render`, as (title, text) rows.
+    details: Callable[[Answer, Mapping[str, str]], list[tuple[str, str]]] = lambda answer, names: []
+    # Two answers that differ -> a sentence on how far.
+    contrast: Callable[[Answer, Answer], str] | None = None
+
+    def team_preset(self, name: str) -> TeamPreset:
+        if name not in self.team_presets:
+            raise Refused(f"Choose one of the presets: {', '.join(self.team_presets)}.")
+        return self.team_presets[name]

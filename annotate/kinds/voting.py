@@ -38,7 +38,7 @@ class Poll:
 
 
 def aligned(kind: Kind, answers: Sequence[Answer]) -> list[list[Unit]]:
-    """Each answer's units. Answers that say the same thing in other words, such as two entries for a town, vote alike."""
+    """Each answer's units. Answers that mean the same, such as two entries for a town, vote alike."""
     return [kind.units(next(first for first in answers if kind.compare(first, one).identical)) for one in answers]
 
 

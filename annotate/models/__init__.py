@@ -29,6 +29,7 @@ from annotate.models.places import ProjectPlace as ProjectPlace
 from annotate.models.posts import Event as Event
 from annotate.models.posts import Post as Post
 from annotate.models.projects import Project as Project
+from annotate.models.review import Correction as Correction
 from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
 from annotate.models.tallies import Contribution as Contribution

@@ -42,14 +42,14 @@ class Item(models.Model):
         OFFERED = "offered"  # They follow it.
         LATE = "late"  # More have arrived since, and have yet to be offered it.
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
     post = models.ForeignKey(Post, models.PROTECT, related_name="items", db_index=False)
     key = models.CharField(max_length=40, blank=True, default="")  # Empty for a whole post; "START:END" for a mention.
     subject = models.JSONField(null=True)  # The mention, as a span.
     fed = models.BooleanField(default=False)  # It came from a decision of `Project.feed`.
     withdrawn = models.BooleanField(default=False)  # That decision has lost it, and it is kept for people's work on it.
     sharing = models.CharField(max_length=10, choices=Sharing, blank=True, default=Sharing.NONE)
-    apart = models.BooleanField(default=False)  # A reviewer said that it neither follows its namesakes nor leads them.
+    apart = models.BooleanField(default=False)  # It neither follows its namesakes nor leads them.
     state = models.CharField(max_length=10, choices=State, default=State.FRESH)
     vacancies = models.PositiveSmallIntegerField(default=0)  # Further people that a started item can be handed to.
     changed = models.PositiveBigIntegerField(default=0)  # `Project.clock` when its labels last changed.
@@ -71,6 +71,8 @@ class Item(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "project", "key"], name="one_item_per_key")]
         indexes = [
+            # Of indexes that serve a query equally, SQLite takes the last made. A foreign key's own would be that.
+            models.Index(fields=["project", "id"], name="items_in_order"),
             models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
             models.Index(fields=["project", "fingerprint"], name="item_copies"),
             models.Index(fields=["project", "changed"], name="item_changes"),

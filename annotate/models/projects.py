@@ -20,9 +20,9 @@ class Project(models.Model):
         MIXED = "multi"
 
     class MergeRule(models.TextChoices):
-        MAJORITY = "majority", "Majority; ties go to review"
-        IDRISI = "idrisi", "IDRISI: two votes keep a span"
-        WEIGHTED = "weighted", "Weighted by reliability (Dawid–Skene)"
+        MAJORITY = "majority"
+        IDRISI = "idrisi"
+        WEIGHTED = "weighted"
 
     slug = models.SlugField(max_length=80, unique=True)
     name = models.CharField(max_length=200)
@@ -72,6 +72,10 @@ class Project(models.Model):
     @property
     def kind(self) -> Kind:
         return get_kind(self.kind_name)
+
+    @property
+    def merge_rule_title(self) -> str:
+        return self.kind.merge_rules[self.merge_rule]
 
     @property
     def codes(self) -> list[str]:

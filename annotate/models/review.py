@@ -19,6 +19,9 @@ class Note(models.Model):
         RETURNED = "returned", "returned it to reviewers"
         REOPENED = "reopened", "reopened it"
         UNFLAGGED = "unflagged", "cleared the flag"
+        DECLINED = "declined", "declined a fix"
+        PARTED = "parted", "kept it apart from its namesakes"
+        REJOINED = "rejoined", "let it share with its namesakes again"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="notes")
     made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -44,3 +47,17 @@ class Ruling(models.Model):
                 fields=["project", "event", "name"], condition=Q(withdrawn_at=None), name="one_ruling_per_name"
             )
         ]
+
+
+class Correction(models.Model):
+    """A fix of an item's decision, sent back from a project that it feeds."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="corrections")
+    origin = models.ForeignKey(Item, models.CASCADE, related_name="sent_back")
+    made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
+    old = models.JSONField(null=True)  # The span that it replaces, or None for one that was missed.
+    new = models.JSONField()
+    open = models.BooleanField(default=True)  # Until it is taken or declined.
+
+    class Meta:
+        indexes = [models.Index(fields=["item"], condition=Q(open=True), name="correction_open")]

@@ -1,5 +1,6 @@
 """Who may do what. To someone outside a project, it does not exist."""
 
+from collections.abc import Collection
 from enum import Enum
 from typing import Final
 
@@ -51,6 +52,10 @@ def find_project(slug: str) -> Project:
 
 def projects_led(user: User) -> QuerySet[Project]:
     return Project.objects.filter(members__user=user, members__role=Role.LEAD, members__active=True)
+
+
+def feeds_for(user: User, kinds: Collection[str]) -> QuerySet[Project]:
+    return projects_led(user).filter(kind_name__in=kinds)
 
 
 def may_create(actor: Actor) -> bool:

@@ -8,34 +8,23 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.dateformat import format as format_date
 
+from annotate.kinds.scoreboard import Scoreboard
 from annotate.models import Event, Member, Project, Tally
 from annotate.models.tallies import Facet
 from annotate.queries.names import read_name
 from learning.agreement import MEASURES
 from learning.agreement_intervals import Estimate
 
-TITLES = {
-    "span_f1": "Exact span F1",
-    "overlap_f1": "Overlap span F1",
-    "typed_f1": "Span and type F1",
-    "identical": "Whole answer the same",
-    "observed": "Observed type agreement",
-    "cohen": "Cohen’s kappa",
-    "fleiss": "Fleiss’ kappa",
-    "alpha": "Krippendorff’s alpha",
-}
-# Fleiss' kappa and alpha are about all who answered an item, so only slices made of whole items have them.
-_OF_GROUPS = ("fleiss", "alpha")
 _WHOLE_ITEMS = (Facet.ALL, Facet.EVENT, Facet.DAY)
 _OF_PAIRS = (Facet.PERSON, Facet.PAIR, Facet.SIGHT, Facet.AUDIT)
 _FIXED_TITLES = {
-    Facet.ALL.scope(): "Posts with two or more answers",
+    Facet.ALL.scope(): "{Noun}s with two or more answers",
     Facet.SIGHT.scope("blind"): "Blind",
     Facet.SIGHT.scope("suggested"): "With a suggestion",
     Facet.AUDIT.scope(): "The model on the audit stream",
-    Facet.EFFORT.scope("all"): "Answered posts",
-    Facet.EFFORT.scope("open"): "Posts that await more answers",
-    Facet.EFFORT.scope("closed"): "Posts that have all their answers",
+    Facet.EFFORT.scope("all"): "Answered {noun}s",
+    Facet.EFFORT.scope("open"): "{Noun}s that await more answers",
+    Facet.EFFORT.scope("closed"): "{Noun}s that have all their answers",
 }
 
 
@@ -43,13 +32,18 @@ _FIXED_TITLES = {
 class Slice:
     tally: Tally  # Unsaved and empty when no item is in the slice.
     title: str
+    scoreboard: Scoreboard
     member: Member | None = None  # Of a person's slice.
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
         if self.tally.facet not in (*_WHOLE_ITEMS, *_OF_PAIRS):
             return {}
-        names = [name for name in TITLES if self.tally.facet in _WHOLE_ITEMS or name not in _OF_GROUPS]
+        names = [
+            name
+            for name, each in self.scoreboard.measures.items()
+            if self.tally.facet in _WHOLE_ITEMS or not each.of_group
+        ]
         return {name: MEASURES[name](self.tally.counts.get(name, {})) for name in names}
 
 
@@ -71,7 +65,12 @@ class Slices:
 
     def read(self, tallies: Iterable[Tally]) -> list[Slice]:
         return [
-            Slice(tally, self._title(tally), self._person(tally) if tally.facet == Facet.PERSON else None)
+            Slice(
+                tally,
+                self._title(tally),
+                self.project.kind.scoreboard,
+                self._person(tally) if tally.facet == Facet.PERSON else None,
+            )
             for tally in tallies
         ]
 
@@ -79,10 +78,11 @@ class Slices:
         return self.members.get(int(tally.keys[0])) if tally.items else None
 
     def _title(self, tally: Tally) -> str:
+        noun = self.project.kind.noun
         if tally.scope in _FIXED_TITLES:
-            return _FIXED_TITLES[tally.scope]
+            return _FIXED_TITLES[tally.scope].format(noun=noun, Noun=noun.capitalize())
         if not tally.items:
-            return "No posts"
+            return f"No {noun}s"
         match tally.facet:
             case Facet.EVENT:
                 return str(self.events.get(int(tally.keys[0]), "An event"))

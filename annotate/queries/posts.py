@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from annotate.folding import fold
-from annotate.models import Event, Item, Project
+from annotate.models import Decision, Event, Item, Project
 
 PAGE = 30
 VIEWS = {
@@ -15,7 +15,21 @@ VIEWS = {
     "audit": ("Audit stream", Q(audit=True)),
     "gold": ("Gold questions", Q(gold=True)),
     "repeat": ("Copies and retweets", Q(repeat=True)),
+    "propagated": ("Propagated", Q(decision__method=Decision.Method.PROPAGATED)),
+    "sources": ("Shared with others", Q(sharing=Item.Sharing.OFFERED)),
+    "placed": ("With a place", Q(decision__answer__place__has_key="id")),
+    "unplaced": ("With no place", Q(decision__isnull=False) & ~Q(decision__answer__place__has_key="id")),
+    "withdrawn": ("Withdrawn by the feed", Q(withdrawn=True)),
 }
+
+
+def views_of(project: Project) -> list[tuple[str, str]]:
+    """The names and titles of the views that mean something for the project's kind."""
+    kind = project.kind
+    fits = {"repeat": not kind.fed_by, "withdrawn": bool(kind.fed_by)}
+    fits |= dict.fromkeys(["propagated", "sources"], bool(kind.share_rule))
+    fits |= dict.fromkeys(["placed", "unplaced"], kind.uses_places)
+    return [(name, title) for name, (title, _) in VIEWS.items() if fits.get(name, True)]
 
 
 @dataclass(frozen=True)
@@ -26,7 +40,12 @@ class Page:
 
 
 def matching(
-    project: Project, words: str = "", event: Event | None = None, view: str = "", label: str = ""
+    project: Project,
+    words: str = "",
+    event: Event | None = None,
+    view: str = "",
+    label: str = "",
+    source: int | None = None,
 ) -> QuerySet[Item]:
     """Items whose post holds every word, whatever its case and accents, or has `words` as its id."""
     items = project.items.all()
@@ -38,7 +57,9 @@ def matching(
     if view:
         items = items.filter(VIEWS[view][1])
     if label:
-        items = items.filter(uses_label("decision__answer", label))
+        items = items.filter(Q(subject__type=label) if project.kind.fed_by else uses_label("decision__answer", label))
+    if source:
+        items = items.filter(decision__source=source)
     return items
 
 

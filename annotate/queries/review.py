@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -10,12 +11,15 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotate.kinds.base import Answer, Unit
 from annotate.kinds.voting import polls
 from annotate.models import Annotation, Decision, Item, Member, Note, Project
+from annotate.queries.corrections import open_corrections
+
+MOST_CONTRASTED = 4
 
 
 class ReviewQueue(NamedTuple):
     title: str
     holds: Q
-    when_empty: str
+    when_empty: str  # With the kind's {noun} to fill in.
 
 
 QUEUES = {
@@ -25,15 +29,20 @@ QUEUES = {
     "escalated": ReviewQueue(
         "Escalated",
         Q(state=Item.State.ESCALATED),
-        "Nothing awaits an expert. Escalate a post that needs local knowledge, and it appears here.",
+        "Nothing awaits an expert. Escalate a {noun} that needs local knowledge, and it appears here.",
     ),
     "flagged": ReviewQueue(
-        "Flagged", Q(flagged=True), "No flags. When an annotator flags a post, it appears here with their reason."
+        "Flagged", Q(flagged=True), "No flags. When an annotator flags a {noun}, it appears here with their reason."
+    ),
+    "fixes": ReviewQueue(
+        "Fixes",
+        Q(pk__in=open_corrections().values("item")),
+        "No fixes. When someone who is linking changes a mention or adds one, it appears here.",
     ),
     "waiting": ReviewQueue(
         "Waiting for an opinion",
-        Q(Exists(Annotation.objects.filter(item=OuterRef("pk"))), state=Item.State.STARTED),
-        "No post is waiting. Those with fewer answers than they need appear here, and you can settle them early.",
+        Q(Exists(Annotation.objects.filter(item=OuterRef("pk"))), state=Item.State.STARTED, withdrawn=False),
+        "No {noun} is waiting. Those with fewer answers than they need appear here, and you can settle them early.",
     ),
 }
 
@@ -49,6 +58,11 @@ class Side:
     suggested: bool = False
     differing: set[str] = field(default_factory=set)  # Keys of its units that not every side has alike.
     lacking: list[str] = field(default_factory=list)  # The wording of units that only other sides have.
+
+
+def queues_of(project: Project) -> list[str]:
+    feeds = project.fed_projects.exists() or queued(project, "fixes").exists()
+    return [name for name in QUEUES if feeds or name != "fixes"]
 
 
 def queued(project: Project, queue: str) -> QuerySet[Item]:
@@ -117,6 +131,13 @@ def take_sides(project: Project, item: Item, answers: Sequence[Answer]) -> tuple
         side.differing = contested & {unit.key for unit in side.units}
         side.lacking = _lacking(side, found)
     return found, places
+
+
+def contrasts(project: Project, found: Sequence[Side]) -> list[tuple[int, int, str]]:
+    """How far each two sides differ, with their numbers from 1."""
+    contrast = project.kind.contrast
+    pairs = combinations(enumerate(found[:MOST_CONTRASTED], 1), 2)
+    return [(a, b, contrast(one.answer, other.answer)) for (a, one), (b, other) in pairs] if contrast else []
 
 
 def type_disputes(found: Sequence[Side]) -> list[Unit]:

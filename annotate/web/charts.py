@@ -9,7 +9,7 @@ from django.utils.dateformat import format as format_date
 
 from annotate.models import Project
 from annotate.models.tallies import Facet
-from annotate.queries.agreement import TITLES, Slice
+from annotate.queries.agreement import Slice
 from annotate.web.templatetags.figures import behind
 
 
@@ -21,12 +21,12 @@ def answers_by_day(project: Project, days: Mapping[date, int]) -> str:
 def agreement_by_day(project: Project, days: Sequence[Slice]) -> str:
     series = [
         {
-            "name": TITLES[measure],
+            "name": project.kind.scoreboard.measures[measure].title,
             "points": [
                 {**asdict(day.figures[measure]), "link": behind(project, day.tally.scope, measure)} for day in days
             ],
         }
-        for measure in ("span_f1", "alpha")
+        for measure in project.kind.scoreboard.charted
     ]
     return json.dumps({"labels": [_short(date.fromisoformat(day.tally.keys[0])) for day in days], "series": series})
 

@@ -10,7 +10,7 @@ from django.urls import path
 from annotate.errors import NotFound
 from annotate.models import Member, Role, Tally
 from annotate.models.tallies import Facet
-from annotate.queries.agreement import TITLES, Slices
+from annotate.queries.agreement import Slices
 from annotate.queries.anchoring import checks_behind, records
 from annotate.queries.behind import contributions, grouped, readings
 from annotate.queries.confusion import confusion
@@ -64,7 +64,7 @@ def full_list(request: HttpRequest, member: Member, name: str) -> HttpResponse:
         facet, column = _LISTS[name]
         page = _page(request, slices.ranked(facet), ROWS_A_PAGE)
         context = {"title": f"Agreement by {column.lower()}", "column": column, "rows": slices.read(page)}
-    elif name == "names":
+    elif name == "names" and member.project.kind.closed_labels:
         event = {str(pk): event for pk, event in slices.events.items()}.get(request.GET.get("event", ""))
         page = _page(request, disputed_names(member.project, event.pk if event else None), ROWS_A_PAGE)
         context = {"title": "Names most disagreed on", "rows": _names(slices, page, settled_names(member.project))}
@@ -80,8 +80,9 @@ def full_list(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 @project_page(Role.REVIEWER)
 def items_behind(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
+    measures = project.kind.scoreboard.measures
     scope, measure = request.GET.get("scope", Facet.ALL.scope()), request.GET.get("measure", "")
-    if not scope.isprintable() or scope.partition(":")[0] not in Facet.values or measure not in ("", *TITLES):
+    if not scope.isprintable() or scope.partition(":")[0] not in Facet.values or measure not in ("", *measures):
         raise NotFound("The dashboard has no such figure.")
     (part,) = Slices(project).get(scope)
     differing = "differing" in request.GET
@@ -91,7 +92,7 @@ def items_behind(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "dashboard/items.html",
         part=part,
-        measure=TITLES.get(measure),
+        measure=measures[measure].title if measure else None,
         differing=differing,
         page=page,
         rows=[(each.item, readings(project, part.tally, each.item)) for each in page],

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from annotate.models import Member, Project, Role
-from annotate.queries.posts import VIEWS, matching, page_of
+from annotate.queries.posts import matching, page_of, views_of
 from annotate.web.pages import project_page, show
 
 COUNTED_UP_TO = 1000
@@ -21,10 +21,11 @@ class FilterForm(forms.Form):
     )
     after = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
-    view = forms.ChoiceField(required=False, choices=[("", "Any state"), *((key, v[0]) for key, v in VIEWS.items())])
+    source = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
 
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
+        self.fields["view"] = forms.ChoiceField(required=False, choices=[("", "Any state"), *views_of(project)])
         labels = [("", "Any label"), *((label["code"], label["name"]) for label in project.labels)]
         self.fields["label"] = forms.ChoiceField(required=False, choices=labels)
         self.fields["event"] = forms.ModelChoiceField(project.events.all(), required=False, empty_label="Any event")

@@ -18,9 +18,10 @@ from annotate.actions.projects import create_event, create_project, retry_jobs, 
 from annotate.errors import Forbidden
 from annotate.kinds import all_kinds
 from annotate.models import Event, Member, Project, Role
-from annotate.queries.access import may_create, usable_events
+from annotate.queries.access import feeds_for, may_create, usable_events
 from annotate.queries.status import background_work, model_status
 from annotate.web.pages import posted, project_page, refusals_on, show, signed_in
+from annotate.web.setting_forms import FeedField
 
 
 class EventForm(forms.Form):
@@ -49,12 +50,15 @@ class ProjectForm(forms.Form):
         Event.objects.none(),
         required=False,
         empty_label="Name it when importing",
-        help_text="The project starts with the posts that the event already has.",
+        help_text="A mentions project starts with the posts that the event already has.",
     )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["event"].queryset = usable_events(user)  # type: ignore[attr-defined]
+        feeds = feeds_for(user, [kind.fed_by for kind in all_kinds().values()])
+        if feeds.exists() or self.data.get("feed"):
+            self.fields["feed"] = FeedField(feeds)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -76,12 +80,14 @@ def new_event(request: HttpRequest) -> HttpResponse:
 
 def new_project(request: HttpRequest) -> HttpResponse:
     user = _creator(request)
-    form = ProjectForm(user, posted(request), initial={"event": request.GET.get("event")})
+    form = ProjectForm(user, posted(request), initial=request.GET.dict())
     if form.is_valid():
         chosen = form.cleaned_data
         with refusals_on(form), transaction.atomic():
             slug = _free_slug(chosen["name"])
-            project = create_project(user, slug, chosen["kind"], name=chosen["name"], language=chosen["language"])
+            project = create_project(
+                user, slug, chosen["kind"], name=chosen["name"], language=chosen["language"], feed=chosen.get("feed")
+            )
             if chosen["event"]:
                 take_event(user, project, chosen["event"])
             return redirect("project", slug)

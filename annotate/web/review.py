@@ -16,13 +16,16 @@ from annotate.actions.outcomes import foresee, rulings_on
 from annotate.errors import NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Item, Member, Project, Revision, Role
+from annotate.queries.corrections import proposals
 from annotate.queries.review import (
     QUEUES,
+    contrasts,
     is_expert,
     needs_expert,
     next_in,
     queue_of,
     queued,
+    queues_of,
     sides,
     stamp,
     type_disputes,
@@ -37,7 +40,7 @@ _ANSWERS = Annotation.objects.select_related("member__user", "version").order_by
 @project_page(Role.REVIEWER)
 def queue(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    counts = {name: queued(project, name).count() for name in QUEUES}
+    counts = {name: queued(project, name).count() for name in queues_of(project)}
     name = request.GET.get("queue", "")
     if name not in QUEUES:
         name = next((name for name, count in counts.items() if count), "disputed")
@@ -49,7 +52,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
         "review/queue.html",
         queue=name,
         tabs=[(key, QUEUES[key].title, count) for key, count in counts.items()],
-        when_empty=QUEUES[name].when_empty,
+        when_empty=QUEUES[name].when_empty.format(noun=project.kind.noun),
         page=page,
         previous=_previous(request, project),
         rulings=project.rulings.filter(withdrawn_at=None).select_related("event").order_by("event", "name"),
@@ -82,7 +85,8 @@ def review_item(request: HttpRequest, member: Member, item_id: int) -> HttpRespo
 def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
     """Does what the form asks. Returns what to tell the reviewer, and whether they are done with the item."""
     actor, seen, text = member.user, request.POST.get("seen", ""), request.POST.get("text", "")
-    match request.POST.get("do", "adjudicate"):
+    action, _, number = request.POST.get("do", "adjudicate").partition(" ")
+    match action:
         case "adjudicate":
             adjudication.adjudicate(actor, item, _sent_answer(request), seen, text)
         case "escalate":
@@ -92,7 +96,7 @@ def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
             return "The flag is cleared.", request.GET.get("queue") == "flagged"
         case "return":
             adjudication.hand_back(actor, item, seen, text)
-            return "The post is no longer escalated.", False
+            return f"The {item.project.kind.noun} is no longer escalated.", False
         case "reopen":
             adjudication.reopen(actor, item, seen)
             return "The adjudication is withdrawn.", False
@@ -102,6 +106,15 @@ def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
         case "gold" | "ungold" as choice:
             adjudication.choose_gold(actor, item, seen, choice == "gold")
             return "It is now a gold question." if item.gold else "It is no longer a gold question.", False
+        case "take" | "decline" if number.isdecimal() and len(number) < 19:
+            (adjudication.take_fix if action == "take" else adjudication.decline_fix)(actor, item, seen, int(number))
+            return f"The fix is {'taken' if action == 'take' else 'declined'}.", not proposals(item)
+        case "detach" | "unshare":
+            adjudication.keep_apart(actor, item, seen, everywhere=action == "unshare")
+            return "The shared answer is undone. What it had settled goes back to annotators.", False
+        case "reshare":
+            adjudication.keep_apart(actor, item, seen, apart=False)
+            return "It can share with the name’s other mentions again.", False
         case other:
             raise Refused(f"There is no action “{other}”.")
     return "", True
@@ -125,6 +138,7 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
     why = None
     if item.state != Item.State.DECIDED:
         why = foresee(project, item, annotations, rulings_on(project, item, [each.answer for each in annotations]))
+    source = item.decision.source if hasattr(item, "decision") else None
     names = {unit.name for side in found for unit in side.units}
     text = project.shown(item.post.text)
     suggestion = item.suggestion and project.kind.requote(item.suggestion, text)
@@ -149,15 +163,26 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
         following=f"{_address(project, next_in(member, queue, item))}?queue={queue}",
         previous=_previous(request, project),
         sides=[(side, json.dumps(side.answer)) for side in found],
+        contrasts=contrasts(project, found),
+        proposals=[(each, each.answer, _changed(project, item, each.answer)) for each in proposals(item)],
+        source=source,
+        followers=(source or item).followers.count() if project.kind.share_rule else 0,
         why=why,
         may_decide=is_expert(member) or not needs_expert(item),
         annotations=annotations,
         notes=item.notes.select_related("made_by__user").order_by("pk"),
         past=item.past_decisions.select_related("made_by__user").order_by("-pk"),
         rulings=project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None),
-        type_disputes=type_disputes(found),
+        type_disputes=type_disputes(found) if project.kind.closed_labels else [],
         editing=editing,
     )
+
+
+def _changed(project: Project, item: Item, amended: Answer | None) -> set[str]:
+    """The keys of the units that the item's decision lacks."""
+    if amended is None:
+        return set()
+    return {unit.key for unit in set(project.kind.units(amended)) - set(project.kind.units(item.decision.answer))}
 
 
 def _draft(request: HttpRequest, project: Project, text: str) -> Answer | None:

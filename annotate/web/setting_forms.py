@@ -3,6 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils.text import capfirst
 
 from annotate.actions.labels import MAX_LABELS
 from annotate.models import Project
@@ -21,21 +23,52 @@ class PercentField(forms.FloatField):
         return super().clean(value) / 100
 
 
-class GeneralForm(forms.ModelForm):  # type: ignore[type-arg]
+class FeedField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def __init__(self, feeds: QuerySet[Project], initial: Project | None = None) -> None:
+        super().__init__(
+            feeds,
+            initial=initial,
+            required=False,
+            label="Take mentions from",
+            empty_label="No project: import them",
+            help_text="For location links. Each mention arrives as soon as that project decides its post.",
+        )
+
+
+class ProjectSettings(forms.ModelForm):  # type: ignore[type-arg]
+    """Calls items what the project's kind does, and leaves out the settings that the kind has no use for."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kind = self.instance.kind
+        for name, used in {"judge_features": kind.uses_places, "min_confidence": kind.confidence}.items():
+            if not used:
+                self.fields.pop(name, None)
+        if "merge_rule" in self.fields:
+            self.fields["merge_rule"].choices = kind.merge_rules.items()  # type: ignore[attr-defined]
+        for field in self.fields.values():
+            label = str(field.label).format(noun=kind.noun)
+            field.label, field.help_text = capfirst(label), str(field.help_text).format(noun=kind.noun)
+
+
+class GeneralForm(ProjectSettings):
     audit_share = PercentField(
         label="Audit stream",
-        help_text="This share of posts is drawn at random, shown with no suggestion and never trained on. "
+        help_text="This share of {noun}s is drawn at random, shown with no suggestion and never trained on. "
         "It is what gives an honest figure for the model's accuracy.",
     )
 
     class Meta:
         model = Project
-        fields = ["name", "language", "audit_share", "show_handles", "encoder"]
+        fields = ["name", "language", "audit_share", "show_handles", "judge_features", "encoder"]
         labels = {
             "language": "Language of the posts",
             "show_handles": "Show handles, phone numbers and e-mail addresses",
+            "judge_features": "Ask which parts of the post helped",
         }
         help_texts = {
+            "judge_features": "IDRISI's six usefulness judgements: the event, hashtags, URLs, replies, other mentions "
+            "and entities.",
             "show_handles": "They are masked on every member's screen unless you tick this.",
             "encoder": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
             "Only an administrator can change it.",
@@ -50,8 +83,8 @@ class GuidelineForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"guideline": forms.Textarea({"rows": 18, "dir": "auto"})}
 
 
-class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
-    overlap_share = PercentField(label="Posts that get that many", help_text="The rest get one answer.")
+class TeamForm(ProjectSettings):
+    overlap_share = PercentField(label="{noun}s that get that many", help_text="The rest get one answer.")
     min_agreement = PercentField(
         label="Ask another person while agreement is under", help_text="Each answer is weighted by its author's trust."
     )
@@ -67,18 +100,20 @@ class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
             "max_overlap",
             "lean",
             "merge_rule",
+            "min_confidence",
             "quiz_length",
             "gold_share",
             "min_trust",
             "hold_minutes",
         ]
         labels = {
-            "overlap": "Answers to a post",
+            "overlap": "Answers to a {noun}",
             "max_overlap": "But never more answers than",
             "lean": "One answer is enough when a trusted person agrees with the model",
             "merge_rule": "When answers differ",
+            "min_confidence": "Review an answer whose confidence is under",
             "quiz_length": "Quiz questions before starting",
-            "hold_minutes": "Minutes for which an idle person keeps a post",
+            "hold_minutes": "Minutes for which an idle person keeps a {noun}",
         }
 
 

@@ -3,20 +3,22 @@
 from copy import copy
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from annotate.actions.feeding import set_feed
 from annotate.actions.labels import COMMAND_KEYS, set_labels
 from annotate.actions.projects import configure
-from annotate.actions.team_presets import TEAM_PRESETS
 from annotate.actions.trust import draw_gold
 from annotate.errors import Refused
 from annotate.kinds.base import Label
-from annotate.models import Member, Role
+from annotate.models import Member, Project, Role
+from annotate.queries.access import feeds_for
 from annotate.web.pages import posted, project_page, refusals_on, show
-from annotate.web.setting_forms import GeneralForm, GuidelineForm, LabelForms, TeamForm
+from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, LabelForms, TeamForm
 
 GOLD_DRAW = 50
 _FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "team": TeamForm}
@@ -28,16 +30,23 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     form = _FORMS[part](posted(request), instance=copy(project))
     if "encoder" in form.fields:
         form.fields["encoder"].disabled = not member.user.is_superuser
+    if part == "general" and project.kind.fed_by:
+        # The present feed stays a choice for a lead who does not lead it.
+        feeds = feeds_for(member.user, [project.kind.fed_by]) | Project.objects.filter(pk=project.feed_id or 0)
+        form.fields["feed"] = FeedField(feeds.distinct(), initial=project.feed)
     if form.is_valid():
-        with refusals_on(form):
-            configure(member.user, project, **form.cleaned_data)
+        with refusals_on(form), transaction.atomic():
+            chosen = dict(form.cleaned_data)
+            if (feed := chosen.pop("feed", project.feed)) != project.feed:
+                set_feed(member.user, project, feed)
+            configure(member.user, project, **chosen)
             messages.success(request, "Saved.")
             return redirect(request.path)
     if part != "team":
         return show(request, member, "settings/fields.html", form=form, part=part)
     presets = [
         (name, preset, all(getattr(project, field) == value for field, value in preset.settings.items()))
-        for name, preset in TEAM_PRESETS.items()
+        for name, preset in project.kind.team_presets.items()
     ]
     gold = project.items.filter(gold=True).count()
     return show(request, member, "settings/team.html", form=form, part=part, presets=presets, gold=gold, draw=GOLD_DRAW)
@@ -64,11 +73,9 @@ def labels(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @project_page(Role.LEAD)
 def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
-    preset = TEAM_PRESETS.get(request.POST.get("preset", ""))
-    if preset is None:
-        raise Refused(f"Choose one of the presets: {', '.join(TEAM_PRESETS)}.")
+    preset = member.project.kind.team_preset(request.POST.get("preset", ""))
     configure(member.user, member.project, **preset.settings)
-    messages.success(request, "Saved. The rules apply to every post that is not yet decided.")
+    messages.success(request, f"Saved. The rules apply to every {member.project.kind.noun} that is not yet decided.")
     return redirect("settings-team", member.project.slug)
 
 
@@ -76,7 +83,7 @@ def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(Role.LEAD)
 def gold(request: HttpRequest, member: Member) -> HttpResponse:
     if drawn := draw_gold(member.user, member.project, GOLD_DRAW):
-        messages.success(request, f"{drawn} more posts are gold questions.")
+        messages.success(request, f"{drawn} more {member.project.kind.noun}s are gold questions.")
     else:
         messages.warning(request, "There is nothing to draw from. Import labelled posts, or settle some in Review.")
     return redirect("settings-team", member.project.slug)

@@ -2,7 +2,7 @@ import pytest
 
 from annotate.actions.handing import next_items
 from annotate.actions.people import remove_member
-from annotate.actions.team_presets import TEAM_PRESETS
+from annotate.kinds.mentions.presets import TEAM_PRESETS
 from annotate.models import Decision, Member, Reason, Role
 from annotate.queries.access import OPERATOR
 from tests.actions.test_trust import with_gold, work

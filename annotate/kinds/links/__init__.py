@@ -3,11 +3,13 @@
 from operator import itemgetter
 
 from annotate.kinds.base import Kind
-from annotate.kinds.links.answers import requote, tidy, validate
-from annotate.kinds.links.comparison import compare, units
+from annotate.kinds.links.answers import make_answer, requote, tidy, validate
+from annotate.kinds.links.comparison import compare, contrast, units
+from annotate.kinds.links.feeding import FEED_RULE
 from annotate.kinds.links.merging import merge
-from annotate.kinds.links.presets import PRESETS
-from annotate.kinds.links.rendering import render
+from annotate.kinds.links.presets import MERGE_RULES, PRESETS, TEAM_PRESETS
+from annotate.kinds.links.rendering import details, render
+from annotate.kinds.links.scoreboard import SCOREBOARD
 from annotate.kinds.links.sharing import SHARE_RULE
 from annotate.kinds.links.spoiling import disguise, spoil
 
@@ -15,9 +17,14 @@ KIND = Kind(
     title="Location links",
     noun="mention",
     fed_by="mentions",
+    feed_rule=FEED_RULE,
     uses_places=True,
     share_rule=SHARE_RULE,
     presets=PRESETS,
+    team_presets=TEAM_PRESETS,
+    merge_rules=MERGE_RULES,
+    scoreboard=SCOREBOARD,
+    closed_labels=False,
     editor="js/kinds/links/editor.js",
     validate=validate,
     requote=requote,
@@ -26,8 +33,10 @@ KIND = Kind(
     units=units,
     compare=compare,
     merge=merge,
-    relabel=lambda answer, name, label: answer,
     spoil=spoil,
     disguise=disguise,
     confidence=itemgetter("confidence"),
+    unanswered=make_answer,
+    details=details,
+    contrast=contrast,
 )

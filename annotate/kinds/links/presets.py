@@ -1,7 +1,8 @@
-"""The guideline that a links project starts from."""
+"""The guideline and team rules that a links project can start from."""
 
 from annotate.kinds.base import Preset
 from annotate.kinds.mentions.presets import IDRISI_TYPES
+from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
 
 _GUIDELINE = """\
 Say **which place on the map** the marked name stands for in this post.
@@ -33,3 +34,15 @@ If the marking or its type is wrong, or the post names a place that nobody marke
 """
 
 PRESETS = {"idrisi": Preset(IDRISI_TYPES, _GUIDELINE)}
+
+MERGE_RULES = {"majority": "Majority; ties go to review", "idrisi": "IDRISI: any disagreement goes to review"}
+TEAM_PRESETS = {
+    "single": single("mention"),
+    "idrisi": TeamPreset(
+        "IDRISI’s three phases",
+        "Two people link each mention. If they disagree, or either has confidence 1, a reviewer settles it, or "
+        "escalates it to an expert who knows the area. Name experts under People.",
+        SINGLE | {"overlap": 2, "max_overlap": 2, "merge_rule": "idrisi", "min_confidence": 2},
+    ),
+    "lean": lean("mention", "majority"),
+}

@@ -3,14 +3,18 @@
 from annotate.kinds.base import Kind
 from annotate.kinds.mentions.comparison import compare, units
 from annotate.kinds.mentions.merging import merge, relabel
-from annotate.kinds.mentions.presets import PRESETS
+from annotate.kinds.mentions.presets import MERGE_RULES, PRESETS, TEAM_PRESETS
 from annotate.kinds.mentions.rendering import render
+from annotate.kinds.mentions.scoreboard import SCOREBOARD
 from annotate.kinds.mentions.spans import requote, tidy, validate
 from annotate.kinds.mentions.spoiling import spoil
 
 KIND = Kind(
     title="Location mentions",
     presets=PRESETS,
+    team_presets=TEAM_PRESETS,
+    merge_rules=MERGE_RULES,
+    scoreboard=SCOREBOARD,
     editor="js/kinds/mentions/editor.js",
     validate=validate,
     requote=requote,

@@ -1,6 +1,7 @@
-"""The label sets and guidelines that a mentions project can start from."""
+"""The label sets, guidelines and team rules that a mentions project can start from."""
 
 from annotate.kinds.base import Label, Preset
+from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
 
 IDRISI_TYPES = [
     Label(code="CTRY", name="Country", key="1"),
@@ -41,3 +42,19 @@ A post that names no place is a useful answer: accept it with nothing marked. If
 """
 
 PRESETS = {"idrisi": Preset(IDRISI_TYPES, _GUIDELINE)}
+
+MERGE_RULES = {
+    "majority": "Majority; ties go to review",
+    "idrisi": "IDRISI: two votes keep a span",
+    "weighted": "Weighted by reliability (Dawid–Skene)",
+}
+TEAM_PRESETS = {
+    "single": single("post"),
+    "idrisi": TeamPreset(
+        "IDRISI",
+        "Three people answer each post, and up to eight while they agree under 80%. Two votes keep a span. "
+        "Annotators pass a quiz, and are paused when their trust falls under 70%.",
+        SINGLE | {"overlap": 3, "max_overlap": 8, "merge_rule": "idrisi", "quiz_length": 10},
+    ),
+    "lean": lean("post", "weighted"),
+}

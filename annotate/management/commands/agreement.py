@@ -7,7 +7,7 @@ from django.core.management import BaseCommand
 
 from annotate.models.tallies import Facet
 from annotate.queries.access import find_project
-from annotate.queries.agreement import TITLES, Slice, Slices
+from annotate.queries.agreement import Slice, Slices
 from annotate.queries.dashboard import Summary, summarise
 from learning.agreement_intervals import Estimate
 
@@ -27,7 +27,7 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps(_report(slices, summary), allow_nan=False))
         else:
-            self.stdout.write("\n".join(_lines(summary)))
+            self.stdout.write("\n".join(_lines(summary, slices.project.kind.noun)))
 
 
 def _report(slices: Slices, summary: Summary) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 4)
 
 
-def _lines(summary: Summary) -> Iterator[str]:
+def _lines(summary: Summary, noun: str) -> Iterator[str]:
     yield f"{summary.assessment.headline}."
     yield from summary.assessment.findings
     yield from summary.assessment.advice
@@ -72,9 +72,9 @@ def _lines(summary: Summary) -> Iterator[str]:
     by_sight = summary.by_sight if summary.suggested.tally.items else []
     for part in (summary.overall, *by_sight, summary.audit):
         if part.tally.items:
-            yield f"\n{part.title} (value, 95% interval, posts)"
+            yield f"\n{part.title} (value, 95% interval, {noun}s)"
             for name, figure in part.figures.items():
                 shown = "undefined"
                 if figure.value is not None:
                     shown = f"{figure.value:7.4f}  {figure.low:5.2f} to {figure.high:.2f}"
-                yield f"  {TITLES[name]:<25}{shown:<24}n = {figure.n:,}"
+                yield f"  {part.scoreboard.measures[name].title:<25}{shown:<24}n = {figure.n:,}"

@@ -11,7 +11,6 @@ from django.db.models import BooleanField, Field
 
 from annotate.actions.labels import set_labels
 from annotate.actions.projects import SETTINGS, configure
-from annotate.actions.team_presets import TEAM_PRESETS
 from annotate.actions.trust import draw_gold
 from annotate.errors import Refused
 from annotate.kinds.base import Label
@@ -29,14 +28,14 @@ class Command(BaseCommand):
             "--label", action="append", default=[], metavar="CODE=NAME[=KEY]", help="adds a label, or changes it"
         )
         parser.add_argument("--remove-label", action="append", default=[], metavar="CODE")
-        parser.add_argument("--team", choices=list(TEAM_PRESETS), help="a preset of team rules")
+        parser.add_argument("--team", help="a preset of team rules: single, idrisi or lean")
         parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=", ".join(SETTINGS))
         parser.add_argument("--draw-gold", type=int, default=0, metavar="N", help="makes N more gold questions")
 
     @transaction.atomic
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         project = find_project(slug)
-        settings = dict(TEAM_PRESETS[options["team"]].settings) if options["team"] else {}
+        settings = dict(project.kind.team_preset(options["team"]).settings) if options["team"] else {}
         settings |= map(_setting, options["set"])
         if options["guideline"]:
             settings["guideline"] = options["guideline"].read_text(encoding="utf-8-sig")

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
+from annotate.actions.feeding import catch_up
 from annotate.actions.importing import Choices, import_file
 from annotate.errors import Refused
 from annotate.formats.times import DATE_ORDERS
@@ -38,6 +39,8 @@ class Command(BaseCommand):
                 refusals.append(f"{path}: {refusal}")
             else:
                 self._report(path, report)
+        for fed in project.fed_projects.all():
+            catch_up(fed)
         if refusals:
             raise Refused("\n".join(refusals))
 

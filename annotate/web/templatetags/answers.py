@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from annotate.kinds.base import Answer
-from annotate.models import Project
+from annotate.kinds.base import Answer, quoted
+from annotate.models import Item, Project
 
 register = template.Library()
 
@@ -20,6 +20,27 @@ def marked_post(project: Project, text: str, answer: Answer | None = None, diffe
         shown = mark_safe(project.kind.render(shown, answer, project.label_names, differing))
     direction = "rtl" if project.language == Project.Language.ARABIC else "auto"
     return format_html('<div class="post-text" dir="{}">{}</div>', direction, shown)
+
+
+@register.simple_tag
+def marked_item(project: Project, item: Item, answer: Answer | None = None, differing: Collection[str] = ()) -> str:
+    """With no answer, it still marks what the item is about."""
+    if not answer and project.kind.unanswered:
+        answer = project.kind.unanswered(item.subject)
+    return marked_post(project, item.post.text, answer, differing)
+
+
+@register.simple_tag
+def item_title(project: Project, item: Item) -> str:
+    if item.subject is None:
+        return f"Post {item.post.external_id}"
+    words = quoted(item.subject, project.shown(item.post.text))["text"]
+    return format_html("“<bdi>{}</bdi>” in post {}", words, item.post.external_id)
+
+
+@register.filter
+def details(answer: Answer, project: Project) -> list[tuple[str, str]]:
+    return project.kind.details(answer, project.label_names)
 
 
 @register.filter

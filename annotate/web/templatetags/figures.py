@@ -1,5 +1,6 @@
 """Shows a figure with its interval and n, as a link to the items behind it."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django import template
@@ -9,22 +10,12 @@ from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
+from annotate.kinds.scoreboard import Measure
 from annotate.models import Project
-from annotate.queries.agreement import TITLES, Slice
+from annotate.queries.agreement import Slice
 from learning.agreement_intervals import Estimate
 
 register = template.Library()
-_PERCENTAGES = ("identical", "observed")
-_MEANINGS = {
-    "span_f1": "The same words are marked",
-    "overlap_f1": "Marked words at least overlap",
-    "typed_f1": "The same words, with the same type",
-    "identical": "Nothing differs in the post",
-    "observed": "Same type, where both marked it",
-    "cohen": "Types beyond chance, pair by pair",
-    "fleiss": "Types beyond chance, as one group",
-    "alpha": "Types beyond chance, any group size",
-}
 
 
 @register.simple_tag
@@ -36,7 +27,7 @@ def behind(project: Project, scope: str, measure: str = "") -> str:
 @register.simple_tag
 def figure(project: Project, part: Slice, measure: str) -> str:
     link = behind(project, part.tally.scope, measure)
-    return linked_estimate(part.figures[measure], link, percent=measure in _PERCENTAGES)
+    return linked_estimate(part.figures[measure], link, percent=part.scoreboard.measures[measure].percent)
 
 
 @register.simple_tag
@@ -64,13 +55,20 @@ def linked_estimate(estimate: Estimate, link: str, percent: bool = False) -> str
 
 
 @register.filter
-def measure_title(measure: str) -> str:
-    return TITLES[measure]
+def measures(part: Slice, names: Iterable[str]) -> list[tuple[str, Measure]]:
+    """Those of the named measures that the slice has."""
+    return [(name, part.scoreboard.measures[name]) for name in names if name in part.figures]
 
 
 @register.filter
-def measure_meaning(measure: str) -> str:
-    return _MEANINGS[measure]
+def columns(part: Slice | None, wide: bool) -> list[tuple[str, Measure]]:
+    return measures(part, part.scoreboard.wide_columns if wide else part.scoreboard.columns) if part else []
+
+
+@register.filter
+def why_no_kappa(part: Slice) -> str:
+    name, reason = part.scoreboard.kappa
+    return reason if part.figures[name].n and part.figures[name].value is None else ""
 
 
 @register.filter

@@ -1,0 +1,74 @@
+"""Agreement on links: whether a mention has a place at all, and then how far apart two people's places are."""
+
+from collections.abc import Mapping
+
+from annotate.kinds.links.comparison import alike, apart_km, nested
+from annotate.kinds.scoreboard import GOOD, Measure, Pairs, Scoreboard
+from learning.agreement import cohen_counts, share_counts
+from learning.agreement_intervals import Counts, Estimate
+from learning.links.place import same_object
+
+_WITHIN_KM = (1, 25, 161)
+
+
+def _count(pairs: Pairs) -> dict[str, Counts]:
+    linked = [(one, other) for one, other in pairs if one["place"] and other["place"]]
+    distances = [apart_km(*pair) for pair in linked]
+    hits = {
+        "same_place": [alike(*pair) for pair in linked],
+        "same_entry": [same_object(one["place"], other["place"]) for one, other in linked],
+        "containment": [alike(*pair) or nested(*pair) for pair in linked],
+        **{f"within_{most}_km": [km <= most for km in distances] for most in _WITHIN_KM},
+        "linkable": [bool(one["place"]) == bool(other["place"]) for one, other in pairs],
+        "identical": [alike(*pair) for pair in pairs],
+    }
+    sides = [("place" if one["place"] else "none", "place" if other["place"] else "none") for one, other in pairs]
+    shares = {name: share_counts(sum(found), len(found)) for name, found in hits.items()}
+    return {"linkability_kappa": cohen_counts(sides), **shares}
+
+
+def _advise(figures: Mapping[str, Estimate]) -> list[str]:
+    same, inside, kappa = (figures[name].value for name in ("same_place", "containment", "linkability_kappa"))
+    advice = []
+    if same is not None and inside is not None and same < GOOD:
+        if inside - same > 1 - inside:
+            advice.append("They differ mostly on the level, such as a city or its region. Say which in the guideline.")
+        else:
+            advice.append("They mostly choose unrelated places of one name. Ask someone who knows the area.")
+    if kappa is not None and kappa < GOOD:
+        advice.append(
+            f"Beyond chance, they agree only {kappa:.2f} (kappa) on which mentions have a place. "
+            "Add examples of each reason to the guideline."
+        )
+    return advice
+
+
+SCOREBOARD = Scoreboard(
+    measures={
+        "linkability_kappa": Measure("Kappa on linkability", "A place or none, beyond chance"),
+        "linkable": Measure("Agreement on linkability", "Both give a place, or neither", percent=True),
+        "same_place": Measure("Same place", "Where both give one, by any entry for it", percent=True),
+        "same_entry": Measure("Same entry", "The very same object in a gazetteer", percent=True),
+        "containment": Measure("Same or nested", "Or one place lies inside the other", percent=True),
+        **{
+            f"within_{km}_km": Measure(f"Within {km} km", "Between the two places’ points", percent=True)
+            for km in _WITHIN_KM
+        },
+        "identical": Measure("Same answer", "The same place, or the same reason for none", percent=True),
+    },
+    count=_count,
+    columns=("linkability_kappa", "same_place", "within_25_km"),
+    wide_columns=("linkability_kappa", "same_place", "containment", "within_1_km", "within_25_km", "within_161_km"),
+    audit_columns={"same_place": "Same place", "within_25_km": "Within 25 km", "identical": "Whole answer right"},
+    charted=("same_place", "linkability_kappa"),
+    ranking="identical",
+    graded=("same_place", "linkability_kappa"),
+    findings={
+        "linkable": "{who} agree on whether a mention has a place {often}.",
+        "same_place": "Where both give one, it is the same place {often}.",
+    },
+    sample="mentions that two people gave a place",
+    unmeasured="No mention has a place from two people yet.",
+    kappa=("linkability_kappa", "Kappa is undefined while every answer has a place, or none has."),
+    advise=_advise,
+)
