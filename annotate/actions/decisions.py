@@ -17,6 +17,8 @@ _FOR_REVIEW = (Item.State.DISPUTED, Item.State.ESCALATED)
 
 def settle(project: Project, item: Item) -> None:
     """Call it after anything changes an item's annotations or holds. It can safely be called again."""
+    if project.kind.share_rule:
+        item.refresh_from_db(fields=["state"])  # Settling a namesake may have changed it since the caller read it.
     current = Decision.objects.filter(item=item).first()
     settle_around(project, item, current, current if current and _stands(current) else None)
 

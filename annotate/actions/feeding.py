@@ -131,6 +131,7 @@ def _withdraw(project: Project, item: Item) -> None:
 
 
 def _unfollow(project: Project, item: Item) -> None:
+    item.refresh_from_db()  # A namesake that was dealt with before it may have settled it, or let it go.
     if Decision.objects.filter(item=item, method=Decision.Method.PROPAGATED).exists():
         take_back(project, item)
 

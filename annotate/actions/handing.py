@@ -127,5 +127,5 @@ def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
     if others:
         return f"{others:,} held by someone else. What they leave comes to you."
     if project.kind.share_rule and project.items.filter(state=Item.State.FRESH).exists():
-        return "The rest have names that await a second opinion or a reviewer. What that leaves comes to you."
+        return "The rest have names that await a second opinion or are being settled. What is left comes to you."
     return f"You have done all that there is for you. New {project.kind.noun}s appear here as they arrive."

@@ -11,6 +11,7 @@ from annotate.actions.bulk import insert_rows, update_rows
 from annotate.actions.decisions import settle
 from annotate.actions.import_posts import Arrival
 from annotate.actions.items import items_of
+from annotate.actions.propagation import take_back
 from annotate.formats.records import Record, printable
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Decision, Import, Item, Member, Project, Reason, Revision, Role
@@ -30,6 +31,9 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     """Makes an `imported` decision of each label that names no annotator."""
     labels = list(_labels(project, arrivals))
     touched = [label.item for label in labels if label.state != Item.State.FRESH]
+    # Somebody read the file's label, and nobody read a propagated one.
+    for item in Item.objects.filter(pk__in=touched, decision__method=Decision.Method.PROPAGATED):
+        take_back(project, item)
     # A ruling may since have retyped a decision that came from this very file.
     existing = Decision.objects.filter(item__in=touched).values_list("item", "answer", "unruled")
     decided = {pk: (unruled or {}).get("answer") or answer for pk, answer, unruled in existing}

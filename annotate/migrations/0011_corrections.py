@@ -85,4 +85,14 @@ class Migration(migrations.Migration):
             model_name="correction",
             index=models.Index(condition=models.Q(("open", True)), fields=["item"], name="correction_open"),
         ),
+        migrations.RemoveIndex(model_name="item", name="item_vacant"),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(condition=models.Q(("vacancies__gt", 0)), fields=["project", "id"], name="item_vacant"),
+        ),
+        migrations.RemoveIndex(model_name="item", name="item_flagged"),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(condition=models.Q(("flagged", True)), fields=["project", "id"], name="item_flagged"),
+        ),
     ]

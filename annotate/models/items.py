@@ -71,7 +71,7 @@ class Item(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "project", "key"], name="one_item_per_key")]
         indexes = [
-            # Of indexes that serve a query equally, SQLite takes the last made. A foreign key's own would be that.
+            # First, because SQLite takes the last made of indexes that seem equal, and the partial ones must win.
             models.Index(fields=["project", "id"], name="items_in_order"),
             models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
             models.Index(fields=["project", "fingerprint"], name="item_copies"),

@@ -1,9 +1,11 @@
 """The gazetteer as seen from one item, and so from its event's area."""
 
+from collections.abc import Iterator
+
 from annotate.errors import Refused
 from annotate.kinds.base import Subject, quoted
 from annotate.kinds.links.places import PIN
-from annotate.models import Item, Project, ProjectPlace
+from annotate.models import Item, OnlineReply, Project, ProjectPlace
 from annotate.queries.areas import area_of
 from annotate.queries.gazetteer.search import Gazetteer
 from learning.links.place import Place, point_of
@@ -32,30 +34,33 @@ class Finder:
         return next((match.place for match in matches if match.untaught >= _SURE), None)
 
     def vouched(self, sent: Place) -> Place:
-        """The server's own copy of a place that a client sent, since the ranker offers earlier links to others.
-
-        An OpenStreetMap object that the gazetteer lacks may have come from an online search, and is taken as it is.
-        """
+        """The server's own copy of a place that a client sent, since the ranker offers earlier links to others."""
         if sent["source"] == PIN:
             return sent
-        copies = [place for place in self._stored(sent["id"]) if place and place["id"] == sent["id"]]
-        if sent not in copies:
-            found = self.gazetteer.matches(sent["name"], [point_of(sent)])
-            copies += [match.place for match in found if match.place["id"] == sent["id"]]
-        if copies:
-            return sent if sent in copies else copies[0]
-        if sent["id"] == f"osm:{sent['osm_type']}/{sent['osm_id']}":
-            return {**sent, "geonames_id": None}
+        first = None
+        for place in self._copies(sent):
+            if place == sent:
+                return place
+            if first is None and place and place["id"] == sent["id"]:
+                first = place
+        if first:
+            return first
         raise Refused(f"The gazetteer has no “{sent['name']}” with the id {sent['id']}. Search again, or drop a pin.")
 
-    def _stored(self, identifier: str) -> list[Place | None]:
-        own = ProjectPlace.objects.filter(project=self._project, identifier=identifier)
-        places = list(own.values_list("snapshot", flat=True))
+    def _copies(self, sent: Place) -> Iterator[Place | None]:
+        """Wherever the sender may have had it from, the cheapest to ask first."""
         if item := self._item:
+            yield from item.options or []
+        yield from ProjectPlace.objects.filter(project=self._project, identifier=sent["id"]).values_list(
+            "snapshot", flat=True
+        )
+        if item:
             answers = [item.suggestion, *item.annotations.values_list("answer", flat=True)]
             answers += [item.decision.answer] if hasattr(item, "decision") else []
-            places += [*(item.options or []), *(answer["place"] for answer in answers if answer)]
-        return places
+            yield from (answer["place"] for answer in answers if answer)
+        yield from (match.place for match in self.gazetteer.matches(sent["name"], [point_of(sent)], limit=100))
+        for places in OnlineReply.objects.filter(places__icontains=f'"{sent["id"]}"').values_list("places", flat=True):
+            yield from places
 
     def _words(self, subject: Subject) -> str:
         return str(quoted(subject, self._project.shown(self._item.post.text))["text"]) if self._item else ""

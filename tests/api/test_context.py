@@ -1,11 +1,12 @@
 import pytest
+from django.utils import timezone
 
 from annotate.actions.adjudication import adjudicate
 from annotate.actions.handing import next_items
 from annotate.actions.projects import configure
 from annotate.actions.trust import set_gold
 from annotate.errors import Refused
-from annotate.models import Item, ModelVersion, Role
+from annotate.models import Item, ModelVersion, OnlineReply, Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.review import stamp
 from tests.linking import (
@@ -145,4 +146,7 @@ def test_a_gazetteer_place_is_stored_as_the_gazetteer_has_it(project):
     with pytest.raises(Refused, match="has no “Click here”"):
         send(ana, item, link(item, {**QUOLM, "id": "geonames:2988507", "name": "Click here"}))
     online = {**QUOLM, "id": "osm:node/5", "osm_type": "node", "osm_id": 5, "source": "osm"}
+    with pytest.raises(Refused, match="osm:node/5"):
+        send(ana, item, link(item, online))
+    OnlineReply.objects.create(key="asked", places=[online], expires_at=timezone.now())
     assert send(ana, item, link(item, {**online, "geonames_id": 2988507})).answer["place"] == online
