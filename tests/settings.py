@@ -8,6 +8,7 @@ from pathlib import Path
 
 os.environ["CRISISMARK_HOME"] = tempfile.mkdtemp(prefix="crisismark-tests-")
 os.environ.pop("CRISISMARK_URL", None)
+os.environ.pop("CRISISMARK_TILES", None)
 os.environ.pop("CRISISMARK_NOMINATIM_URL", None)
 atexit.register(shutil.rmtree, os.environ["CRISISMARK_HOME"], ignore_errors=True)
 

@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 from django.contrib.auth.models import User
-from django.urls import reverse
 from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -12,10 +11,11 @@ from rest_framework.response import Response
 from annotate.actions.answers import Submission, submit
 from annotate.actions.handing import next_items
 from annotate.actions.locking import writing
-from annotate.kinds.base import Answer, quoted
+from annotate.kinds.base import Answer
 from annotate.models import Annotation, Hold, Member, Project, Reason
 from annotate.queries.access import membership
 from annotate.queries.status import model_status, progress
+from annotate.queries.topics import topic_of
 
 HISTORY_PAGE = 50
 _MAX_ID = 2**63 - 1
@@ -107,13 +107,8 @@ def _hand(member: Member, wanted: dict[str, Any]) -> dict[str, Any]:
 
 def _served(project: Project, serving: Hold | Annotation) -> dict[str, Any]:
     """Nothing here tells a hidden gold question from any other item."""
-    text, subject = project.shown(serving.item.post.text), serving.item.subject
-    context = {"context": reverse("api-context", args=[project.slug, serving.item_id])}
     return {
-        "id": serving.item_id,
-        "text": text,
-        "subject": subject and quoted(subject, text),
-        **(context if project.kind.uses_places else {}),
+        **topic_of(project, serving.item),
         "suggestion": _shown(project, serving, serving.suggestion),
         "model": serving.version.number if serving.version else None,
         "quiz": serving.reason == Reason.QUIZ,

@@ -9,6 +9,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from annotate.site.home import open_home, secret_key
+from annotate.site.tiles import read_tiles
 
 django_stubs_ext.monkeypatch()
 
@@ -30,6 +31,9 @@ CSRF_COOKIE_NAME = "crisismark_csrf"
 # Online search is the operator's choice, and Nominatim's policy asks for a way to reach them.
 NOMINATIM_URL = os.environ.get("CRISISMARK_NOMINATIM_URL", "").strip().rstrip("/")
 NOMINATIM_CONTACT = os.environ.get("CRISISMARK_NOMINATIM_CONTACT", "").strip()
+# Off unless asked for: each request for a tile tells its host where someone is looking.
+TILES_URL, TILES_SOURCE = read_tiles(os.environ.get("CRISISMARK_TILES", ""))
+TILES_CREDIT = os.environ.get("CRISISMARK_TILES_CREDIT", "").strip()
 
 INSTALLED_APPS = [
     "annotate",
@@ -42,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
+    "leaflet",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -80,7 +85,6 @@ TEMPLATES = [
 FORM_RENDERER = "annotate.web.rendering.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
-STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"
 ENCODER_CACHE = HOME / "encoders"

@@ -9,15 +9,16 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from annotate.models import Member, Role
+from annotate.web.editors import allows_tiles, editor_options
 from annotate.web.pages import project_page, show
 from annotate.web.templatetags.pages import markdown
 
 
 @require_safe
 @project_page(Role.ANNOTATOR)
+@allows_tiles
 def label(request: HttpRequest, member: Member) -> HttpResponse:
-    stylesheet = f"css/kinds/{member.project.kind_name}-editor.css"
-    return show(request, member, "label/page.html", setup=_setup(request, member), stylesheet=stylesheet)
+    return show(request, member, "label/page.html", setup=_setup(request, member))
 
 
 @require_safe
@@ -33,8 +34,8 @@ def _setup(request: HttpRequest, member: Member) -> dict[str, Any]:
         "owner": _owner(member),
         "csrf": get_token(request),
         "editor": static(project.kind.editor),
-        "labels": project.labels,
-        "language": project.language,
+        "noun": project.kind.noun,
+        **editor_options(project),
         "guideline": markdown(project.guideline),
         "holdMinutes": project.hold_minutes,
         "addresses": {

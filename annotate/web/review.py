@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.templatetags.static import static
 from django.urls import path, reverse
 
 from annotate.actions import adjudication
@@ -30,6 +31,8 @@ from annotate.queries.review import (
     stamp,
     type_disputes,
 )
+from annotate.queries.topics import topic_of
+from annotate.web.editors import allows_tiles, editor_options
 from annotate.web.pages import project_page, show
 from annotate.web.rulings import ruling
 
@@ -61,6 +64,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @project_page(Role.REVIEWER)
+@allows_tiles
 def review_item(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
     item = member.project.items.filter(pk=item_id).first()
     if item is None:
@@ -143,9 +147,10 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
     text = project.shown(item.post.text)
     suggestion = item.suggestion and project.kind.requote(item.suggestion, text)
     editing: dict[str, Any] = {
-        "labels": project.labels,
-        "language": project.language,
-        "text": text,
+        "editor": static(project.kind.editor),
+        "options": editor_options(project),
+        "topic": topic_of(project, item),
+        "sides": [side.answer for side in found],
         "answer": found[0].answer if found else suggestion,
         "draft": _draft(request, project, text) if refusal else None,
     }

@@ -1,5 +1,6 @@
 /** Decides what is on the screen: the post in hand, an earlier answer, a refused one, a quiz's key, or nothing. */
 
+import { concluded } from "./contract.js";
 import { Courier } from "./courier.js";
 import { Drafts } from "./drafts.js";
 import { History } from "./history.js";
@@ -67,10 +68,12 @@ export class Desk {
 
   /** @param {string} [flag] */
   accept(flag) {
-    if (!this.quiz) return this.#submit(this.editor.answer(), flag);
-    if (!this.quiz.feedback) return;
-    this.quiz = null;
-    this.#moveOn();
+    if (this.quiz?.feedback) {
+      this.quiz = null;
+      return this.#moveOn();
+    }
+    const answer = this.sitting && concluded(this.editor);
+    if (answer) this.#submit(answer, flag);
   }
 
   /** @param {string} [flag] */
@@ -188,7 +191,7 @@ export class Desk {
     if (!shown) {
       this.queue = items;
       if (!this.sitting) this.#moveOn();
-      return;
+      return this.#prepare();
     }
     // The post on screen stays even if its hold has lapsed: a late answer is still kept.
     const again = items.find((item) => item.id === shown.id) ?? shown;
@@ -198,6 +201,11 @@ export class Desk {
       this.keepDraft();
       this.#open(firstSitting(again));
     }
+    this.#prepare();
+  }
+
+  #prepare() {
+    for (const item of this.queue) this.editor.prepare?.(item);
   }
 
   #moveOn() {
@@ -216,12 +224,12 @@ export class Desk {
     this.sitting = sitting;
     this.remark = "";
     if (sitting) {
-      const { text } = sitting.item;
-      const suggestion = sitting.answer ? null : sitting.item.suggestion;
+      const { item } = sitting;
+      const suggestion = sitting.answer ? null : item.suggestion;
       const draft = this.drafts.find(sitting);
-      this.editor.show({ text, answer: sitting.answer ?? suggestion, suggestion });
+      this.editor.show({ ...item, answer: sitting.answer ?? suggestion, suggestion });
       this.#untouched = JSON.stringify(this.editor.answer());
-      if (draft?.answer) this.editor.show({ text, answer: draft.answer, suggestion });
+      if (draft?.answer) this.editor.show({ ...item, answer: draft.answer, suggestion });
       this.stopwatch.restart(draft?.seconds ?? seconds);
     }
     this.page.render();

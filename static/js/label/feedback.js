@@ -39,7 +39,7 @@ export class FeedbackPanel {
     const sides = { given: { answer: quiz.answer, against: key }, right: { answer: key, against: quiz.answer } };
     for (const [id, side] of Object.entries(sides)) {
       const view = this.kind.mount(part(id), { labels, language, readOnly: true });
-      view.show({ text: quiz.item.text, ...side });
+      view.show({ ...quiz.item, suggestion: null, ...side });
       this.#views.push(view);
     }
     const differences = this.kind.differences(quiz.answer, key, labels);

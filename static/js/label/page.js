@@ -6,7 +6,7 @@ import { FeedbackPanel } from "./feedback.js";
 import { belongsToControl, chord } from "./keys.js";
 import { flagDialog, guidelinePanel, keySheet } from "./panels.js";
 import { render } from "./screen.js";
-import { Server } from "./server.js";
+import { Server, asker } from "./server.js";
 import { followProject } from "./status.js";
 
 const server = new Server(JSON.parse(part("setup").textContent ?? ""));
@@ -41,13 +41,13 @@ const COMMANDS = {
 const UNREPEATABLE = [COMMANDS.accept, COMMANDS.skip, COMMANDS.discard];
 
 function mountEditor() {
-  const { labels, language } = server.setup;
+  const { labels, language, searches } = server.setup;
   function onChange() {
     desk.keepDraft();
     desk.remark = "";
     desk.page.render();
   }
-  return kind.mount(part("editor"), { labels, language, onChange });
+  return kind.mount(part("editor"), { labels, language, searches, ask: asker(() => server.setup.csrf), onChange });
 }
 
 function applySettings() {
@@ -63,6 +63,7 @@ function onKey(event) {
   const pressed = chord(event);
   if (event.repeat && pressed === "Enter") event.preventDefault();
   if (event.defaultPrevented || document.querySelector("dialog[open]") || belongsToControl(event)) return;
+  if (desk.sitting && desk.editor.busy?.()) return void desk.editor.key(event);
   const command = Object.values(COMMANDS).find((one) => one.chord === pressed);
   if (command) {
     event.preventDefault();

@@ -65,7 +65,7 @@ function about({ sitting, quiz, edited }, kind) {
     return sitting.answer ? "Your earlier answer." : "You skipped this post.";
   }
   const { suggestion, quiz: marked } = sitting.item;
-  const offer = suggestion ? kind.describeSuggestion(suggestion) : "Nothing was pre-marked: label this one yourself.";
+  const offer = suggestion ? kind.describeSuggestion(suggestion) : kind.UNAIDED;
   return marked ? `${offer} You will see the key next.` : offer;
 }
 
@@ -80,10 +80,10 @@ function renderActions(desk) {
 }
 
 /** @param {Desk} desk */
-function renderProgress({ progress }) {
+function renderProgress({ progress, server }) {
   if (!progress) return;
   write("mine", `${count(progress.mine, "answer")} by you`);
-  write("decided", `${NUMBER.format(progress.decided)} of ${count(progress.items, "post")} decided`);
+  write("decided", `${NUMBER.format(progress.decided)} of ${count(progress.items, server.setup.noun)} decided`);
   Object.assign(part("progress"), { max: progress.items || 1, value: progress.decided });
 }
 

@@ -1,20 +1,22 @@
 /** Calls the API, and tells an answer that was refused from one that should be sent again. */
 
-/** @import {Answer, Label} from "./contract.js" */
+/** @import {Answer, Ask, Label, Options, Topic} from "./contract.js" */
 
 /**
  * @typedef {object} Setup
  * @property {string} owner Names this installation, project and person.
  * @property {string} csrf
  * @property {string} editor
+ * @property {string} noun What an item is called.
  * @property {Label[]} labels
+ * @property {Options["searches"]} searches
  * @property {string} language
  * @property {string} guideline HTML, which the server made from Markdown with markup escaped.
  * @property {number} holdMinutes
  * @property {Record<"setup" | "project" | "next" | "answers", string>} addresses
  */
 
-/** @typedef {{id: number, text: string, suggestion: Answer | null, model: number | null, quiz: boolean}} Item */
+/** @typedef {Topic & {id: number, suggestion: Answer | null, model: number | null, quiz: boolean}} Item */
 /** @typedef {{item: Item, answer: Answer | null, flag: string, revision: number}} Answered */
 /** @typedef {{items: number, decided: number, mine: number}} Progress */
 /** @typedef {{items: Item[], waiting: string, progress: Progress}} Hand */
@@ -57,12 +59,7 @@ export class Server {
    * @param {object} content
    */
   async post(name, content) {
-    const send = () =>
-      exchange(this.setup.addresses[name], {
-        method: "POST",
-        headers: { "Content-Type": "application/json", "X-CSRFToken": this.setup.csrf },
-        body: JSON.stringify(content),
-      });
+    const send = () => exchange(this.setup.addresses[name], posting(content, this.setup.csrf));
     let reply = await send();
     if (reply.status === 403 || reply.status === 404) {
       await this.refresh();
@@ -80,6 +77,27 @@ export class Server {
     if (setup.owner !== this.setup.owner) throw new SignedOut("Someone else has signed in to this browser.");
     this.setup = setup;
   }
+}
+
+/**
+ * @param {() => string} csrf
+ * @returns {Ask}
+ */
+export function asker(csrf) {
+  return async (address, content) => {
+    const { status, body } = await exchange(address, content ? posting(content, csrf()) : {});
+    if (status === 200) return body;
+    throw typeof body?.detail === "string" ? new Outage(body.detail) : failure(status);
+  };
+}
+
+/**
+ * @param {object} content
+ * @param {string} csrf
+ */
+function posting(content, csrf) {
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
+  return { method: "POST", headers, body: JSON.stringify(content) };
 }
 
 /**

@@ -1,9 +1,19 @@
 /** Swaps the answers for the kind's editor, in which a reviewer gives their own. */
 
+import { concluded } from "../label/contract.js";
 import { chord } from "../label/keys.js";
+import { asker } from "../label/server.js";
 
-/** @import {Answer, Editor, EditorModule, Label} from "../label/contract.js" */
-/** @typedef {{labels: Label[], language: string, text: string, answer: Answer | null, draft: Answer | null}} Post */
+/** @import {Answer, Editor, EditorModule, Options, Topic} from "../label/contract.js" */
+/**
+ * @typedef {object} Case
+ * @property {string} editor The module's address.
+ * @property {Options} options
+ * @property {Topic} topic
+ * @property {Answer[]} sides
+ * @property {Answer | null} answer Where an edit starts.
+ * @property {Answer | null} draft
+ */
 
 /** @param {string} selector */
 function find(selector) {
@@ -13,23 +23,27 @@ function find(selector) {
 export class Editing {
   /** @type {Editor | null} */
   #editor = null;
-  /** @type {Post} */
-  #post = JSON.parse(find("#editing-data").textContent ?? "");
-  /** @type {Promise<EditorModule>} */
+  #post;
   #module;
   #panel;
 
-  /** @param {HTMLElement} panel */
-  constructor(panel) {
+  /**
+   * @param {HTMLElement} panel
+   * @param {Case} post
+   * @param {Promise<EditorModule>} module
+   */
+  constructor(panel, post, module) {
     this.#panel = panel;
-    this.#module = import(panel.dataset.editor ?? "");
+    this.#post = post;
+    this.#module = module;
     for (const button of document.querySelectorAll("[data-edit]")) {
       const start = button.getAttribute("data-edit");
       button.addEventListener("click", () => this.#begin(start ? JSON.parse(start) : this.#post.answer));
     }
     find("#cancel").addEventListener("click", () => this.#show(false));
     find("#save").addEventListener("click", (event) => {
-      if (this.#editor) find("#save").value = JSON.stringify(this.#editor.answer());
+      const answer = this.#editor && concluded(this.#editor);
+      if (answer) find("#save").value = JSON.stringify(answer);
       else event.preventDefault();
     });
     if (this.#post.draft) this.#begin(this.#post.draft, true);
@@ -54,10 +68,11 @@ export class Editing {
     // At once, so that a digit typed while the editor loads does not take an answer.
     this.#show(true);
     find("#choosing").hidden = !compare;
-    const { labels, language, text } = this.#post;
+    const { options, topic } = this.#post;
+    const ask = asker(() => find("[name=csrfmiddlewaretoken]").value);
     const { mount } = await this.#module;
-    this.#editor ??= mount(find("#editor"), { labels, language });
-    this.#editor.show({ text, answer });
+    this.#editor ??= mount(find("#editor"), { ...options, ask });
+    this.#editor.show({ ...topic, answer });
     this.#editor.focus();
   }
 

@@ -1,14 +1,26 @@
 /** Gives the review pages their keys: each one presses the control whose `data-key` names it. */
 
+import { part } from "../label/elements.js";
 import { belongsToControl, chord } from "../label/keys.js";
 import { Editing } from "./editing.js";
 
-const panel = document.getElementById("editing");
-const editing = panel && new Editing(panel);
+const editing = openCase();
+
+/** Nothing on a page with no item, or for someone who may not decide it. */
+function openCase() {
+  /** @type {import("./editing.js").Case | null} */
+  const post = JSON.parse(document.getElementById("editing-data")?.textContent ?? "null");
+  if (!post) return null;
+  /** @type {Promise<import("../label/contract.js").EditorModule>} */
+  const module = import(post.editor);
+  void module.then(({ overview }) => overview?.(part("overview"), post.sides));
+  const panel = document.getElementById("editing");
+  return panel && new Editing(panel, post, module);
+}
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target instanceof HTMLTextAreaElement) return event.target.blur();
-  if (belongsToControl(event)) return;
+  if (event.defaultPrevented || belongsToControl(event)) return;
   if (editing?.open) return editing.key(event);
   const control = document.querySelector(`[data-key="${CSS.escape(chord(event))}"]`);
   if (!(control instanceof HTMLElement)) return;

@@ -11,7 +11,7 @@ import { Passage, coincide } from "./passage.js";
 import { followPointer } from "./pointer.js";
 import { spansOf } from "./wording.js";
 
-export { KEYS, describeSuggestion, differences } from "./wording.js";
+export { KEYS, UNAIDED, describeSuggestion, differences } from "./wording.js";
 
 /** @import {Answer, Editor, Options, Showing} from "../../label/contract.js" */
 /** @import {Mark, Span} from "./marking.js" */
@@ -29,9 +29,10 @@ const HINTS = {
 /**
  * @param {HTMLElement} root
  * @param {Options} options
+ * @param {number[]} fontSizes To fit the post with, in rem and largest first. With none, the stylesheet decides.
  * @returns {Editor}
  */
-export function mount(root, { labels, language, onChange, readOnly = false }) {
+export function mount(root, { labels, language, onChange, readOnly = false }, fontSizes = readOnly ? [] : SIZES) {
   const palette = new Palette(labels, choose);
   const frame = Object.assign(element("div", "passage"), { translate: false });
   const layer = Object.assign(element("div", "marks"), { ariaHidden: "true" });
@@ -87,7 +88,7 @@ export function mount(root, { labels, language, onChange, readOnly = false }) {
 
   function layOut() {
     layer.replaceChildren();
-    for (const size of readOnly ? [] : SIZES) {
+    for (const size of fontSizes) {
       frame.style.fontSize = `${size}rem`;
       if (stage.scrollHeight <= stage.clientHeight) break;
     }

@@ -22,6 +22,8 @@ export const KEYS = [
   [["Shift-click"], "Stretch the mark to a word, as its handles do"],
 ];
 
+export const UNAIDED = "Nothing was pre-marked: label this one yourself.";
+
 /**
  * @param {Answer | null | undefined} answer
  * @returns {Quoted[]}

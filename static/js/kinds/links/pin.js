@@ -1,0 +1,116 @@
+/** Drops a named pin, by mouse or by keys alone. */
+
+import { element } from "../../label/elements.js";
+import { chord } from "../../label/keys.js";
+import { nearest } from "../../map/boxes.js";
+import { composing, control } from "./controls.js";
+
+/** @import {Bench} from "./bench.js" */
+/** @import {Spot} from "../../map/boxes.js" */
+
+// In pixels.
+const STEP = { "": 8, "Shift+": 60 };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const POSITION = /^\s*([+-]?\d+(?:\.\d+)?)°?\s*([NS])?\s*[,;،\s]\s*([+-]?\d+(?:\.\d+)?)°?\s*([EW])?\s*$/i;
+
+export class PinPane {
+  name = Object.assign(element("input", ""), { type: "text", dir: "auto", maxLength: 200, autocomplete: "off" });
+  position = Object.assign(element("input", ""), { type: "text", dir: "ltr", autocomplete: "off" });
+
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.bench = bench;
+    const cancel = () => {
+      bench.focus();
+      bench.leave();
+    };
+    const drop = () => this.finish() && cancel();
+    this.ends = { Enter: drop, Escape: cancel };
+    this.element = element(
+      "div",
+      "pane pinning",
+      element("p", "news", "Click the map, or move the pin with the arrows (Shift for long steps). Type to name it."),
+      element("label", "", "Name", this.name),
+      element("label", "", "Latitude, longitude", this.position),
+      element("div", "row", control("Drop the pin", "Enter", drop, "primary"), control("Cancel", "Esc", cancel, "")),
+    );
+    this.position.oninput = () => this.#follow();
+    for (const field of [this.name, this.position]) {
+      field.onkeydown = (event) => {
+        const pressed = chord(event);
+        if (composing(event) || (pressed !== "Enter" && pressed !== "Escape")) return;
+        event.preventDefault();
+        this.ends[pressed]();
+      };
+    }
+  }
+
+  /** Null while the field holds no position. @returns {Spot | null} */
+  get spot() {
+    const [, north, southern = "", east, western = ""] = this.position.value.match(POSITION) ?? [];
+    const lat = Number(north) * (/s/i.test(southern) ? -1 : 1);
+    const lon = Number(east) * (/w/i.test(western) ? -1 : 1);
+    return Math.abs(lat) <= 90 && Math.abs(lon) <= 180 ? { lat, lon } : null;
+  }
+
+  /** With no place to start from the position stays empty, so that nobody pins the middle of the map unawares. */
+  open() {
+    const { place, mention } = this.bench.linking.link;
+    this.name.value = place?.source === "pin" ? place.name : mention.text;
+    this.position.value = place ? `${place.lat}, ${place.lon}` : "";
+  }
+
+  /** @param {import("leaflet").LatLng} point */
+  put(point) {
+    const { lat, lng } = point.wrap();
+    this.position.value = `${lat.toFixed(5)}, ${lng.toFixed(5)}`;
+    this.#follow();
+  }
+
+  render() {
+    this.position.ariaInvalid = String(!!this.position.value && !this.spot);
+  }
+
+  commands() {
+    const { map } = this.bench.chart;
+    const { spot } = this;
+    const from = spot ? L.latLng(spot.lat, spot.lon) : map.getCenter();
+    const zoom = (/** @type {number} */ by) => () => void map.setView(from, map.getZoom() + by, { animate: false });
+    const moves = Object.entries(ARROWS).flatMap(([arrow, way]) =>
+      Object.entries(STEP).map(([held, step]) => {
+        return [held + arrow, () => this.put(map.unproject(map.project(from).add([way[0] * step, way[1] * step])))];
+      }),
+    );
+    return { ...Object.fromEntries(moves), ...this.ends, "-": zoom(-1), "=": zoom(1), "Shift+=": zoom(1) };
+  }
+
+  /** @param {KeyboardEvent} event */
+  capture(event) {
+    const typing = [...event.key].length === 1 || ["Backspace", "Process", "Dead"].includes(event.key);
+    if (typing && !event.ctrlKey && !event.metaKey) {
+      this.name.focus();
+      this.name.select();
+    }
+    return false;
+  }
+
+  finish() {
+    const [name, spot] = [this.name.value.trim(), this.spot];
+    if (!name || !spot) {
+      this.bench.complain(name ? "Put the pin on the map, or give its position as in 10.108, 76.352." : "Name the pin.");
+      return false;
+    }
+    const { type } = this.bench.linking.link.mention;
+    // The server gives a pin its own id. This one only tells two pins apart here.
+    const place = { id: `pin:${spot.lat},${spot.lon}`, name, address: name, type, ...spot, bbox: null, source: "pin" };
+    this.bench.linking.edit({ place, reason: null });
+    return true;
+  }
+
+  #follow() {
+    const { map } = this.bench.chart;
+    const { spot } = this;
+    this.bench.render();
+    if (spot) map.panInside(nearest(spot, map.getCenter().lng), { padding: [40, 60], animate: false });
+  }
+}

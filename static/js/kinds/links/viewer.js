@@ -1,0 +1,57 @@
+/** Links that are only read: a quiz's answer and key, and rival answers on one map. */
+
+import { element } from "../../label/elements.js";
+import { kilometresApart } from "../../map/boxes.js";
+import { Chart } from "./chart.js";
+import { Post } from "./post.js";
+import { distance, verdictOf } from "./wording.js";
+
+/** @import {Answer, Editor, EditorModule, Options} from "../../label/contract.js" */
+
+// The wheel is left to the page, which scrolls.
+const STILL = { scrollWheelZoom: false };
+
+/**
+ * @param {HTMLElement} root
+ * @param {Options} options
+ * @returns {Editor}
+ */
+export function mountViewer(root, options) {
+  const [post, chart, verdict] = [new Post(options), new Chart(STILL), element("p", "verdict")];
+  const whole = element("div", "links read-only", post.element, verdict, chart.element);
+  /** @type {Answer} */
+  let shown = {};
+  root.replaceChildren(whole);
+  return {
+    show({ text, subject, answer, against }) {
+      shown = answer ?? {};
+      post.show(text, shown.mention ?? subject, shown.added ?? []);
+      verdict.textContent = `→ ${verdictOf(shown) || "skipped"}`;
+      chart.element.hidden = !shown.place;
+      chart.draw({ flags: shown.place ? [{ place: shown.place, sign: "✓", look: "picked" }] : [] });
+      chart.frame([shown.place, against?.place].filter(Boolean));
+    },
+    answer: () => shown,
+    key: () => false,
+    focus() {},
+    destroy() {
+      post.view.destroy();
+      chart.destroy();
+      whole.remove();
+    },
+  };
+}
+
+/** @type {NonNullable<EditorModule["overview"]>} */
+export function overview(root, answers) {
+  const flags = answers.flatMap(({ place }, index) => (place ? [{ place, sign: `${index + 1}`, look: "picked" }] : []));
+  if (!flags.length) return;
+  const [first, ...rest] = flags;
+  const gaps = rest.map(({ place, sign }) => {
+    return `Answers ${first.sign} and ${sign} are ${distance(kilometresApart(first.place, place))} apart.`;
+  });
+  const chart = new Chart(STILL);
+  root.replaceChildren(element("div", "links read-only rivals", chart.element, element("p", "help", gaps.join(" "))));
+  chart.draw({ flags });
+  chart.frame(flags.map((flag) => flag.place));
+}
