@@ -11,7 +11,7 @@ def send_back(project: Project, item: Item, member: Member | None, answer: Answe
     if not rule or not item.fed or not project.feed:
         return
     item.sent_back.filter(made_by=member, open=True).delete()
-    fixes = rule.fixes(answer, item.subject) if answer else []
+    fixes = rule.fixes(answer, item.span) if answer else []
     marked = items_of(project.feed, [item.post_id]).select_related("decision").first() if fixes else None
     if marked is None:
         return

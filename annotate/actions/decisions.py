@@ -72,7 +72,7 @@ def settle_around(
         follow_pins(project, current, outcome.decision)
     # Where a feed marked the item, mentions that it missed go back there, and arrive once a reviewer has taken them.
     if (rule := project.kind.feed_rule) and replaced and outcome.decision and not item.fed:
-        missed = [fix.new for fix in rule.fixes(outcome.decision.answer, item.subject) if fix.old is None]
+        missed = [fix.new for fix in rule.fixes(outcome.decision.answer, item.span) if fix.old is None]
         if missed:
             add_mentions(project, {item.post: missed})
 

@@ -95,7 +95,7 @@ def _reconcile(project: Project, items: Sequence[Item], subjects: Sequence[Subje
 def _fixed_keys(project: Project, item: Item) -> set[str]:
     rule = project.kind.feed_rule
     answers = list(Decision.objects.filter(item=item).values_list("answer", flat=True)) or opinions_on(item)
-    return {key_of(fix.new) for answer in answers if rule for fix in rule.fixes(answer, item.subject) if fix.old}
+    return {key_of(fix.new) for answer in answers if rule for fix in rule.fixes(answer, item.span) if fix.old}
 
 
 def _restate(project: Project, item: Item, subject: Subject) -> None:

@@ -60,7 +60,7 @@ def spread(project: Project, source: Item, after: int = 0) -> int | None:
         new = None
         if offer and item.pk not in offer.exceptions and offer.suits(item):
             contested = old is None and any(_contests(project, other, offer, item) for other in others)
-            new = None if contested else offer.rule.copy(offer.answer, item.subject)
+            new = None if contested else offer.rule.copy(offer.answer, item.span)
         if new != old:
             changes[item] = new
     _store(project, source, changes)
@@ -93,7 +93,7 @@ def _at_rest(project: Project, item: Item) -> Item.Sharing:
     if not rule or item.state in (Item.State.FRESH, Item.State.DECIDED) or item.apart or item.withdrawn:
         return Item.Sharing.NONE
     held = item.holds.filter(expires_at__isnull=False).exclude(reason__in=CHECKS).exists()
-    awaited = held or any(rule.exceptions(answer, item.subject) is not None for answer in opinions_on(item))
+    awaited = held or any(rule.exceptions(answer, item.span) is not None for answer in opinions_on(item))
     return Item.Sharing.AWAITED if awaited else Item.Sharing.NONE
 
 

@@ -32,7 +32,7 @@ def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
     version = project.versions.order_by("-number").first()
     if version and dice.random() >= project.audit_share:
         kind = project.kind
-        right, wrong = kind.disguise(kind.tidy(item.decision.answer), item.subject), None
+        right, wrong = kind.disguise(kind.tidy(item.decision.answer), item.span), None
         if dice.random() < TRAP_SHARE:
             rivals = Finder(project, item).candidates() if kind.uses_places else []
             wrong = kind.spoil(right, item.post.text, project.codes, dice, rivals)

@@ -3,6 +3,7 @@
 from django.db import models
 from django.db.models import Q
 
+from annotate.kinds.base import Subject
 from annotate.models.people import Member
 from annotate.models.posts import Post
 from annotate.models.projects import Project
@@ -82,6 +83,11 @@ class Item(models.Model):
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
             models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
         ]
+
+    @property
+    def span(self) -> Subject:
+        """`subject`, but empty for a whole post."""
+        return self.subject or {}
 
 
 class Serving(models.Model):

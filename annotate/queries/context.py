@@ -20,7 +20,9 @@ NAMESAKES_SHOWN = 100
 def item_in_view(member: Member, item_id: int) -> tuple[Item, Hold | Annotation | None]:
     """The item, and how it was put before the member. Only a reviewer sees one that never was."""
     item = member.project.items.select_related("post").filter(pk=item_id).first() if item_id < 2**63 else None
-    serving = item and (item.holds.filter(member=member).first() or item.annotations.filter(member=member).first())
+    serving = (
+        (item.holds.filter(member=member).first() or item.annotations.filter(member=member).first()) if item else None
+    )
     if item is None or not (serving or member.is_reviewer):
         raise NotFound(f"You have no item {item_id}.")
     return item, serving
@@ -37,10 +39,10 @@ def context_of(member: Member, item_id: int) -> dict[str, Any]:
         "candidates": _candidates(finder, item, serving),
         "thread": [{"text": project.shown(post.text), "this": post.pk == item.post_id} for post in thread],
         "others": [
-            {**quoted(other.subject, text), "place": _place_of(finder, member, serving, other)} for other in others
+            {**quoted(other.span, text), "place": _place_of(finder, member, serving, other)} for other in others
         ],
         "area": finder.area,
-        "features": absent_features(text, item.subject, [other.subject for other in others], bool(thread)),
+        "features": absent_features(text, item.span, [other.span for other in others], bool(thread)),
         "judge": project.judge_features,
         "namesakes": _namesakes(member, item),
         "complete": finder.gazetteer.complete,
@@ -73,20 +75,22 @@ def _thread(post: Post) -> list[Post]:
 
 def _others(item: Item) -> Sequence[Item]:
     siblings = [other for other in item.post.items.all() if other.project_id == item.project_id and not other.withdrawn]
-    by_offsets = {(other.subject["start"], other.subject["end"]): other for other in reversed(siblings)}
-    by_offsets.pop((item.subject["start"], item.subject["end"]), None)
+    by_offsets = {(other.span["start"], other.span["end"]): other for other in reversed(siblings)}
+    by_offsets.pop((item.span["start"], item.span["end"]), None)
     return [by_offsets[offsets] for offsets in sorted(by_offsets)][:MOST_OTHERS]
 
 
 def _place_of(finder: Finder, member: Member, serving: Hold | Annotation | None, other: Item) -> Place | None:
     """The member's own link, or else a guess. A reviewer who is not labelling the item sees the decision."""
     decision = Decision.objects.filter(item=other).first()
-    own = member.annotations.filter(item__in=[other.pk, decision and decision.source_id], answer__isnull=False).first()
+    own = member.annotations.filter(
+        item__in=[other.pk, decision.source_id if decision else None], answer__isnull=False
+    ).first()
     answer: Answer | None = own.answer if own else None
     if decision and serving is None:
         answer = decision.answer
     if answer is None and (serving is None or (serving.suggestion is not None and not other.audit)):
-        answer = other.suggestion or {"place": finder.likeliest(other.subject)}
+        answer = other.suggestion or {"place": finder.likeliest(other.span)}
     return answer["place"] if answer else None
 
 
@@ -97,7 +101,7 @@ def _namesakes(member: Member, item: Item) -> dict[str, Any]:
     reach = within_reach(item)
     rows = []
     for other in reach.select_related("post").defer("options")[:NAMESAKES_SHOWN]:
-        offsets = {edge: other.subject[edge] for edge in ("start", "end")}
+        offsets = {edge: other.span[edge] for edge in ("start", "end")}
         doubtful = rule.doubtful(namesake(item), None, namesake(other))
         rows.append({"id": other.pk, "text": project.shown(other.post.text), **offsets, "doubtful": doubtful})
     return {"count": reach.count() if len(rows) == NAMESAKES_SHOWN else len(rows), "items": rows}

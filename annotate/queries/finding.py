@@ -8,7 +8,7 @@ from annotate.kinds.links.places import PIN
 from annotate.models import Item, OnlineReply, Project, ProjectPlace
 from annotate.queries.areas import area_of
 from annotate.queries.gazetteer.search import Gazetteer
-from learning.links.place import Place, point_of
+from learning.links.place import Place, Whereabouts, point_of
 
 _SURE = 0.9
 
@@ -19,14 +19,14 @@ class Finder:
     def __init__(self, project: Project, item: Item | None) -> None:
         self._project, self._item = project, item
         self.gazetteer = Gazetteer(project, wait=False)
-        self.area, self._near = area_of(project, item.post.event_id) if item else (None, [])
+        self.area, self._near = area_of(project, item.post.event_id) if item else Whereabouts(None, [])
 
     def search(self, text: str) -> list[Place]:
         return [match.place for match in self.gazetteer.search(text, self._near[::-1], self.area)]
 
     def candidates(self) -> list[Place]:
         """For the item's own words, in an order that no model has touched."""
-        return self.search(self._words(self._item.subject)) if self._item else []
+        return self.search(self._words(self._item.span)) if self._item else []
 
     def likeliest(self, subject: Subject) -> Place | None:
         """For another mention in the item's post."""

@@ -26,25 +26,25 @@ class Offer:
 
 
 def namesake(item: Item) -> Namesake:
-    return Namesake(item.subject, item.suggestion)
+    return Namesake(item.span, item.suggestion)
 
 
 def offer_of(project: Project, item: Item) -> Offer | None:
     rule = project.kind.share_rule
     answer = Decision.objects.filter(item=item).values_list("answer", flat=True).first()
-    if not rule or not answer or item.apart or (left_out := rule.exceptions(answer, item.subject)) is None:
+    if not rule or not answer or item.apart or (left_out := rule.exceptions(answer, item.span)) is None:
         return None
     # A reviewer takes one person's answer for all who agreed with it, and each of them may have left some out.
     exceptions = set(left_out)
     for opinion in opinions_on(item):
         if project.kind.compare(opinion, answer).identical:
-            exceptions.update(rule.exceptions(opinion, item.subject) or ())
+            exceptions.update(rule.exceptions(opinion, item.span) or ())
     return Offer(rule, item, answer, exceptions)
 
 
 def opinions_on(item: Item) -> list[Answer]:
-    counted = item.annotations.filter(answer__isnull=False, member__excluded=False).exclude(reason__in=CHECKS)
-    return list(counted.values_list("answer", flat=True))
+    counted = item.annotations.filter(member__excluded=False).exclude(reason__in=CHECKS)
+    return [answer for answer in counted.values_list("answer", flat=True) if answer]
 
 
 def within_reach(source: Item) -> QuerySet[Item]:

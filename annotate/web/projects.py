@@ -42,9 +42,14 @@ class EventForm(forms.Form):
         return onset and onset.replace(tzinfo=None)
 
 
+def _kinds() -> list[tuple[str, str]]:
+    """Those that start from posts come first, since the others build on them."""
+    return [(name, kind.title) for name, kind in sorted(all_kinds().items(), key=lambda each: each[1].fed_by)]
+
+
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200)
-    kind = forms.ChoiceField(choices=lambda: [(name, kind.title) for name, kind in all_kinds().items()])
+    kind = forms.ChoiceField(choices=_kinds)
     language = forms.ChoiceField(label="Language of the posts", choices=Project.Language.choices)
     event = forms.ModelChoiceField(
         Event.objects.none(),

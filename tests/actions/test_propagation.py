@@ -15,6 +15,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.agreement import Slices
 from annotate.queries.dashboard import summarise
 from annotate.queries.review import stamp
+from tests.linked_files import run, town, write_posts
 from tests.linking import (
     FAR_QUOLM,
     QUOLM,
@@ -64,6 +65,20 @@ def test_one_answer_settles_a_name_in_its_event_less_the_exceptions(project, ite
     follower = Decision.objects.get(item=spelt[0])
     assert (follower.source, follower.answer) == (items[0], link(spelt[0]))
     assert summarise(Slices(project)).annotations == 1
+
+
+def test_the_forecast_counts_names(project, items):
+    add_named(project, "Zel is dry", names=["Zel"])
+    assert summarise(Slices(project)).outlook.answers_left == 2
+
+
+def test_an_imported_link_takes_the_place_of_a_propagated_one(project, ana, tmp_path):
+    posts = tmp_path / "posts.jsonl"
+    run("import_posts", "links", write_posts(posts, "[Quolmwick] is flooded", "[Quolmwick] is dry"))
+    link_next(ana, share=SHARED)
+    far = town("Quolmwick", 45, -93)
+    run("import_posts", "links", write_posts(posts, ("[Quolmwick] is flooded", far), ("[Quolmwick] is dry", far)))
+    assert sorted(method for method, _ in decided(project.items.all())) == ["imported", "single"]
 
 
 def test_an_answer_that_is_not_shared_settles_only_its_own_mention(items, ana):
