@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from django.db.models import QuerySet
 
 from annotate.actions.bulk import insert_rows
-from annotate.actions.locking import Turns, writing
+from annotate.actions.locking import Turns, wake_model, writing
 from annotate.errors import NotFound, Refused
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.places.entries import Entry
@@ -84,6 +84,7 @@ def load_places(
     if not report.added + report.known:
         first = "".join(f" The first fault is in {report.unit} {at}: {cause}" for at, cause in report.faults[:1])
         raise Refused(f"It holds no places.{first}")
+    _tell_model(project)
     return report
 
 
@@ -118,7 +119,14 @@ def remove_source(actor: Actor, project: Project, name: str) -> int:
                 rows.filter(pk__in=ids).delete()
     with writing(project):
         source.delete()
+    _tell_model(project)
     return source.place_count
+
+
+def _tell_model(project: Project) -> None:
+    project.refresh_from_db(fields=["item_count"])
+    if project.kind.uses_places and project.item_count:
+        wake_model(project)
 
 
 def store_entries(project: Project, name: str, title: str, entries: Iterator[Entry]) -> int:

@@ -43,11 +43,14 @@ def model_status(member: Member) -> ModelStatus:
         message = f"The model failed, so there are no new suggestions ({cause}). {meanwhile}"
         return ModelStatus(state="failed", version=number, message=message)
     if not project.item_count:
-        return ModelStatus(state="idle", version=number, message="The model starts when there are posts.")
+        return ModelStatus(
+            state="idle", version=number, message=f"The model starts when there are {project.kind.noun}s."
+        )
     if version is None:
-        message = "The model is starting. The first time, it is downloaded, which can take a few minutes."
+        first = "the built-in places are indexed" if project.kind.uses_places else "it is downloaded"
+        message = f"The model is starting. The first time, {first}, which can take a few minutes."
         return ModelStatus(state="starting", version=None, message=message)
-    learned = f"learned from {version.examples:,} posts" if version.examples else "pretrained"
+    learned = f"learned from {version.examples:,} {project.kind.noun}s" if version.examples else "pretrained"
     return ModelStatus(state="ready", version=number, message=f"Model {number}, {learned}")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotate.actions.models import publish_areas
 from annotate.jobs.running import Attempt
-from annotate.models import ModelVersion, Project
+from annotate.models import ModelVersion, PlaceSource, Project
 from annotate.queries.gazetteer.search import Gazetteer
 from annotate.queries.labels import labels_since
 from annotate.queries.questions import fresh_counts, subjects_after
@@ -13,12 +13,14 @@ from annotate.tasks import fine_tune
 from learning.links.briefed import Briefed
 from learning.protocol import Excerpt, Learner
 
+Sources = dict[int, PlaceSource]
+_FEW = 10
+
 
 class Briefing:
     def __init__(self, learner: Briefed) -> None:
         self.learner = learner
-        self._sources: object = None
-        self._place_count = 0
+        self._sources: Sources | None = None
         self._reranker: Path | None = None
         self._last_item = 0
         self._read = 0
@@ -33,7 +35,7 @@ class Briefing:
     def update(self, project: Project, event: str | None = None) -> bool:
         """Tells what is new, of one event's items or of all. Says whether earlier suggestions should be made again."""
         first = self._sources is None
-        outdated = self._follow_places(project)
+        outdated = self._follow_places(project) | self._follow_reranker(project)
         if observed := list(subjects_after(project, self._last_item, event)):
             self.learner.observe(excerpt for _, excerpt in observed)
             self._last_item = observed[-1][0]
@@ -60,13 +62,34 @@ class Briefing:
         fine_tune.ask_if_due(attempt.project, version.examples)
 
     def _follow_places(self, project: Project) -> bool:
-        sources = list(project.place_sources.values_list("pk", "changed_at", "place_count"))
-        place_count, reranker = sum(count for _, _, count in sources), fine_tune.latest(project)
-        # An answer can bring one place, such as a pin, which is no reason to work everything out again.
-        much = abs(place_count - self._place_count) > 1
-        if sources != self._sources:
-            self.learner.use(Gazetteer(project), relocate=much)
-        if retuned := reranker != self._reranker:
-            self.learner.rerank_with(reranker)
-        self._sources, self._place_count, self._reranker = sources, place_count, reranker
-        return much or retuned
+        """Says whether they changed by more than answers bring, such as a pin, after which little needs redoing."""
+        sources = {source.pk: source for source in project.place_sources.all()}
+        was, self._sources = self._sources, sources
+        if was is not None and _stamps(was) == _stamps(sources):
+            return False
+        added = [] if was is None else _few_added(was, sources)
+        self.learner.use(Gazetteer(project), added)
+        return not added
+
+    def _follow_reranker(self, project: Project) -> bool:
+        was, self._reranker = self._reranker, fine_tune.latest(project)
+        if self._reranker != was:
+            self.learner.rerank_with(self._reranker)
+        return self._reranker != was
+
+
+def _stamps(sources: Sources) -> dict[int, object]:
+    return {pk: (source.changed_at, source.place_count) for pk, source in sources.items()}
+
+
+def _few_added(was: Sources, now: Sources) -> list[str]:
+    """The names of the new places, if a few more in one of the same sources are the only change."""
+    before, after = _stamps(was), _stamps(now)
+    changed = [pk for pk in after if before.get(pk) != after[pk]]
+    if before.keys() != after.keys() or len(changed) != 1:
+        return []
+    source = now[changed[0]]
+    gain = source.place_count - was[source.pk].place_count
+    return (
+        list(source.places.order_by("-pk").values_list("snapshot__name", flat=True)[:gain]) if 0 < gain <= _FEW else []
+    )

@@ -39,6 +39,6 @@ def read_examples(path: Path, kind_name: str, on_fault: Callable[[str], object] 
     if not examples:
         raise Refused(f"{path}: No post in it has {kind_name} labels.")
     if on_fault and len(examples) < len(items):
-        noun = "mention" if has_parts(kind_name) else "post"
+        noun = get_kind(kind_name).noun
         on_fault(f"{path}: {len(items) - len(examples):,} of {len(items):,} {noun}s have no usable labels.")
     return examples

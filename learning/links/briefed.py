@@ -1,6 +1,6 @@
 """What a learner that links names must be told besides its examples."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -13,8 +13,8 @@ from learning.protocol import Answer, Excerpt
 class Briefed(Protocol):
     """A `Learner` whose answer for one item rests on a gazetteer and on the project's other items."""
 
-    def use(self, places: Places, *, relocate: bool) -> None:
-        """In place of the built-in places, and again when they change. With `relocate`, events are located anew."""
+    def use(self, places: Places, added: Collection[str] = ()) -> None:
+        """Replaces the places that it has. `added` names any few that are all the change."""
 
     def rerank_with(self, folder: Path | None) -> None:
         """A fine-tuned reranker's, or None to do without."""

@@ -1,9 +1,8 @@
 """Ranks a mention's candidate places, and learns from each answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
 from math import sqrt
 
@@ -17,6 +16,7 @@ from learning.links.matches import Match, Places, distinct
 from learning.links.memory import UNLINKABLE, Link, Memory
 from learning.links.mention import Candidate, Mention, Suggestion
 from learning.links.place import Place, Point, Whereabouts, distance_km, make_place, right_place, same_place
+from learning.links.searches import Searches
 from learning.protocol import Arrays
 
 MOST_CANDIDATES = 9
@@ -29,6 +29,7 @@ _NAMES_PER_AREA = 150
 _OTHERS_READ = 8
 _GROWTH = 1.15  # An event's area is inferred again when what is known of it has changed by this factor.
 _GIVEN_WEIGHT = 20.0
+_BROUGHT = ("imported", "pin")  # Sources whose places join the gazetteer with a link to them.
 
 
 @dataclass
@@ -51,19 +52,21 @@ class Ranker:
         self._events: dict[str, _Event] = defaultdict(_Event)
         self._links: dict[Hashable, Link] = {}
         self._cases: dict[Hashable, Case] = {}
-        self.use(places)
+        self._searches = Searches(places)
 
-    def use(self, places: Places, *, relocate: bool = True) -> None:
-        """Call it again when places are added or removed, since searches are remembered."""
-        self._name = lru_cache(maxsize=100_000)(places.name_key)
-        self._matches = lru_cache(maxsize=2000)(places.matches)
-        for event in self._events.values() if relocate else ():
+    def use(self, places: Places, added: Collection[str] = ()) -> None:
+        """Call it when places are added or removed. If a few were only added, give their names, which saves work."""
+        if added:
+            self._searches.extend(places, added)
+            return
+        self._searches = Searches(places)
+        for event in self._events.values():
             event.stale_at = 0
 
     def observe(self, mentions: Iterable[Mention]) -> None:
         """Mentions, linked or not, show where their event is. Give each once."""
         for mention in mentions:
-            event, name = self._events[mention.event], self._name(mention.text)
+            event, name = self._events[mention.event], self._searches.name_key(mention.text)
             event.mentioned[name] += 1
             event.examples.setdefault(name, Mention(mention.event, mention.text, mention.type))
             event.stale_at -= 1
@@ -74,7 +77,7 @@ class Ranker:
 
     def is_linked(self, mention: Mention) -> bool:
         """Whether its name has an answer in its event."""
-        return bool(self._memory.links(mention.event, self._name(mention.text)))
+        return bool(self._memory.links(mention.event, self._searches.name_key(mention.text)))
 
     def centres(self, event: str) -> tuple[Point, ...]:
         """Up to three points where the event seems to be, the surest first."""
@@ -91,7 +94,7 @@ class Ranker:
         `learn=False` only counts the link and needs no search: it is for use after `restore`.
         """
         self.forget(key)
-        link = Link(mention.event, self._name(mention.text), mention.type, place)
+        link = Link(mention.event, self._searches.name_key(mention.text), mention.type, place)
         if learn:
             matches, rows = self._describe(mention, unaided=True)
             right = np.array(_right_rows(matches, link))
@@ -120,7 +123,7 @@ class Ranker:
         if not ranked:
             return Suggestion([], 0, abstains=True)
         confidence = confidence_in(ranked, mention)
-        answers = self._memory.links(mention.event, self._name(mention.text))
+        answers = self._memory.links(mention.event, self._searches.name_key(mention.text))
         refused = UNLINKABLE in answers and probabilities[-1] > confidence
         return Suggestion(ranked[:MOST_CANDIDATES], confidence, abstains=bool(refused or confidence < _HOPELESS))
 
@@ -150,15 +153,15 @@ class Ranker:
     def _rows(
         self, mention: Mention, area: Area, near: tuple[Point, ...], post: Area = _NOWHERE, unaided: bool = False
     ) -> tuple[list[Match], Numbers]:
-        name, known = self._name(mention.text), self._memory.links()
+        name, known = self._searches.name_key(mention.text), self._memory.links()
         earlier = self._memory.links(name=name)
-        found = self._matches(mention.text, near)
+        found = self._searches.matches(mention.text, near)
         if unaided:
-            # An imported link brings its place and its spelling, which were not there to be found when it was made.
+            # Such a link brings its place and its spelling, which were not there to be found when it was made.
             found = [
                 match if match.place["id"] in earlier else match._replace(likeness=match.untaught)
                 for match in found
-                if match.untaught and (match.place["source"] != "imported" or match.place["id"] in known)
+                if match.untaught and (match.place["source"] not in _BROUGHT or match.place["id"] in known)
             ]
         here = self._memory.links(mention.event, name)
         # Of two entries for one place, the one that the team already links to is kept.
@@ -169,7 +172,7 @@ class Ranker:
 
     def _guess(self, mention: Mention, area: Area, near: tuple[Point, ...], weight: float) -> list[Anchor]:
         """The weight, shared among the places that the name was linked to, or else that it may be."""
-        name = self._name(mention.text)
+        name = self._searches.name_key(mention.text)
         if links := self._memory.links(mention.event, name):
             shares = [(self._memory.places[one], n / links.total()) for one, n in links.items() if one != UNLINKABLE]
         else:

@@ -1,7 +1,7 @@
 """The model of a links project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from heapq import nsmallest
@@ -58,8 +58,8 @@ class LinkLearner:
         self._epoch = 0
         self._suggest = lru_cache(maxsize=5000)(lambda mention, epoch: self._ranker.suggest(mention))
 
-    def use(self, places: Places, *, relocate: bool) -> None:
-        self._ranker.use(places, relocate=relocate)
+    def use(self, places: Places, added: Collection[str] = ()) -> None:
+        self._ranker.use(places, added)
         self._epoch += 1
 
     def rerank_with(self, folder: Path | None) -> None:

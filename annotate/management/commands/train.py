@@ -16,9 +16,10 @@ class Command(BaseCommand):
         parser.add_argument("slug")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
-        version = train(find_project(slug), self._progress)
-        posts = f"{version.examples:,} post{pluralize(version.examples)}"
-        learned = f"learned from {posts}" if version.examples else "is pretrained, because there is no label to learn"
+        project = find_project(slug)
+        version = train(project, self._progress)
+        items = f"{version.examples:,} {project.kind.noun}{pluralize(version.examples)}"
+        learned = f"learned from {items}" if version.examples else "is pretrained, because there is no label to learn"
         self.stdout.write(f"Model {version.number} is serving. It {learned}.")
 
     def _progress(self, job: Job) -> None:
