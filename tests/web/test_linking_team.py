@@ -102,6 +102,8 @@ def test_the_browser_marks_and_filters_propagated_links_and_a_reviewer_undoes_th
     page = client_of(reviewer).get(f"{BASE}posts/").text
     assert page.count(">Propagated</a>") == 2
     assert '<mark class="marked">Zel</mark>' in page
+    call_command("list_posts", "links", state="fresh", stdout=(out := io.StringIO()))
+    assert json.loads(out.getvalue())["mention"] == waiting[0].subject
     act(reviewer, items[1], do="detach")
     assert found(view="propagated") == items[2:]
     act(reviewer, items[2], do="unshare")

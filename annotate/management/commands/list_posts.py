@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from annotate.errors import NotFound
+from annotate.kinds.base import quoted
 from annotate.queries.access import find_project
 from annotate.queries.posts import VIEWS, matching
 
@@ -31,5 +32,13 @@ class Command(BaseCommand):
         for item in items.order_by("pk")[: max(0, limit)].iterator():
             text = project.shown(item.post.text)
             decision = project.kind.requote(item.decision.answer, text) if hasattr(item, "decision") else None
-            line = {"id": item.post.external_id, "event": item.post.event.name, "text": text, "state": item.state}
+            line: dict[str, Any] = {
+                "id": item.post.external_id,
+                "event": item.post.event.name,
+                "text": text,
+                "state": item.state,
+            }
+            if item.subject:
+                line["mention"] = quoted(item.subject, text)
+                decision = decision and project.kind.tidy(decision)  # A file's own fields are not masked.
             self.stdout.write(json.dumps({**line, "decision": decision}, ensure_ascii=False))
