@@ -6,7 +6,7 @@ Each write holds `writing(project)` and then the job's row, the order in which a
 from collections.abc import Mapping, Sequence
 from functools import partial
 from secrets import token_hex
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -23,9 +23,15 @@ HEADS_KEPT = 3
 _BATCH = 500
 
 
-def publish_version(attempt: Attempt, head: bytes, **fields: Any) -> ModelVersion:
-    """Records the next version, which serves from now on. `fields` are `ModelVersion`'s."""
-    version = ModelVersion(project=attempt.project, **fields)
+class Fitted(NamedTuple):
+    version: ModelVersion  # Not yet saved, with no project, number or file.
+    head: bytes
+
+
+def publish_version(attempt: Attempt, fitted: Fitted) -> ModelVersion:
+    """Records the next version, which serves from now on."""
+    version, head = fitted
+    version.project = attempt.project
     version.file.save(f"{attempt.project.pk}/{token_hex(8)}.npz", ContentFile(head), save=False)
     try:
         with writing(attempt.project) as project, attempt.publishing():

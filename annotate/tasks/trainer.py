@@ -5,7 +5,9 @@ from collections import OrderedDict
 from collections.abc import Callable
 from copy import copy
 
+from annotate.actions.locking import writing
 from annotate.actions.models import (
+    Fitted,
     confirm_version,
     publish_suggestions,
     publish_version,
@@ -20,7 +22,7 @@ from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import encoder_of, open_learner, stored_head
 from annotate.tasks.sweep import Sweep
 from learning.loop import MOST_FITS, ActiveLoop
-from learning.protocol import Question, Restored
+from learning.protocol import Prediction, Question, Restored
 from learning.storage import dump_head, load_head
 from learning.strategies import active
 
@@ -68,13 +70,17 @@ class Trainer:
         self._read_labels(project)
         catching_up = bool(self.backlog)
         self._study(_slice(project, hurry=self._refit_now))
-        refitted = self._refit_due()
-        version = self._refit(attempt, project) if refitted or self.version is None else self.version
-        if not self._behind and version.clock != project.clock:
-            confirm_version(attempt, version, project.clock)
+        fitted = self._refit(project) if self._refit_due() else None
         if self._briefing:
             self._briefing.count_waiting(project, taught=catching_up)
-        self._suggest(attempt, version, _slice(project, hurry=catching_up or refitted))
+        suggestions, ranked = self._suggest(project, _slice(project, hurry=catching_up or fitted is not None))
+        # One transaction, so that a page that hears of a model finds its suggestions.
+        with writing(attempt.project):
+            self.version = version = publish_version(attempt, fitted) if fitted else self.version
+            assert version, "The first step fits unless a version was restored."
+            if not self._behind and version.clock != project.clock:
+                confirm_version(attempt, version, project.clock)
+            publish_suggestions(attempt, version, suggestions, ranked)
         if self._briefing:
             self._briefing.publish(attempt, version)
         self._report(attempt, project)
@@ -113,7 +119,7 @@ class Trainer:
         grown = len(self.loop.examples.entries) > _GROWTH * max(self._fitted_examples, self._restored_examples)
         return self._refit_now or (self._behind and (grown or not self.backlog))
 
-    def _refit(self, attempt: Attempt, project: Project) -> ModelVersion:
+    def _refit(self, project: Project) -> Fitted:
         started = time.perf_counter()
         converged = self.loop.learner.fit(complete=not self.backlog)
         self._refit_now, self._fitted_examples = False, len(self.loop.examples.entries)
@@ -122,33 +128,31 @@ class Trainer:
             self._unconverged_fits += 1
             if converged or self._unconverged_fits >= MOST_FITS:
                 self._behind, self._learned, self._unconverged_fits = False, project.clock, 0
-        self.version = publish_version(
-            attempt,
-            dump_head(self.loop.learner),
+        head = dump_head(self.loop.learner)
+        version = ModelVersion(
             encoder=encoder_of(project),
             examples=max(self._fitted_examples, self._restored_examples),
             clock=self._learned,
             answer_count=project.answer_count,
             seconds=time.perf_counter() - started,
         )
-        return self.version
+        return Fitted(version, head)
 
-    def _suggest(self, attempt: Attempt, version: ModelVersion, time_is_up: Callable[[], bool]) -> None:
+    def _suggest(self, project: Project, time_is_up: Callable[[], bool]) -> tuple[dict[int, Prediction], list[int]]:
         suggestions = {}
-        for item_id, question in self._sweep.page(attempt.project):
+        for item_id, question in self._sweep.page(project):
             self.loop.offer(item_id, question)
             suggestions[item_id] = self.loop.suggest(item_id)
             if time_is_up():
                 break
         self.loop.withdraw(no_longer_fresh(list(self.loop.candidates.entries)))
         ranked = self.loop.rank(RANKED)
-        suggestions |= {item_id: self.loop.suggest(item_id) for item_id in ranked}
-        publish_suggestions(attempt, version, suggestions, ranked)
+        return suggestions | {item_id: self.loop.suggest(item_id) for item_id in ranked}, ranked
 
     def _report(self, attempt: Attempt, project: Project) -> None:
         if self.backlog:
             done = len(self.loop.examples.entries)
-            attempt.report("Learning from labelled posts", done, done + len(self.backlog))
+            attempt.report(f"Learning from labelled {project.kind.noun}s", done, done + len(self.backlog))
         elif self._sweep.unscored:
             attempt.report("Making suggestions", max(0, project.item_count - self._sweep.unscored), project.item_count)
         elif attempt.job.total:

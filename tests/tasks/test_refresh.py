@@ -90,8 +90,8 @@ def test_a_deleted_span_stays_deleted_after_a_retrain(project, ann):
 
 def test_an_item_handed_out_during_a_run_is_left_alone(project, ann, monkeypatch):
     (item,) = add_posts(project, "Flood in Derna")
-    publish = trainer.publish_suggestions
-    monkeypatch.setattr(trainer, "publish_suggestions", lambda *given: (next_items(ann), publish(*given)))
+    choices = MentionLearner.choices
+    monkeypatch.setattr(MentionLearner, "choices", lambda *given: next_items(ann) and choices(*given))
     run_once(project)
     item.refresh_from_db()
     assert (item.state, item.suggestion, item.rank) == ("started", None, None)
