@@ -1,0 +1,70 @@
+"""Posts pre-labelled per core-second, against `transformers.pipeline` with `dslim/bert-base-NER`, in one run."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import torch
+from threadpoolctl import threadpool_limits
+from transformers import pipeline
+
+from annotate.kinds.mentions.learner import default_encoder
+from benchmarks.idrisi import CODES, examples, install, make_parser, splits
+from inference.encoder import Encoder
+from learning.mentions.tagger import MentionLearner
+
+TARGET = 5
+_TURN = 20  # The two take turns, so that whatever else the machine is doing slows both alike.
+
+
+def rates(labellers: dict[str, Callable[[str], object]], texts: list[str]) -> dict[str, float]:
+    seconds = dict.fromkeys(labellers, 0.0)
+    for label in labellers.values():
+        label("Floods in Derna")
+    for start in range(0, len(texts), _TURN):
+        for name, label in labellers.items():
+            started = time.process_time()
+            for text in texts[start : start + _TURN]:
+                label(text)
+            seconds[name] += time.process_time() - started
+    return {name: len(texts) / spent for name, spent in seconds.items()}
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--posts", type=int, default=600)
+    chosen = parser.parse_args()
+    torch.set_num_threads(1)
+    threadpool_limits(1)
+    with tempfile.TemporaryDirectory() as folder:
+        installation = install(Path(folder), chosen.encoders)
+        posts, output = Path(folder, "posts.jsonl"), Path(folder, "predicted.jsonl")
+        posts.write_bytes(b"".join(split.test.read_bytes() for split in splits(chosen.data, "en", None, Path(folder))))
+        texts = [example.question for example in examples(posts)]
+
+        learner = MentionLearner(Encoder(default_encoder("en"), installation.home / "encoders"), CODES)
+        labellers = {
+            "pipeline": pipeline(
+                "token-classification", "dslim/bert-base-NER", aggregation_strategy="simple", device="cpu"
+            ),
+            "crisismark": lambda text: learner.predict(learner.encode(text)),
+        }
+        found = rates(labellers, Random(0).sample(texts, min(chosen.posts, len(texts))))
+
+        installation.run("create_project", "speed", "--kind", "mentions")
+        before = os.times()
+        installation.run("predict", "speed", posts, "--output", output)
+        after = os.times()
+    spent = after.children_user + after.children_system - before.children_user - before.children_system
+    found[f"the predict command, on {len(texts):,} posts with its start-up"] = len(texts) / spent
+    for name, rate in found.items():
+        print(f"{rate:6.1f} posts per core-second, {rate / found['pipeline']:4.1f} times: {name}")
+    sys.exit("Under the target." if found["crisismark"] < TARGET * found["pipeline"] else None)
+
+
+if __name__ == "__main__":
+    main()
