@@ -40,7 +40,10 @@ export async function addOutline(map, address) {
   const rename = () => nameView(map, names, world);
   const recolour = () => land.redraw();
   DARK.addEventListener("change", recolour);
-  map.addLayer(land).addLayer(names).on({ moveend: rename, unload: () => DARK.removeEventListener("change", recolour) });
+  map
+    .addLayer(land)
+    .addLayer(names)
+    .on({ moveend: rename, unload: () => DARK.removeEventListener("change", recolour) });
   rename();
 }
 
@@ -81,7 +84,10 @@ function decode(text, steps) {
  * @param {CSSStyleDeclaration} style Its `fill` and `stroke` are the land's.
  */
 function drawTile(rings, { x, y, z }, style) {
-  const tile = Object.assign(element("canvas", ""), { width: TILE * devicePixelRatio, height: TILE * devicePixelRatio });
+  const tile = Object.assign(element("canvas", ""), {
+    width: TILE * devicePixelRatio,
+    height: TILE * devicePixelRatio,
+  });
   const pen = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
   const across = 2 ** z;
   pen.scale(devicePixelRatio, devicePixelRatio);

@@ -13,9 +13,10 @@ import { boundsOf, clamp, nearest } from "../../map/boxes.js";
 
 // In pixels.
 const FLAG = 26;
+const LETTER = 7;
 const EDGE = { side: 18, top: 54, bottom: 40 };
-// Where a marker may stand, in markers' widths from its place, if that is taken.
-const ASIDE = [0, 1, 2, 3, 4].flatMap((far) => [[far, 0], [-far, 0], [0, far], [0, -far]]);
+// Where a marker may stand, if its place is taken: how many markers' widths away, and at what angle.
+const ASIDE = [0, 1, 2, 3, 4].flatMap((far) => [0, 1, 2, 3, 4, 5, 6, 7].map((turn) => [far, (turn * Math.PI) / 4]));
 // A box wider than this is a country with its overseas parts, and says nothing of where to look.
 const WIDEST_BOX = 170;
 
@@ -112,11 +113,12 @@ export class Chart {
     const point = nearest(place, meridian);
     const exact = map.latLngToContainerPoint(point);
     const far = !this.sees(place);
-    const spots = ASIDE.map(([right, down]) => {
+    const spots = ASIDE.map(([away, angle]) => {
+      const [right, down] = [away * Math.cos(angle), away * Math.sin(angle)];
       const x = clamp(clamp(exact.x, 0, size.x) + FLAG * right, EDGE.side, size.x - EDGE.side);
       return L.point(x, clamp(clamp(exact.y, 0, size.y) + FLAG * down, EDGE.top, size.y - EDGE.bottom));
     });
-    const spot = spots.find((one) => taken.every((other) => one.distanceTo(other) >= FLAG - 1)) ?? spots[0];
+    const spot = spots.find((one) => taken.every((other) => one.distanceTo(other) >= FLAG - 2)) ?? spots[0];
     const stand = map.containerPointToLatLng(spot);
     taken.push(spot);
 
@@ -129,7 +131,13 @@ export class Chart {
     const badge = Object.assign(element("span", "", sign), { title: place.name });
     const toward = exact.subtract(spot);
     badge.style.setProperty("--bearing", `${Math.atan2(toward.y, toward.x)}rad`);
-    if (look && !far) badge.append(element("bdi", spot.x > size.x / 2 ? "before" : "", place.name));
+    if (look && !far) {
+      const side = spot.x > size.x / 2 ? -1 : 1;
+      badge.append(element("bdi", side < 0 ? "before" : "", place.name));
+      // The name must hide no other number.
+      for (let along = 0; along < place.name.length * LETTER; along += FLAG)
+        taken.push(spot.add([side * along, -FLAG]));
+    }
     this.#mark(stand, `flagged ${look} ${far ? "far" : ""}`, badge, look ? 1000 : 0, act);
   }
 

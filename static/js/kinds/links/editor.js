@@ -135,6 +135,7 @@ export function mount(root, options) {
     for (const each of [...panes, fixing]) each.element.hidden = each !== pane;
     for (const [to, button] of doors) button.ariaPressed = String(to === pane);
     whole.classList.toggle("placing", pane === pin);
+    whole.classList.toggle("busy", !!pane.capture);
   }
 
   /** @param {Showing} showing */
@@ -171,13 +172,17 @@ export function mount(root, options) {
     if (verdict.textContent !== said) verdict.textContent = verdict.title = said;
     verdict.dataset.state = complaint ? "lacking" : !settled ? "open" : suggested ? "suggested" : "chosen";
     const count = reach(bench);
-    const whom = !context ? "the other mentions" : count ? `${count} other mention${count > 1 ? "s" : ""}` : "later mentions";
+    const whom = !context
+      ? "the other mentions"
+      : count
+        ? `${count} other mention${count > 1 ? "s" : ""}`
+        : "later mentions";
     sharing.textContent = `Also ${link.reason ? "settles" : "links"} ${whom} of this name`;
     share.disabled = reworded();
     share.ariaChecked = String(!!link.share && !reworded());
     share.title = reworded() ? "A link for other words says nothing of this name's other mentions." : "";
-    undo.disabled = !linking.past.length || pane === fixing;
-    redo.disabled = !linking.future.length || pane === fixing;
+    undo.disabled = !linking.past.length;
+    redo.disabled = !linking.future.length;
   }
 
   function reworded() {

@@ -25,7 +25,12 @@ export class FixingPane {
     this.bench = bench;
     this.reworded = reworded;
     this.editor = mount(this.#root, { ...bench.options, onChange: () => this.#take() });
-    const foot = element("div", "row", this.#marked, control("Done", "Enter", () => this.#done(), "small"));
+    const foot = element(
+      "div",
+      "row",
+      this.#marked,
+      control("Done", "Enter", () => this.#done(), "small"),
+    );
     this.element = element("div", "pane fixing", this.#root, foot);
   }
 
@@ -56,7 +61,8 @@ export class FixingPane {
 
   finish() {
     const { mention } = this.#sorted();
-    if (!mention) this.bench.complain("The mention needs a mark: Z brings it back. If it is no place, it is unlinkable.");
+    if (!mention)
+      this.bench.complain("The mention needs a mark: Z brings it back. If it is no place, it is unlinkable.");
     return !!mention;
   }
 

@@ -30,7 +30,11 @@ export class Judgements {
       return { feature, said, button };
     });
     this.confidence = group("confidence", "Confidence", this.levels);
-    this.usefulness = group("usefulness", "Useful?", this.features.map(({ button }) => button));
+    this.usefulness = group(
+      "usefulness",
+      "Useful?",
+      this.features.map(({ button }) => button),
+    );
     this.usefulness.hidden = true;
   }
 

@@ -8,8 +8,8 @@ import { ARROWS } from "./pin.js";
 /** @import {Spot} from "../../map/boxes.js" */
 /** @import {PlacesPane} from "./places.js" */
 
-// Each is named for the view that its key leads to next.
-const VIEWS = ["All", "Close up", "Event"];
+const VIEWS = ["Event", "All", "Close up"];
+const [ALL, CLOSE] = [1, 2];
 // In pixels.
 const PAN = 90;
 
@@ -33,6 +33,7 @@ export class Lookout {
     });
     const turn = () => {
       this.#view = (this.#view + 1) % VIEWS.length;
+      this.#framed = "";
       bench.render();
     };
     const tools = element("div", "map-tools", ...buttons, control(this.#next, "0", turn, "small"));
@@ -56,22 +57,22 @@ export class Lookout {
   render(pin) {
     const { chart, context, linking } = this.bench;
     const { others = [], area = null } = context ?? {};
-    const { listed, pointed, flags } = this.places;
+    const { listed, pointed } = this.places;
     // A click is for the pin, even on a marker.
-    chart.draw({ flags: pin === undefined ? flags : flags.map((flag) => ({ ...flag, act: undefined })), others, area, pin });
-    this.#next.textContent = VIEWS[this.#view];
+    const flags = this.places.flags.map((flag) => (pin === undefined ? flag : { ...flag, act: undefined }));
+    chart.draw({ flags, others, area, pin });
+    this.#next.textContent = VIEWS[(this.#view + 1) % VIEWS.length];
 
     const pick = pointed ?? linking.link.place;
-    const framed = JSON.stringify([this.#view, pick?.id ?? listed.map(({ id }) => id), area]);
+    const framed = JSON.stringify([pick?.id ?? listed.map(({ id }) => id), area]);
+    const stale = framed !== this.#framed;
     // A pin that has just been dropped is already where the person is looking.
     const stay = pin !== undefined || (this.#framed && pick?.source === "pin" && chart.sees(pick));
-    const turned = !this.#framed.startsWith(`[${this.#view},`);
-    if (framed === this.#framed) return;
     this.#framed = framed;
-    if (stay && !turned) return;
-    const near = others.flatMap(({ place }) => (place && !area ? [{ ...place, bbox: null }] : []));
-    if (!pick || this.#view === 1) chart.frame([...listed, ...(pick ? [pick] : [])], area);
-    else if (this.#view === 2) chart.frame([pick]);
-    else chart.frame([pick, ...near], area);
+    if (!stale || stay) return;
+    const near = others.flatMap(({ place }) => (place ? [{ ...place, bbox: null }] : []));
+    if (this.#view === ALL || !(pick || area)) chart.frame([...listed, ...(pick ? [pick] : [])], area);
+    else if (this.#view === CLOSE && pick) chart.frame([pick]);
+    else chart.frame([...(pick ? [pick] : []), ...(area ? [] : near)], area);
   }
 }

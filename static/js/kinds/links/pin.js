@@ -58,6 +58,7 @@ export class PinPane {
     const { place, mention } = this.bench.linking.link;
     this.name.value = place?.source === "pin" ? place.name : mention.text;
     this.position.value = place ? `${place.lat}, ${place.lon}` : "";
+    if (place) this.bench.chart.frame([place]);
   }
 
   /** @param {import("leaflet").LatLng} point */
@@ -97,7 +98,9 @@ export class PinPane {
   finish() {
     const [name, spot] = [this.name.value.trim(), this.spot];
     if (!name || !spot) {
-      this.bench.complain(name ? "Put the pin on the map, or give its position as in 10.108, 76.352." : "Name the pin.");
+      this.bench.complain(
+        name ? "Put the pin on the map, or give its position as in 10.108, 76.352." : "Name the pin.",
+      );
       return false;
     }
     const { type } = this.bench.linking.link.mention;

@@ -140,9 +140,15 @@ export class PlacesPane {
     const { linking, context, options } = this.bench;
     const type = SHORT_TYPES[place.type] ?? options.labels.find(({ code }) => code === place.type)?.name ?? place.type;
     const away = context?.area ? kilometresOutside(context.area, place) : null;
-    const names = element("span", "names", element("bdi", "name", place.name), " ", element("bdi", "muted", whereabouts(place)));
+    const names = element(
+      "span",
+      "names",
+      element("bdi", "name", place.name),
+      " ",
+      element("bdi", "muted", whereabouts(place)),
+    );
     const far = element("span", away ? "away" : "away within", away === null ? "" : away ? distance(away) : "in area");
-    far.title = away ? "From the event's area" : "In the event's area";
+    if (away) far.title = "From the event's area";
     const picked = place.id === linking.link.place?.id;
     const made = row(index, picked, () => this.#pick(place), names, element("span", "sort", type), far);
     made.classList.toggle("suggested", picked && linking.suggested);

@@ -28,7 +28,7 @@ export function mountViewer(root, options) {
       post.show(text, shown.mention ?? subject, shown.added ?? []);
       verdict.textContent = `→ ${verdictOf(shown) || "skipped"}`;
       chart.element.hidden = !shown.place;
-      chart.draw({ flags: shown.place ? [{ place: shown.place, sign: "✓", look: "picked" }] : [] });
+      chart.draw({ flags: shown.place ? [{ place: shown.place, sign: "•", look: "picked" }] : [] });
       chart.frame([shown.place, against?.place].filter(Boolean));
     },
     answer: () => shown,
