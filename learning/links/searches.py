@@ -4,13 +4,14 @@ from collections import OrderedDict
 from collections.abc import Collection
 from functools import lru_cache
 
-from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.fuzz import ratio
 
 from learning.links.matches import Match, Places
 from learning.links.place import Point
 
 _KEPT = 4000
 _ALIKE = 70  # Percent.
+_SHORTEST_PART = 4
 
 
 class Searches:
@@ -32,5 +33,11 @@ class Searches:
         self._places = places
         names = [self.name_key(name) for name in added]
         for key in list(self._found):
-            if any(partial_ratio(name, self.name_key(key[0]), score_cutoff=_ALIKE) for name in names):
+            asked = self.name_key(key[0])
+            if any(ratio(name, asked) >= _ALIKE or _either_holds(name, asked) for name in names):
                 del self._found[key]
+
+
+def _either_holds(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return len(shorter) >= _SHORTEST_PART and shorter in longer

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from django.db.models.expressions import RawSQL
+
 from annotate.models import PlaceName, Project, ProjectPlace
 from annotate.queries.gazetteer.index import PAST_LAST_LETTER, Hit
 from learning.links.place import Place, Point, point_of
@@ -29,7 +31,9 @@ class Added:
         self._project_id = project.pk
 
     def named(self, keys: Collection[str], near: Sequence[Point]) -> list[Hit]:
-        return self._hits("key", near, key__in=[key.encode() for key in keys])
+        # A name has hundreds of slips, and the ORM takes longer to prepare a list of them than the database to look.
+        listed = RawSQL(", ".join(["%s"] * len(keys)), [key.encode() for key in keys])
+        return self._hits("key", near, key__in=listed) if keys else []
 
     def starting(self, prefix: str, near: Sequence[Point]) -> list[Hit]:
         return self._hits("key", near, key__gte=prefix.encode(), key__lt=(prefix + PAST_LAST_LETTER).encode())
