@@ -81,7 +81,7 @@ def _store_parts(project: Project, report: Import, arrivals: Sequence[Arrival]) 
     before = list(known.values_list("post", "subject", "decision__answer__mention"))
     # An export has a mention as its annotator fixed it, and that must not come back as a second one.
     fixed = {(post, now["start"], now["end"]): was for post, was, now in before if now}
-    fixed |= {(post, was["start"], was["end"]): was for post, was, _ in before}
+    fixed |= {(post, was["start"], was["end"]): was for post, was, _ in before if was}
     count = project.item_count
     waiting = [each for each in arrivals if any(part.placed for part in each.record.parts)]
     marked = {each.post_id for each in waiting}

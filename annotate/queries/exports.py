@@ -65,11 +65,13 @@ class Export:
     def _divided_posts(self) -> Iterator[Record]:
         """A post comes where its first item does, with all its items, whenever they were added."""
         # The sum keeps SQLite from choosing the project's index, by which it would read every item for each post.
-        own = Item.objects.alias(owner=F("project") + 0).filter(self._wanted, owner=self._project.pk)
-        firsts = self._items().exclude(Exists(own.filter(post=OuterRef("post"), pk__lt=OuterRef("pk"))))
+        own = Item.objects.alias(owner=F("project") + 0).filter(owner=self._project.pk)
+        siblings = own.filter(post=OuterRef("post"))
+        earlier = siblings.filter(pk__lt=OuterRef("pk"))
+        firsts = self._project.items.filter(~Exists(earlier), Exists(siblings.filter(self._wanted)))
         for page in self._pages(firsts, "post", *_OF_POST):
             parts: defaultdict[int, list[Part]] = defaultdict(list)
-            rows = own.filter(post__in=[row[0] for row in page]).order_by("pk")
+            rows = own.filter(self._wanted, post__in=[row[0] for row in page]).order_by("pk")
             for post, subject, answer, method in rows.values_list("post", "subject", *_OF_DECISION):
                 parts[post].append(Part(subject, answer, propagated=method == Decision.Method.PROPAGATED))
             for post, *fields in page:

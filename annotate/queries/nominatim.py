@@ -19,8 +19,9 @@ from learning.links.place import Place
 logger = logging.getLogger(__name__)
 
 DEADLINE = 8.0  # Seconds, for the whole reply.
-MAX_BYTES = 1_000_000  # Nine countries with all their names take a fifth of this.
+MAX_BYTES = 1_000_000
 _LIMIT = 9
+_DETAILS = ("addressdetails", "extratags", "namedetails")
 _PAUSE, _LONGEST_PAUSE = 60, 3600
 
 
@@ -33,7 +34,7 @@ class TurnedAway(Unavailable):
 
 
 def search(words: str, language: str) -> list[Place]:
-    asked = {"q": words, "format": "jsonv2", "limit": _LIMIT, "addressdetails": 1, "extratags": 1, "namedetails": 1}
+    asked = {"q": words, "format": "jsonv2", "limit": str(_LIMIT)} | dict.fromkeys(_DETAILS, "1")
     contact = quote(settings.NOMINATIM_CONTACT, safe="@:/+ ")
     # Uncompressed, so that the limit on the reply's size is also one on memory.
     headers = {"User-Agent": f"Crisismark/{version('crisismark')} ({contact})", "Accept-Encoding": "identity"}

@@ -97,11 +97,12 @@ def _preview(upload: Import) -> dict[str, Any]:
     seen = importing.preview(upload)
     problems = [{"line": line, "cause": cause, "rejected": True} for line, cause in seen.faults]
     problems += [{"line": post.line, "cause": note, "rejected": False} for post in seen.posts for note in post.notes]
+    answers = [post.answer for post in seen.posts] + [part.answer for post in seen.posts for part in post.parts]
     return {
         "seen": seen,
         "posts": [(post, _mentions(upload.project, post)) for post in seen.posts[:_POSTS_PREVIEWED]],
         "parts": sum(part.placed for post in seen.posts for part in post.parts),
-        "labelled": sum(each.answer is not None for post in seen.posts for each in (post, *post.parts)),
+        "labelled": sum(answer is not None for answer in answers),
         "signed": sum(len(post.signed) for post in seen.posts),
         "problems": problems[:_PROBLEMS_PREVIEWED],
     }

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.management import call_command
 
 from annotate.actions.handing import next_items
 from annotate.actions.importing import Choices, import_file
@@ -79,7 +80,7 @@ def test_a_persons_answer_is_never_replaced(project, tmp_path):
 
 def test_links_made_here_are_exported_and_imported_again_whole(project, tmp_path):
     ana = join(project, "ana")
-    load(project, tmp_path, jsonl(row(1, "Go to the shelter", "shelter"), row(2, "The shelter is full", "shelter")))
+    load(project, tmp_path, jsonl(row(5, "Go to the shelter", "shelter"), row(2, "The shelter is full", "shelter")))
     answer_next(project, ana, place=PIN, confidence=2, keyword="school", share={"except": []})
     load(project, tmp_path, jsonl(row(3, "Thanks, Red Crescent", "Red")))
     answer_next(project, ana, mention=marks("Thanks, Red Crescent", "Red Crescent")["spans"][0], reason="ORG")
@@ -119,3 +120,13 @@ def test_every_field_of_idrisi_d_comes_back(project, shared_data, language, spli
     counts = compare_links(given, exported(project, "idrisi-lmd", identified=True))
     assert counts["posts back"] == counts["posts"] > 200
     assert (counts["links back"], counts["repaired"]) == (counts["links"], notes)
+
+
+def test_a_withdrawn_mention_is_left_out_and_the_command_says_so(project, tmp_path, capsys):
+    load(project, tmp_path, LINKED)
+    project.items.filter(subject__text="Cairo").update(withdrawn=True)
+    call_command("export_dataset", project.slug, format="idrisi-lmd", output=tmp_path / "out")
+    assert [each["text"] for each in json.loads((tmp_path / "out").read_bytes())["location_mentions"]] == [
+        "Tumour House"
+    ]
+    assert "2 that the feed has withdrawn" in capsys.readouterr().out

@@ -47,7 +47,8 @@ def test_a_lead_loads_searches_and_removes_a_list(visit, uploads):
     expect(page.locator("#found tbody tr").first).to_contain_text(MARKUP)
     assert (page.locator("main img").count(), uploads()) == (0, [])
 
-    page.get_by_role("button", name="Remove").click()
+    page.get_by_text("Remove…").click()
+    page.get_by_role("button", name="Remove for good").click()
     expect(page.locator("#sources")).to_contain_text("Removing")
     expect(page.locator("body")).to_have_attribute("data-live", "on")
     run_jobs(REMOVE)
@@ -57,7 +58,7 @@ def test_a_lead_loads_searches_and_removes_a_list(visit, uploads):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"name\nQozhaya\n", "no columns of coordinates"), (b"\0\0\0\x0d\x0a\x09OSMHeader and no more", "OpenStreetMap")],
+    [(b"name\nQozhaya\n", "no columns of coordinates"), (b"\0\0\0\x0d\x0a\x09OSMHeader and no more", ".pbf file")],
 )
 def test_a_file_that_holds_no_places_is_explained_and_deleted(lead, uploads, settings, content, cause):
     upload(lead, content)

@@ -1,5 +1,6 @@
 """Reads a result in Nominatim's jsonv2 format, which is also IDRISI-D's `osm_json`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,7 +23,7 @@ def entry_of(result: object, spellings: Sequence[str] = (), source: str = "impor
     if not isinstance(result, dict):
         raise Refused("The place is not a JSON object.")
     check_storable([result, list(spellings)])
-    osm_type, osm_id = result.get("osm_type"), whole_number(result.get("osm_id"))
+    osm_type, osm_id = str(result.get("osm_type")).strip().lower(), whole_number(result.get("osm_id"))
     if osm_type not in ("node", "way", "relation") or not osm_id:
         raise Refused("The place has no osm_type and osm_id.")
     address, tags = _table(result, "address"), _table(result, "extratags")
@@ -32,9 +33,9 @@ def entry_of(result: object, spellings: Sequence[str] = (), source: str = "impor
     kind = _type_of(result, address, tags)
     parts = {part: address[key] for part, keys in _PARTS.items() for key in reversed(keys) if key in address}
     regions = sorted((key for key in address if key.startswith("ISO3166-2-lvl")), key=lambda key: key[-1] != "4")
-    importance = result.get("importance")
+    importance = str(result.get("importance"))
     # Nominatim's importance is mostly Wikipedia's, and next to nothing for a place without an article.
-    noted = min(importance, 1) if isinstance(importance, int | float) else 0
+    noted = min(float(importance), 1) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", importance) else 0
     place = make_place(
         id=f"osm:{osm_type}/{osm_id}",
         name=name,

@@ -37,4 +37,5 @@ def other_names(tags: Mapping[str, str]) -> list[str]:
 
 def whole_number(value: object) -> int:
     """0 for a tag that is missing or is not a plain number."""
-    return int(str(value)) if re.fullmatch(r"[0-9]{1,15}", str(value)) else 0
+    whole = re.fullmatch(r"([0-9]{1,15})(?:\.0)?", str(value).strip())  # Data frames write 12 as 12.0.
+    return int(whole[1]) if whole else 0

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -30,6 +31,7 @@ _TYPES = {word.lower(): label["code"] for label in IDRISI_TYPES for word in (lab
 _TYPES |= {label["name"].lower(): label["code"] for label in IDRISI_TYPES}
 _TYPES |= {"village": "CITY", "hamlet": "CITY", "neighbourhood": "NBHD", "suburb": "NBHD", "governorate": "PROV"}
 _TYPES |= dict.fromkeys(["river", "lake", "mountain", "beach", "forest"], "NPOI")
+_GROUPING = re.compile(r"[,.'\s](?=\d{3}(?!\d))|[,.]00?$")  # People are whole, so a point before three digits groups.
 _LISTED = 0.3  # A team's own places are the ones that it expects to meet.
 
 
@@ -73,10 +75,10 @@ def columns_of(names: tuple[str, ...]) -> dict[str, str]:
 def own_entry(fields: Mapping[str, Any], usual_type: str, **where: Any) -> Entry:
     """A place from a team's own list. `where` has its lat and lon, and perhaps its bbox."""
     check_storable([dict(fields)])
-    given = {part: str(fields[name] or "").strip() for part, name in columns_of(tuple(fields)).items()}
+    given = {part: _tidy(fields[name]) for part, name in columns_of(tuple(fields)).items()}
     name, address, country = given.get("name", ""), given.get("address", ""), given.get("country", "")
     kind = _TYPES.get(given.get("type", "").lower(), usual_type)
-    people = given.get("population", "").replace(",", "")
+    people = _GROUPING.sub("", given.get("population", ""))
     # Row numbers and ids change from one version of a list to the next; a name and a point seldom do.
     digest = hashlib.blake2b(f"{name}\0{where['lat']:.5f}\0{where['lon']:.5f}".encode(), digest_size=8).hexdigest()
     place = make_place(
@@ -92,6 +94,11 @@ def own_entry(fields: Mapping[str, Any], usual_type: str, **where: Any) -> Entry
     lists = [value for column, value in fields.items() if value and _OTHER_NAMES.fullmatch(_plain(column))]
     names = [name for value in lists for name in (value if isinstance(value, list) else re.split("[;|,،]", str(value)))]
     return Entry(place, [str(name) for name in names])
+
+
+def _tidy(value: object) -> str:
+    """A place's id comes from its name, which must not change with the program that saved the list."""
+    return " ".join(unicodedata.normalize("NFC", str(value or "")).split())
 
 
 def _plain(column: str) -> str:

@@ -9,6 +9,7 @@ from annotate.formats.source import Source
 from annotate.formats.table import find_header, named_rows
 
 TITLE = "CSV or TSV"
+_TOTALS = {"total", "totals", "grand total", "sum", "المجموع", "合计", "总计"}
 _ADVICE = "Name the columns “name”, “lat” and “lon”."
 
 
@@ -27,6 +28,8 @@ def read(source: Source) -> Entries:
 
 def _entry(row: dict[str, str]) -> Entry:
     columns = columns_of(tuple(row))
+    if row[columns["name"]].strip(" :").casefold() in _TOTALS and not row.get(columns.get("type", "")):
+        raise Refused("It looks like a spreadsheet's total. If it is a place, give it a type or a fuller name.")
     if "lat" in columns and "lon" in columns:
         lat, lon = row[columns["lat"]], row[columns["lon"]]
     else:

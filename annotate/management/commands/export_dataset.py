@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
-from annotate.formats.labels import has_parts
 from annotate.formats.writing import save
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.exports import Export
@@ -27,10 +26,12 @@ class Command(BaseCommand):
         save(export, output)
         privacy = "identified" if identified else "pseudonymised"
         lines = [f"Wrote {export.posts:,} post{pluralize(export.posts)} to {output}, {privacy}.", *export.losses()]
-        if (left := project.item_count - project.decided_count) > 0 and not unlabelled:
-            what = f"mention{pluralize(left)} " if has_parts(project.kind_name) else ""
+        if (left := project.items.filter(withdrawn=False, decision=None).count()) > 0 and not unlabelled:
+            what = f"{project.kind.noun}{pluralize(left)} " if project.kind.fed_by else ""
             lines.append(
                 f"{left:,} {what}with no decision yet {pluralize(left, 'was,were')} left out; --unlabelled adds them."
             )
+        if withdrawn := project.items.filter(withdrawn=True).count():
+            lines.append(f"{withdrawn:,} that the feed has withdrawn {pluralize(withdrawn, 'was,were')} left out.")
         # The output may be /dev/stdout itself.
         (self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr).write("\n".join(lines))

@@ -137,3 +137,16 @@ def test_a_nominatim_result_becomes_a_place():
     for broken in ([], nominatim_result(osm_id=None), nominatim_result(lat="north"), nominatim_result(display_name="")):
         with pytest.raises(Refused):
             entry_of(broken)
+
+
+@pytest.mark.parametrize("people", ["15400.0", "15.400", "15\u202f400", "15,400"])
+def test_a_list_gives_the_same_places_however_a_spreadsheet_saved_it(read, people):
+    plain, _ = read("name;lat;lon;population\nSão João;-19.8;34.8;15400\n")
+    entries, faults = read(f"name;lat;lon;population\nSa\u0303o\xa0João;-19,8;34,8;{people}\nTotal;-19,8;34,8;15400\n")
+    assert entries == plain
+    assert "total" in faults[3]
+
+
+def test_a_result_that_went_through_a_data_frame_is_the_same_place():
+    mangled = nominatim_result(osm_type="Way ", osm_id=42.0, place_rank="30", importance="0.5")
+    assert entry_of(mangled) == entry_of(nominatim_result(importance=0.5))
