@@ -21,6 +21,10 @@ from annotate.web.pages import posted, project_page, refusals_on, show
 from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, LabelForms, TeamForm
 
 GOLD_DRAW = 50
+_RERANKER_HELP = (
+    "A Hugging Face model's name or a folder on the server, to fine-tune into a second judge of the candidates. "
+    "Empty for none, which measured no worse. Only an administrator can change it."
+)
 _FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "team": TeamForm}
 
 
@@ -30,6 +34,8 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     form = _FORMS[part](posted(request), instance=copy(project))
     if "encoder" in form.fields:
         form.fields["encoder"].disabled = not member.user.is_superuser
+        if project.kind.uses_places:
+            form.fields["encoder"].label, form.fields["encoder"].help_text = "Reranker", _RERANKER_HELP
     if part == "general" and project.kind.fed_by:
         # The present feed stays a choice for a lead who does not lead it.
         feeds = feeds_for(member.user, [project.kind.fed_by]) | Project.objects.filter(pk=project.feed_id or 0)
