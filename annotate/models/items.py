@@ -82,6 +82,10 @@ class Item(models.Model):
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
             models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
+            models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
+            models.Index(
+                fields=["project", "state", "repeat", "draw"], condition=Q(version=None), name="item_unscored"
+            ),
         ]
 
     @property
