@@ -25,6 +25,7 @@ class _Label(NamedTuple):
     item: int
     state: str
     answer: Answer
+    propagated: bool = False  # As the file says.
 
 
 def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
@@ -32,7 +33,8 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     labels = list(_labels(project, arrivals))
     touched = [label.item for label in labels if label.state != Item.State.FRESH]
     # Somebody read the file's label, and nobody read a propagated one.
-    for item in Item.objects.filter(pk__in=touched, decision__method=Decision.Method.PROPAGATED):
+    read = [label.item for label in labels if label.state == Item.State.DECIDED and not label.propagated]
+    for item in Item.objects.filter(pk__in=read, decision__method=Decision.Method.PROPAGATED):
         take_back(project, item)
     # A ruling may since have retyped a decision that came from this very file.
     existing = Decision.objects.filter(item__in=touched).values_list("item", "answer", "unruled")
@@ -41,7 +43,7 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
 
     new: dict[int, Answer] = {}
     tidy = project.kind.tidy
-    for record, what, pk, _, answer in labels:
+    for record, what, pk, _, answer, _ in labels:
         if pk in decided:
             if answer != decided[pk] and not project.kind.compare(tidy(answer), tidy(decided[pk])).identical:
                 record.notes.append(f"The {what} is already decided otherwise, so its labels were left out.")
@@ -66,9 +68,8 @@ def _labels(project: Project, arrivals: Sequence[Arrival]) -> Iterator[_Label]:
             yield _Label(each.record, "post", *found[each.post_id], each.record.answer)
         for part, item in each.parts:
             if part.answer is not None:
-                yield _Label(
-                    each.record, printable(f"mention “{part.subject['text']}”"), item.pk, item.state, part.answer
-                )
+                what = printable(f"mention “{part.subject['text']}”")
+                yield _Label(each.record, what, item.pk, item.state, part.answer, part.propagated)
 
 
 def _under_rulings(project: Project, report: Import, answers: Mapping[int, Answer]) -> set[int]:

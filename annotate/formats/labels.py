@@ -101,7 +101,7 @@ def _mention(
     except Refused as refusal:
         notes.append(f"The link of “{mention['text']}” was left out, so it is to be labelled. {refusal}")
         answer = None
-    return Part(dict(mention), answer)
+    return Part(dict(mention), answer, propagated=bool(answer and answer["published"].get("propagated")))
 
 
 def _follow_mask(span: dict[str, Any], text: str, repairs: list[str]) -> None:
