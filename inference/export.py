@@ -59,7 +59,8 @@ def _trace(source: str, graph: Path, folder: Path) -> dict[str, Any]:
     loader: Any = AutoModelForTokenClassification if is_tagger else AutoModel
     model = loader.from_pretrained(source, attn_implementation="eager", dtype=torch.float32).eval()
 
-    tokenizer: Any = AutoTokenizer.from_pretrained(source)
+    # Words are tokenised one by one, and a byte-level tokenizer must still see the space before each.
+    tokenizer: Any = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
     window = min(LONGEST_WINDOW, tokenizer.model_max_length)
     # RoBERTa-like models spend two of their positions on padding.

@@ -49,6 +49,7 @@ def _export(source: str, folder: Path) -> None:
     result = subprocess.run(
         [sys.executable, "-P", "-m", "inference.export", source, str(partial)],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        stdin=subprocess.DEVNULL,  # So that a model with code of its own is refused, not asked about.
         capture_output=True,
         text=True,
         check=False,
