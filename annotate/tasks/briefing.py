@@ -1,11 +1,13 @@
 """Keeps a learner that links names told of its project's places, items and answers."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from annotate.actions.models import publish_areas
+from annotate.actions.pins import PINS
 from annotate.jobs.running import Attempt
-from annotate.models import ModelVersion, PlaceSource, Project
+from annotate.models import ModelVersion, Project, ProjectPlace
 from annotate.queries.gazetteer.search import Gazetteer
 from annotate.queries.labels import labels_since
 from annotate.queries.questions import fresh_counts, subjects_after
@@ -13,14 +15,12 @@ from annotate.tasks import fine_tune
 from learning.links.briefed import Briefed
 from learning.protocol import Excerpt, Learner
 
-Sources = dict[int, PlaceSource]
-_FEW = 10
-
 
 class Briefing:
     def __init__(self, learner: Briefed) -> None:
         self.learner = learner
-        self._sources: Sources | None = None
+        self._sources: list[tuple[str, datetime, int]] | None = None
+        self._pins: dict[int, str] = {}  # Their names.
         self._reranker: Path | None = None
         self._last_item = 0
         self._read = 0
@@ -62,34 +62,22 @@ class Briefing:
         fine_tune.ask_if_due(attempt.project, version.examples)
 
     def _follow_places(self, project: Project) -> bool:
-        """Says whether they changed by more than answers bring, such as a pin, after which little needs redoing."""
-        sources = {source.pk: source for source in project.place_sources.all()}
+        """Says whether they changed by more than new pins, which come with answers and leave little to redo."""
+        sources = list(project.place_sources.values_list("name", "changed_at", "place_count"))
         was, self._sources = self._sources, sources
-        if was is not None and _stamps(was) == _stamps(sources):
+        if sources == was:
             return False
-        added = [] if was is None else _few_added(was, sources)
-        self.learner.use(Gazetteer(project), added)
-        return not added
+        pins = ProjectPlace.objects.filter(source__in=project.place_sources.filter(name=PINS))
+        old, self._pins = self._pins, dict(pins.values_list("pk", "snapshot__name"))
+        others = [[source for source in each if source[0] != PINS] for each in (sources, was or [])]
+        if was is None or others[0] != others[1] or old.keys() - self._pins.keys():
+            self.learner.use(Gazetteer(project))
+            return True
+        self.learner.use(Gazetteer(project), [name for pk, name in self._pins.items() if pk not in old])
+        return False
 
     def _follow_reranker(self, project: Project) -> bool:
         was, self._reranker = self._reranker, fine_tune.latest(project)
         if self._reranker != was:
             self.learner.rerank_with(self._reranker)
         return self._reranker != was
-
-
-def _stamps(sources: Sources) -> dict[int, object]:
-    return {pk: (source.changed_at, source.place_count) for pk, source in sources.items()}
-
-
-def _few_added(was: Sources, now: Sources) -> list[str]:
-    """The names of the new places, if a few more in one of the same sources are the only change."""
-    before, after = _stamps(was), _stamps(now)
-    changed = [pk for pk in after if before.get(pk) != after[pk]]
-    if before.keys() != after.keys() or len(changed) != 1:
-        return []
-    source = now[changed[0]]
-    gain = source.place_count - was[source.pk].place_count
-    return (
-        list(source.places.order_by("-pk").values_list("snapshot__name", flat=True)[:gain]) if 0 < gain <= _FEW else []
-    )

@@ -13,7 +13,7 @@ from learning.protocol import Answer, Excerpt
 class Briefed(Protocol):
     """A `Learner` whose answer for one item rests on a gazetteer and on the project's other items."""
 
-    def use(self, places: Places, added: Collection[str] = ()) -> None:
+    def use(self, places: Places, added: Collection[str] | None = None) -> None:
         """Replaces the places that it has. `added` names any few that are all the change."""
 
     def rerank_with(self, folder: Path | None) -> None:

@@ -54,9 +54,9 @@ class Ranker:
         self._cases: dict[Hashable, Case] = {}
         self._searches = Searches(places)
 
-    def use(self, places: Places, added: Collection[str] = ()) -> None:
+    def use(self, places: Places, added: Collection[str] | None = None) -> None:
         """Call it when places are added or removed. If a few were only added, give their names, which saves work."""
-        if added:
+        if added is not None:
             self._searches.extend(places, added)
             return
         self._searches = Searches(places)

@@ -158,3 +158,11 @@ def test_the_ranker_serves_alone_when_the_reranker_is_unavailable(project, add, 
     job = project.jobs.get(name="fine_tune")
     assert (job.state, suggested(item)["osm_id"]) == ("failed", 1)
     assert f"The model {tmp_path} is unavailable" in job.error
+
+
+def test_a_pin_is_found_under_a_like_name(project, add):
+    _, alike, _ = add("Boats at [Qlmbrtkpsn]", "Food at [Hill camps]", "Aid leaves [Tokyo]")
+    project.items.exclude(subject__text="Qlmbrtkpsn").update(rank=None)
+    answer_next(join(project, "ann"), PIN)
+    alike.refresh_from_db()
+    assert "pin" in [place["source"] for place in alike.options]

@@ -58,7 +58,7 @@ class LinkLearner:
         self._epoch = 0
         self._suggest = lru_cache(maxsize=5000)(lambda mention, epoch: self._ranker.suggest(mention))
 
-    def use(self, places: Places, added: Collection[str] = ()) -> None:
+    def use(self, places: Places, added: Collection[str] | None = None) -> None:
         self._ranker.use(places, added)
         self._epoch += 1
 
