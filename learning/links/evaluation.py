@@ -10,6 +10,7 @@ from learning.links.place import FINE_TYPES, RUNGS, Place, distance_km, point_of
 CUTOFFS = (1, 3, 5)
 DISTANCES_KM = (1, 25, 161)
 LEVELS = ("country", "state", "county", "city", "street", "poi")  # Suwaileh's thesis, table 5.1.
+_BINS = 10
 
 
 @dataclass
@@ -22,11 +23,19 @@ class Scores:
         return Scores({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in counts}, counts)
 
     def mean(self, name: str) -> float | None:
-        """Of "right", "right/fine", "right/coarse", "right/TYPE", "km/25", "mrr@3" or "mrr@3/LEVEL"."""
+        """Of "right", "right/fine", "right/coarse", "right/TYPE", "abstains", "km/25", "mrr@3" or "mrr@3/LEVEL"."""
         return self.sums[name] / self.counts[name] if self.counts[name] else None
 
+    @property
+    def calibration_error(self) -> float | None:
+        """How far confidence is from the share of first candidates that are right, over bins of confidence."""
+        gaps = sum(abs(self.sums.get(f"gap/{tenth}", 0)) for tenth in range(_BINS))
+        return gaps / self.counts["right"] if self.counts["right"] else None
 
-def score(ranked: Sequence[Place], gold: Place, mention_type: str = "", *, abstains: bool = False) -> Scores:
+
+def score(
+    ranked: Sequence[Place], gold: Place, mention_type: str = "", *, abstains: bool = False, confidence: float = 0
+) -> Scores:
     """One mention. An abstention is wrong at every distance, but its candidates still have their ranks."""
     kind = mention_type or gold["type"]
     answer = None if abstains or not ranked else ranked[0]
@@ -35,6 +44,8 @@ def score(ranked: Sequence[Place], gold: Place, mention_type: str = "", *, absta
     for km in DISTANCES_KM:
         values[f"km/{km}"] = answer is not None and distance_km(point_of(answer), point_of(gold)) <= km
     hits = {"": [right_place(place, gold, kind) for place in ranked]}
+    values["abstains"] = answer is None
+    values[f"gap/{min(int(confidence * _BINS), _BINS - 1)}"] = any(hits[""][:1]) - confidence
     for depth, level in enumerate(LEVELS, 1):
         if _components(gold)[depth - 1]:
             hits[f"/{level}"] = [_agrees(place, gold, depth) for place in ranked]
@@ -59,6 +70,8 @@ def figures(scores: Scores) -> dict[str, Any]:
         "coarse": right("right/coarse"),
         "fine": right("right/fine"),
         "types": {kind: right(f"right/{kind}") for kind in RUNGS if scores.counts[f"right/{kind}"]},
+        "abstains": scores.mean("abstains"),
+        "calibration_error": scores.calibration_error,
         "within_km": {str(km): scores.mean(f"km/{km}") for km in DISTANCES_KM},
         "ranks": {"place": ranks(""), **{level: ranks(f"/{level}") for level in LEVELS}},
     }
@@ -75,6 +88,9 @@ def table(scores: Scores) -> str:
     lines.append(line("  fine-grained", "right/fine"))
     lines += [line(f"    {kind}", f"right/{kind}") for kind in RUNGS if kind in FINE_TYPES]
     lines += [line(f"Within {km} km", f"km/{km}") for km in DISTANCES_KM]
+    lines.append(line("Abstains", "abstains"))
+    if scores.calibration_error is not None:
+        lines.append(f"{'Calibration error':29}{scores.calibration_error:8.3f}")
     lines.append(f"{'MRR':29}" + "".join(f"{f'@{cutoff}':>8}" for cutoff in CUTOFFS))
     for level in ("", *(f"/{level}" for level in LEVELS)):
         lines.append(line(f"  {level[1:] or 'right place'}", *(f"mrr@{cutoff}{level}" for cutoff in CUTOFFS)))

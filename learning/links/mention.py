@@ -1,6 +1,5 @@
 """What the ranker is asked about, and what it answers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,12 +28,3 @@ class Suggestion(NamedTuple):
     @property
     def place(self) -> Place | None:
         return None if self.abstains else self.candidates[0].place
-
-
-def mentions_of(event: str, post: str, spans: Sequence[tuple[str, str]]) -> list[Mention]:
-    """A post's mentions, from the text and type of each."""
-    alone = [Mention(event, text, kind) for text, kind in spans]
-    return [
-        Mention(event, one.text, one.type, post, tuple(dict.fromkeys(other for other in alone if other != one)))
-        for one in alone
-    ]

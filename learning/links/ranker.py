@@ -75,23 +75,16 @@ class Ranker:
         """Where a lead says that the event is."""
         self._events[event].given, self._events[event].stale_at = points, 0
 
-    def is_linked(self, mention: Mention) -> bool:
-        """Whether its name has an answer in its event."""
-        return bool(self._memory.links(mention.event, self._searches.name_key(mention.text)))
-
-    def centres(self, event: str) -> tuple[Point, ...]:
-        """Up to three points where the event seems to be, the surest first."""
-        return self._located(event).centres
-
     def whereabouts(self, event: str) -> Whereabouts:
+        """A box, and up to three points, where the event seems to be."""
         located = self._located(event)
         return Whereabouts(located.area.box(), list(located.centres))
 
     def teach(self, key: Hashable, mention: Mention, place: Place | None, *, learn: bool = True) -> None:
         """Takes an answer, None for unlinkable, in place of any with the same key.
 
-        The answer is described by the links before it, as it stood when it was asked, so it never explains itself.
-        `learn=False` only counts the link and needs no search: it is for use after `restore`.
+        The answer is described by the other links that are known so far, so it never explains itself.
+        `learn=False` only counts the link and needs no search: it is for answers that are no examples.
         """
         self.forget(key)
         link = Link(mention.event, self._searches.name_key(mention.text), mention.type, place)

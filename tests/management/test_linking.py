@@ -66,6 +66,8 @@ def test_evaluate_leaves_out_labelled_posts_and_counts_abstaining_as_wrong(train
     path = write_posts(tmp_path / "dev.jsonl", *posts)
     found = json.loads(run("evaluate", trained.slug, path, "--event", "storm", "--json")[0])
     assert (found["posts_left_out"], found["mentions"], found["right_place"]) == (1, 2, 0.5)
+    assert found["abstains"] == 0.5
+    assert 0 < found["calibration_error"] < 0.1
     assert found["fine"] == {"mentions": 0, "right_place": None}
     assert found["within_km"] == {"1": 0.5, "25": 0.5, "161": 0.5}
     assert found["ranks"]["country"] == {"mentions": 2, "mrr@1": 0.5, "mrr@3": 0.5, "mrr@5": 0.5}

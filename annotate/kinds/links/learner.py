@@ -199,7 +199,8 @@ def measure(prediction: Prediction, gold: Answer) -> Scores:
     if not gold["place"]:
         return Scores()
     ranked = cast(Sequence[Place], prediction.options or [])
-    return score_link(ranked, gold["place"], gold["mention"]["type"], abstains=not prediction.answer["place"])
+    kind, abstains = gold["mention"]["type"], not prediction.answer["place"]
+    return score_link(ranked, gold["place"], kind, abstains=abstains, confidence=prediction.confidence)
 
 
 def score(pairs: Sequence[tuple[Answer, Answer]]) -> float | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from learning.links.matches import Match
-from learning.links.mention import Mention, mentions_of
+from learning.links.mention import Mention
 from learning.links.ranker import Ranker
 from tests.places import Atlas, place
 
@@ -33,7 +33,7 @@ def test_unlinked_mentions_locate_their_own_event_only(ranker):
     ranker.suggest(IN_STORM)
     ranker.observe(Mention("storm", town["name"], "CITY") for town in TOWNS)
     assert ranker.suggest(IN_STORM).place == PARIS_TEXAS
-    assert ranker.centres("storm")[0][1] == pytest.approx(-95.5, abs=0.1)
+    assert ranker.whereabouts("storm").centres[0][1] == pytest.approx(-95.5, abs=0.1)
     assert ranker.suggest(Mention("flood", "Paris", "CITY")).place == PARIS
 
 
@@ -43,7 +43,7 @@ def test_a_lead_can_say_where_the_event_is(ranker):
 
 
 def test_the_posts_other_places_count(ranker):
-    paris, _ = mentions_of("storm", "Paris, Texas", [("Paris", "CITY"), ("Texas", "STAT")])
+    paris = Mention("storm", "Paris", "CITY", others=(Mention("storm", "Texas", "STAT"),))
     assert ranker.suggest(paris).place == PARIS_TEXAS
 
 
@@ -51,11 +51,9 @@ def test_a_link_is_repeated_until_it_is_forgotten(ranker):
     before = ranker.suggest(IN_STORM)
     ranker.teach(1, IN_STORM, PARIS_TEXAS)
     ranker.fit()
-    assert ranker.is_linked(IN_STORM)
     assert ranker.suggest(Mention("storm", "PARIS", "CITY")).place == PARIS_TEXAS
     ranker.forget(1)
     ranker.fit()
-    assert not ranker.is_linked(IN_STORM)
     assert ranker.suggest(IN_STORM) == before
 
 
