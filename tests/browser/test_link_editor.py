@@ -76,7 +76,7 @@ def test_with_nothing_preselected_enter_says_what_is_needed_and_a_reason_will_do
     go_on(page, "Boats in Benghazi")
 
     expect(options_on(page).first).to_contain_text("Libya")
-    expect(page.locator("#editor .option[aria-pressed=true]")).to_have_count(0)
+    expect(page.locator("#editor .places [aria-pressed=true]")).to_have_count(0)
     button(page, "Unlinkable").click()
     button(page, "Not on the map").click()
     accept(page)
@@ -218,6 +218,17 @@ def test_a_link_is_shared_but_for_exceptions_and_going_back_undoes_it(project, a
     press(page, "l")
     accept(page)
     assert not shared.exists()
+
+
+def test_a_mention_shown_as_asked_apart_is_not_linked_whatever_is_picked(project, ann, visit):
+    add_post(project, "Floods in [Paris]")
+    add_post(project, "The Seine at [Paris]", [FRANCE, TEXAS])
+    page = open_links(visit, ann)
+    button(page, "View").click()
+    expect(options_on(page)).to_contain_text(["Asked apart"])
+    press(page, "Escape", "2")
+    accept(page)
+    assert Decision.objects.count() == 1
 
 
 def test_the_next_context_is_in_hand_and_a_failed_one_is_explained_and_fetched_again(project, ann, visit):

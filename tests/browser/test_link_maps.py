@@ -10,7 +10,7 @@ from annotate.kinds.links.answers import make_answer
 from annotate.models import Decision, Item, Role
 from annotate.site.tiles import read_tiles
 from tests.browser.editor import accept, open_editor, press
-from tests.browser.link_editor import TEXAS, add_post, button, links_project, open_links, options_on
+from tests.browser.link_editor import TEXAS, add_post, button, links_project, open_links, options_on, verdict
 from tests.nominatim import replying, stand_in
 from tests.places import place
 from tests.scenes import add_posts, client_of, join, make_project, send
@@ -71,6 +71,21 @@ def test_the_map_is_zoomed_moved_and_framed_by_keys_and_buttons(site, visit):
     expect(far).to_have_count(0)
 
 
+def test_the_events_area_and_the_posts_other_places_are_shown_and_a_far_pick_is_pointed_out(site, visit):
+    project = links_project()
+    item, _ = add_post(project, "🌊 [Paris] and [Reno]")
+    project.areas.create(event=item.post.event, box=[-97, 32, -94, 35], centres=[])
+    page = open_links(visit, join(project, "ann"))
+    expect(page.locator(".event-area")).to_be_visible()
+    expect(page.locator(".spot.other")).to_have_text("Reno")
+    expect(page.locator(".away")).to_have_text(["in area", "7,600 km", "530 km"])
+    underlined = """[...CSS.highlights.get("other-places")].map(
+        (range) => range.startContainer.data.slice(range.startOffset, range.endOffset))"""
+    assert page.evaluate(underlined) == ["Reno"]
+    press(page, "3")
+    expect(verdict(page)).to_contain_text("(530 km from the event)")
+
+
 def test_tiles_come_from_the_operators_host_which_learns_only_the_origin(site, visit, tiles):
     project = links_project()
     add_post(project, "[Paris]")
@@ -119,7 +134,6 @@ def test_a_reviewer_sees_rival_places_on_one_map_and_can_give_another(site, visi
         next_items(member)
         send(member, item, make_answer(item.subject, chosen))
     page = visit(join(project, "rev", Role.REVIEWER), f"/projects/places/review/{item.pk}/")
-    expect(page.locator("#overview")).to_contain_text("Answers 1 and 2 are 1,200 km apart.")
     suva, apia = (page.locator("#overview .flagged > span", has_text=name).bounding_box() for name in ("Suva", "Apia"))
     assert suva["x"] < apia["x"]
 

@@ -56,13 +56,13 @@ function occasion({ sitting, quiz, history }) {
  * @param {Desk} desk
  * @param {EditorModule} kind
  */
-function about({ sitting, quiz, edited }, kind) {
+function about({ sitting, quiz, edited, server }, kind) {
   if (quiz) return quiz.feedback ? "" : "Checking your answer…";
   if (!sitting) return "";
   if (sitting.source === "returned") return "Correct this answer, and accept it again.";
   if (sitting.source === "history") {
     if (edited) return "Changed, but not submitted. Enter saves it.";
-    return sitting.answer ? "Your earlier answer." : "You skipped this post.";
+    return sitting.answer ? "Your earlier answer." : `You skipped this ${server.setup.noun}.`;
   }
   const { suggestion, quiz: marked } = sitting.item;
   const offer = suggestion ? kind.describeSuggestion(suggestion) : kind.UNAIDED;

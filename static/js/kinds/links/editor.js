@@ -9,14 +9,14 @@ import { FixingPane } from "./fixing.js";
 import { Judgements } from "./judgements.js";
 import { Linking } from "./linking.js";
 import { Lookout } from "./lookout.js";
-import { namesakesPane, reach } from "./namesakes.js";
+import { namesakesPane, promised, reach } from "./namesakes.js";
 import { PinPane } from "./pin.js";
 import { PlacesPane } from "./places.js";
 import { Post } from "./post.js";
 import { reasonsPane } from "./reasons.js";
 import { Search } from "./search.js";
 import { mountViewer } from "./viewer.js";
-import { isolated, verdictOf } from "./wording.js";
+import { isolated, remoteness, verdictOf } from "./wording.js";
 
 export { overview } from "./viewer.js";
 export { KEYS, UNAIDED, describeSuggestion, differences } from "./wording.js";
@@ -164,11 +164,14 @@ export function mount(root, options) {
     const { context, linking, topic } = bench;
     const { link, settled, suggested } = linking;
     post.show(topic.text, link.mention, link.added, context?.thread);
+    post.underline(context?.others ?? []);
     judgements.render();
     pane.render();
     lookout.render(pane === pin ? pin.spot : undefined);
 
-    const said = complaint || `“${isolated(link.mention.text)}” → ${verdictOf(link) || "not chosen yet"}`;
+    const said =
+      complaint ||
+      `“${isolated(link.mention.text)}” → ${verdictOf(link) || "not chosen yet"}${remoteness(link.place, context?.area)}`;
     if (verdict.textContent !== said) verdict.textContent = verdict.title = said;
     verdict.dataset.state = complaint ? "lacking" : !settled ? "open" : suggested ? "suggested" : "chosen";
     const count = reach(bench);
@@ -198,7 +201,7 @@ export function mount(root, options) {
 
   function conclude() {
     if (pane.finish && !pane.finish()) return null;
-    if (bench.linking.settled) return { ...bench.linking.link, features: judgements.given };
+    if (bench.linking.settled) return { ...bench.linking.link, features: judgements.given, share: promised(bench) };
     bench.complain(NEEDED);
     return null;
   }

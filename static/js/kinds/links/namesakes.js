@@ -21,6 +21,15 @@ export function reach({ context, linking }) {
 }
 
 /**
+ * The share to send. The server's doubt may lift once it has the answer, but the preview promised to leave those out.
+ * @param {Bench} bench
+ */
+export function promised({ context, linking: { link } }) {
+  const apart = (context?.namesakes.items ?? []).filter(({ doubtful }) => doubtful).map(({ id }) => id);
+  return link.share && { except: [...new Set([...link.share.except, ...apart])] };
+}
+
+/**
  * @param {Bench} bench
  * @returns {Pane}
  */

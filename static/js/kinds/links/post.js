@@ -43,6 +43,23 @@ export class Post {
     const mark = this.#body.querySelector(".mark:not(.suggested) .mark-box");
     for (const shown of [mark, this.#thread.querySelector(".this")]) reveal(shown);
   }
+
+  /** @param {Subject[]} others The post's other mentions. */
+  underline(others) {
+    const node = this.#body.querySelector(".passage")?.firstChild;
+    if (!(node instanceof Text) || !CSS.highlights) return;
+    const points = [...node.data];
+    const unit = (/** @type {number} */ offset) => points.slice(0, offset).join("").length;
+    const ranges = others.map(({ start, end }) => {
+      return new StaticRange({
+        startContainer: node,
+        startOffset: unit(start),
+        endContainer: node,
+        endOffset: unit(end),
+      });
+    });
+    CSS.highlights.set("other-places", new Highlight(...ranges));
+  }
 }
 
 /**

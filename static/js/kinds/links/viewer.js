@@ -1,10 +1,9 @@
 /** Links that are only read: a quiz's answer and key, and rival answers on one map. */
 
 import { element } from "../../label/elements.js";
-import { kilometresApart } from "../../map/boxes.js";
 import { Chart } from "./chart.js";
 import { Post } from "./post.js";
-import { distance, verdictOf } from "./wording.js";
+import { verdictOf } from "./wording.js";
 
 /** @import {Answer, Editor, EditorModule, Options} from "../../label/contract.js" */
 
@@ -46,12 +45,8 @@ export function mountViewer(root, options) {
 export function overview(root, answers) {
   const flags = answers.flatMap(({ place }, index) => (place ? [{ place, sign: `${index + 1}`, look: "picked" }] : []));
   if (!flags.length) return;
-  const [first, ...rest] = flags;
-  const gaps = rest.map(({ place, sign }) => {
-    return `Answers ${first.sign} and ${sign} are ${distance(kilometresApart(first.place, place))} apart.`;
-  });
   const chart = new Chart(STILL);
-  root.replaceChildren(element("div", "links read-only rivals", chart.element, element("p", "help", gaps.join(" "))));
+  root.replaceChildren(element("div", "links read-only rivals", chart.element));
   chart.draw({ flags });
   chart.frame(flags.map((flag) => flag.place));
 }

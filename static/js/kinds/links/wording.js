@@ -1,12 +1,15 @@
 /** What the page says about links: the key sheet, reasons, a suggestion, and how an answer differs from its key. */
 
-import { kilometresApart } from "../../map/boxes.js";
+import { kilometresApart, kilometresOutside } from "../../map/boxes.js";
 import { sameVerdict } from "./linking.js";
 
 /** @import {Answer, EditorModule} from "../../label/contract.js" */
+/** @import {Box} from "../../map/boxes.js" */
 /** @import {Place} from "./linking.js" */
 
 const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+// Further from the event than this, a place is usually a namesake.
+const FAR_KM = 300;
 
 /** IDRISI's reasons, each with an example. @type {Record<string, [name: string, example: string]>} */
 export const REASONS = {
@@ -59,6 +62,16 @@ export function distance(kilometres) {
 export function whereabouts({ name, address, source, lat, lon }) {
   if (source === "pin") return `a pin at ${lat.toFixed(4)}, ${lon.toFixed(4)}`;
   return address === name || address.startsWith(`${name}, `) ? address.slice(name.length + 2) : address;
+}
+
+/**
+ * A warning to follow a place's name, or nothing. A country's point says little of how far away it is.
+ * @param {Place | null} place
+ * @param {Box | null | undefined} area
+ */
+export function remoteness(place, area) {
+  const away = place && area && !["CTRY", "CONT"].includes(place.type) ? kilometresOutside(area, place) : 0;
+  return away > FAR_KM ? ` (${distance(away)} from the event)` : "";
 }
 
 /** @param {Answer} answer */
