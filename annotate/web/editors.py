@@ -32,6 +32,7 @@ def allows_tiles(view: View) -> View:
         if not (member.project.kind.uses_places and settings.TILES_URL):
             return view(request, member, **arguments)
         # Leaflet cancels a tile by giving it an empty image as a data: address.
-        return csp_update({"img-src": [SELF, "data:", settings.TILES_SOURCE]})(view)(request, member, **arguments)
+        opened: View = csp_update({"img-src": [SELF, "data:", settings.TILES_SOURCE]})(view)
+        return opened(request, member, **arguments)
 
     return allowing
