@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[250_000, 2_500_000], help="none skips latency")
     parser.add_argument("--cache", type=Path, help="a built-in index to reuse; by default one is built and timed")
     options = parser.parse_args()
-    with open_scratch_home(options.cache):
+    with open_scratch_home(gazetteer=options.cache):
         _set_up()
         _recall(options.data / "gazetteer")
         _latency(options.sizes)

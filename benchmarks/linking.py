@@ -29,7 +29,7 @@ class Split(NamedTuple):
 def main() -> None:
     options = _options()
     met = True
-    with open_scratch_home(options.cache), tempfile.TemporaryDirectory() as scratch:
+    with open_scratch_home(gazetteer=options.cache), tempfile.TemporaryDirectory() as scratch:
         for language in options.languages:
             splits = list(_splits(options.data / "idrisi/lmd" / language, options.validation, Path(scratch)))
             splits = [split for split in splits if split.event.startswith(tuple(options.events))]

@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 50_000], help="in mentions")
     parser.add_argument("--cache", type=Path, help="a built-in index to reuse")
     options = parser.parse_args()
-    with open_scratch_home(options.cache), tempfile.TemporaryDirectory() as scratch:
+    with open_scratch_home(gazetteer=options.cache), tempfile.TemporaryDirectory() as scratch:
         for size in options.sizes:
             _measure(size, Path(scratch))
 

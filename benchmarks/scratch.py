@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_scratch_home(gazetteer_cache: Path | None = None) -> Iterator[None]:
-    """Django's models can be imported only after this."""
+def open_scratch_home(**kept: Path | None) -> Iterator[None]:
+    """Django's models can be imported only after this. `kept` names the home's folders that outlive it."""
     with tempfile.TemporaryDirectory(prefix="crisismark-benchmark-") as home:
-        if gazetteer_cache:
-            gazetteer_cache.mkdir(parents=True, exist_ok=True)
-            Path(home, "gazetteer").symlink_to(gazetteer_cache.resolve())
+        for name, folder in kept.items():
+            if folder:
+                folder.mkdir(parents=True, exist_ok=True)
+                Path(home, name).symlink_to(folder.resolve())
         os.environ.update(CRISISMARK_HOME=home, DJANGO_SETTINGS_MODULE="annotate.site.settings")
         django.setup()
         call_command("migrate", verbosity=0, skip_checks=True)

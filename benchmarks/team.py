@@ -1,14 +1,12 @@
 """Compares ways of sharing work in a simulated team, on real IDRISI events. docs/decisions.md gives the method."""
 
 import argparse
-import os
-import tempfile
 from collections import Counter
 from pathlib import Path
 
-import django
-from django.core.management import call_command
 from django.db import connection
+
+from benchmarks.scratch import open_scratch_home
 
 ROOT = Path(__file__).resolve().parents[1]
 # The presets were tuned on others: Kerala, Florence and Pakistan.
@@ -24,19 +22,10 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--encoders", type=Path, default=ROOT / ".pytest_cache" / "encoders", help="kept between runs")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        start_django(Path(home), options.encoders)
+    with open_scratch_home(encoders=options.encoders):
+        # Nothing here is timed, or needs to outlive a crash.
+        connection.cursor().execute("PRAGMA synchronous=OFF")
         compare(options.data / "idrisi" / "lmr", options.events, options.rules, options.seeds)
-
-
-def start_django(home: Path, encoders: Path) -> None:
-    encoders.mkdir(parents=True, exist_ok=True)
-    (home / "encoders").symlink_to(encoders.resolve())
-    os.environ.update(CRISISMARK_HOME=str(home), DJANGO_SETTINGS_MODULE="annotate.site.settings")
-    django.setup()
-    call_command("migrate", verbosity=0, skip_checks=True)
-    # Nothing here is timed, or needs to outlive a crash.
-    connection.cursor().execute("PRAGMA synchronous=OFF")
 
 
 def compare(folder: Path, events: list[str], rules: list[str], seeds: list[int]) -> None:

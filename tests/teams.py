@@ -1,7 +1,10 @@
 """Builds items that several people have answered."""
 
+from annotate.actions.decisions import settle
 from annotate.actions.handing import next_items
-from annotate.models import Decision, Item
+from annotate.actions.locking import writing
+from annotate.models import Annotation, Decision, Item, Reason
+from annotate.queries.agreement import Slices
 from tests.scenes import add_posts, join, marks, send
 
 
@@ -31,3 +34,18 @@ def decided(item):
     """The decision's (text, type) pairs, or None if there is no decision."""
     decision = Decision.objects.filter(item=item).first()
     return decision and [(span["text"], span["type"]) for span in decision.answer["spans"]]
+
+
+def answered(project, text, answers, *, event="", **fields):
+    """A new item with these answers: each member's list of names, as `marks` takes them."""
+    (item,) = add_posts(project, text, event=event)
+    with writing(project) as locked:
+        for member, names in answers.items():
+            given = {"reason": Reason.OVERLAP, "answer": marks(text, *names), **fields}
+            Annotation.objects.create(item=item, member=member, **given)
+        settle(locked, item)
+    return item
+
+
+def figures(project, scope="all"):
+    return Slices(project).get(scope)[0].figures

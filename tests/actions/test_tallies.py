@@ -21,7 +21,7 @@ from annotate.queries.names import usual_labels
 from annotate.queries.review import stamp
 from benchmarks.simulated_team import fill
 from tests.scenes import add_posts, answer_next, join, make_project, marks, run_jobs, send
-from tests.teamwork import answered, figures
+from tests.teams import answered, figures
 
 pytestmark = pytest.mark.django_db
 TEXT = "From New York City to Derna and Tyre"

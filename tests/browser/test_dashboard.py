@@ -9,7 +9,7 @@ from annotate.queries.access import OPERATOR
 from benchmarks.simulated_team import fill
 from tests.browser.editor import open_editor, suggest
 from tests.scenes import add_posts, answer_next, join, make_project, marks
-from tests.teamwork import answered
+from tests.teams import answered
 
 pytestmark = pytest.mark.django_db(transaction=True)
 HOME = "/projects/floods/agreement/"

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from annotate.errors import NotFound
 from tests.scenes import join
-from tests.teamwork import answered
+from tests.teams import answered
 
 
 def run(*arguments):

@@ -6,7 +6,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.agreement import Slices
 from annotate.queries.dashboard import summarise
 from tests.scenes import add_posts, join, make_project
-from tests.teamwork import answered
+from tests.teams import answered
 
 pytestmark = pytest.mark.django_db
 SHOWN = {"spans": []}

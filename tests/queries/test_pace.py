@@ -5,7 +5,7 @@ import pytest
 from annotate.models import Reason
 from annotate.queries.pace import outlook
 from tests.scenes import add_posts, join, make_project
-from tests.teamwork import answered
+from tests.teams import answered
 
 pytestmark = pytest.mark.django_db
 NOW = datetime(2030, 5, 2, 0, 30, 30, tzinfo=UTC)

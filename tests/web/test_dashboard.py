@@ -15,7 +15,7 @@ from annotate.models import Annotation, Decision, Reason, Role
 from annotate.queries.access import OPERATOR
 from benchmarks.simulated_team import fill
 from tests.scenes import add_posts, client_of, join, make_project, marks
-from tests.teamwork import answered
+from tests.teams import answered
 
 HOME = "/projects/floods/agreement/"
 
