@@ -50,7 +50,7 @@ PRIOR = {
     "none_but_linked": -1.0,
 }
 _USUAL_LIKENESS, _USUAL_PROMINENCE = 0.9, 0.4  # Where a candidate scores 0.
-_EXACT = 0.87
+EXACT = 0.87  # A likeness from here up is the same name.
 _SMALL_SHARE = 0.03  # Above it, the share of an event's weight counts by its logarithm.
 _COLUMNS = {name: column for column, name in enumerate(PRIOR)}
 
@@ -66,7 +66,7 @@ def describe(link: Link, matches: Sequence[Match], memory: Memory, event: Area, 
     likeness = np.array([match.likeness for match in matches])
     prominence = np.array([place["prominence"] for place in places])
     put("likeness", likeness - _USUAL_LIKENESS)
-    put("exact", likeness >= _EXACT)
+    put("exact", likeness >= EXACT)
     put("prominence", prominence - _USUAL_PROMINENCE)
     if link.type in RUNGS and link.type != "OTHR":
         rungs, wanted = np.array([RUNGS[place["type"]] for place in places]), RUNGS[link.type]

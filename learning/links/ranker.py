@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from learning.links.area import Anchor, Area, Numbers
 from learning.links.choice import Case, fit_weights
-from learning.links.features import PRIOR, describe
+from learning.links.features import EXACT, PRIOR, describe
 from learning.links.matches import Match, Places, distinct
 from learning.links.memory import UNLINKABLE, Link, Memory
 from learning.links.mention import Candidate, Mention, Suggestion
@@ -22,7 +22,9 @@ from learning.protocol import Arrays
 MOST_CANDIDATES = 9
 _PRIOR = np.array(list(PRIOR.values()))
 _NOWHERE = Area()
-_HOPELESS = 0.1  # Below this confidence the ranker abstains.
+# Below these confidences the ranker abstains. One key accepts a suggestion for every mention of the name, and a
+# name that is only like the mention's is usually some other place.
+_LEAST_CONFIDENCE, _LEAST_IF_INEXACT = 0.1, 0.6
 _CASES_KEPT = 6000
 _RIVALS_KEPT = 12  # The rest have no odds to speak of, and would only slow each fit.
 _NAMES_PER_AREA = 150
@@ -118,7 +120,9 @@ class Ranker:
         confidence = confidence_in(ranked, mention)
         answers = self._memory.links(mention.event, self._searches.name_key(mention.text))
         refused = UNLINKABLE in answers and probabilities[-1] > confidence
-        return Suggestion(ranked[:MOST_CANDIDATES], confidence, abstains=bool(refused or confidence < _HOPELESS))
+        exact = matches[int(probabilities[:-1].argmax())].likeness >= EXACT
+        doubted = confidence < (_LEAST_CONFIDENCE if exact else _LEAST_IF_INEXACT)
+        return Suggestion(ranked[:MOST_CANDIDATES], confidence, abstains=bool(refused or doubted))
 
     def state(self) -> Arrays:
         """The weights, as plain arrays. The links are in the database already."""

@@ -121,3 +121,13 @@ def test_a_place_that_came_with_its_link_does_not_teach_that_it_could_be_found()
         ranker.teach(at, Mention(f"event {at}", f"T{at}"), place(f"T{at}", 0, 0, source="imported"))
     ranker.fit()
     assert ranker.suggest(Mention("storm", "New")).confidence == before
+
+
+def test_a_name_that_is_only_like_the_mentions_is_listed_but_not_suggested():
+    class Loose(Atlas):
+        def matches(self, text, near=(), limit=30):
+            return [Match(PARIS, 0.55, 0.55)]
+
+    suggestion = Ranker(Loose()).suggest(Mention("storm", "Parisar", "CITY"))
+    assert 0.1 < suggestion.confidence < 0.6
+    assert (suggestion.place, suggestion.candidates[0].place) == (None, PARIS)
