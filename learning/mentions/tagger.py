@@ -20,7 +20,7 @@ _STEPS = 30
 _KNOWN_NAME_PRIOR = -0.5
 _WORTH_JOINING = 0.25  # A doubtful word is carried by a sure neighbour, rather than cutting a name in two.
 _WORTH_SUGGESTING = 0.5
-_JOIN_WEIGHT = 2  # A wrong edge both misses a mention and invents one.
+_JOIN_WEIGHT = 4  # A wrong edge both misses a mention and invents one, and teams draw edges by habit.
 
 
 class _Lesson(NamedTuple):
@@ -39,7 +39,7 @@ class MentionLearner:
         self._lessons: dict[int, _Lesson] = {}
         width = describe("", encoder).words.rows.dense.shape[1]
         self._inside = LinearHead(width, BUCKETS, 1, penalty=2.0)
-        self._joined = LinearHead(width, BUCKETS, 1, penalty=2.0)
+        self._joined = LinearHead(width, BUCKETS, 1, penalty=0.5)
         self._types = LinearHead(width, TYPE_BUCKETS, len(codes), penalty=1.0)
         # The spellings that are marked more often than not.
         self._known: Integers = np.zeros(0, np.int32)
