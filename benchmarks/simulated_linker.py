@@ -81,7 +81,7 @@ def _answer(member: Member, item: Item, keys: Keys, counts: Counter[str], *, car
     elif place := _pick(searched, key):
         counts["searched"] += 1
     else:
-        place = {**key["place"], "source": "pin"}
+        place = key["place"] | {"source": "pin"}
         counts["pinned"] += 1
     # The server makes a pin's id, and keeps nothing of it but its name, type and point.
     shown = project.kind.requote(make_answer(key["mention"], place), project.shown(item.post.text))
