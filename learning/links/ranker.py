@@ -15,7 +15,7 @@ from learning.links.features import EXACT, PRIOR, describe
 from learning.links.matches import Match, Places, distinct
 from learning.links.memory import UNLINKABLE, Link, Memory
 from learning.links.mention import Candidate, Mention, Suggestion
-from learning.links.place import Place, Point, Whereabouts, distance_km, make_place, right_place, same_place
+from learning.links.place import Place, Point, Whereabouts, distance_km, right_place, same_place
 from learning.links.searches import Searches
 from learning.protocol import Arrays
 
@@ -30,7 +30,6 @@ _RIVALS_KEPT = 12  # The rest have no odds to speak of, and would only slow each
 _NAMES_PER_AREA = 150
 _OTHERS_READ = 8
 _GROWTH = 1.15  # An event's area is inferred again when what is known of it has changed by this factor.
-_GIVEN_WEIGHT = 20.0
 _BROUGHT = ("imported", "pin")  # Sources whose places join the gazetteer with a link to them.
 
 
@@ -38,7 +37,6 @@ _BROUGHT = ("imported", "pin")  # Sources whose places join the gazetteer with a
 class _Event:
     mentioned: Counter[str] = field(default_factory=Counter)  # By name.
     examples: dict[str, Mention] = field(default_factory=dict)  # One for each name.
-    given: Sequence[Point] = ()
     area: Area = _NOWHERE
     centres: tuple[Point, ...] = ()
     changes: int = 0
@@ -72,10 +70,6 @@ class Ranker:
             event.mentioned[name] += 1
             event.examples.setdefault(name, Mention(mention.event, mention.text, mention.type))
             event.stale_at -= 1
-
-    def locate(self, event: str, points: Sequence[Point]) -> None:
-        """Where a lead says that the event is."""
-        self._events[event].given, self._events[event].stale_at = points, 0
 
     def whereabouts(self, event: str) -> Whereabouts:
         """A box, and up to three points, where the event seems to be."""
@@ -184,15 +178,11 @@ class Ranker:
             return event
         counts = Counter({name: self._memory.links(event_name, name).total() for name in event.examples})
         counts |= event.mentioned
-        given = [
-            Anchor("", make_place(id="", name="", type="OTHR", lat=lat, lon=lon, source="pin"), _GIVEN_WEIGHT)
-            for lat, lon in event.given
-        ]
-        area, near = Area(given), tuple(event.given[:3])
+        area = _NOWHERE
         for _ in range(3):
             # The square root keeps one name that is in every post from drowning the rest.
             weighted = ((event.examples[name], sqrt(count)) for name, count in counts.most_common(_NAMES_PER_AREA))
-            area = Area(given + [anchor for one, weight in weighted for anchor in self._guess(one, area, near, weight)])
+            area = Area([anchor for one, weight in weighted for anchor in self._guess(one, area, (), weight)])
         event.area = area
         # Searches are remembered by their centres, so those move only when the event plainly has.
         centres = tuple(area.centres())

@@ -37,11 +37,6 @@ def test_unlinked_mentions_locate_their_own_event_only(ranker):
     assert ranker.suggest(Mention("flood", "Paris", "CITY")).place == PARIS
 
 
-def test_a_lead_can_say_where_the_event_is(ranker):
-    ranker.locate("storm", [(33.6, -95.5)])
-    assert ranker.suggest(IN_STORM).place == PARIS_TEXAS
-
-
 def test_the_posts_other_places_count(ranker):
     paris = Mention("storm", "Paris", "CITY", others=(Mention("storm", "Texas", "STAT"),))
     assert ranker.suggest(paris).place == PARIS_TEXAS
