@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import threading
@@ -18,6 +19,7 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 # Playwright keeps an event loop on this thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1[:/]|localhost[:/])")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -85,7 +87,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page in a new browser profile. A script error or a breach of the CSP fails the test."""
+    """Opens a page in a new browser profile. A script error, a CSP breach or an outside request fails the test."""
     contexts, faults = [], []
 
     def open_page(**options):
@@ -93,6 +95,8 @@ def new_page(browser):
         context.set_default_timeout(20_000)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        # Set before any page loads, this also keeps a test's own routes from racing with the start of interception.
+        context.route(OUTSIDE, lambda route: (faults.append(route.request.url), route.abort()))
         contexts.append(context)
         return context.new_page()
 

@@ -12,8 +12,8 @@ class ModelVersion(models.Model):
     number = models.PositiveIntegerField()
     encoder = models.CharField(max_length=500)
     examples = models.PositiveIntegerField()  # Labelled items that it learned from; 0 for the pretrained model.
-    clock = models.PositiveBigIntegerField()  # `Project.clock` when its labels were read.
-    answer_count = models.PositiveIntegerField()  # `Project.answer_count` at that moment.
+    clock = models.PositiveBigIntegerField()  # It has learned every label up to this `Project.clock`.
+    answer_count = models.PositiveIntegerField()  # `Project.answer_count` when it was fitted.
     seconds = models.FloatField(default=0)
     file = models.FileField(upload_to="models", blank=True, max_length=300)  # Only recent versions keep theirs.
     created_at = models.DateTimeField(auto_now_add=True)
