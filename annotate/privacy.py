@@ -35,7 +35,8 @@ _EMAIL = regex.compile(
 )
 _HANDLE = regex.compile(
     rf"""
-    [@＠] (?! \d\d?(?:[:.]\d\d)?[ ]?[ap]m\b | \d\d?:\d\d )  # "@5pm" is a time.
+    [@＠] (?: <span> \K )?+  # Mastodon's markup.
+        (?! \d\d?(?:[:.]\d\d)?[ ]?[ap]m\b | \d\d?:\d\d )  # "@5pm" is a time.
         \w++ (?: (?-i: \.(?=[\p{{Ll}}\d_]) {_LETTER}++ | -(?!\p{{Lu}}) \w++ ) )*+  # Bluesky has dots, Weibo hyphens.
     """,
     _FLAGS,

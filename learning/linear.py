@@ -72,6 +72,7 @@ class LinearHead:
     def __init__(self, width: int, buckets: int, outputs: int, penalty: float) -> None:
         self.width = width
         self.penalty = penalty
+        self.stiffness = 1.0  # Multiplies the penalty on the dense weights, which every row shares.
         self.weights = np.zeros((width + buckets, outputs), np.float32)
         self.anchor: Floats | None = None  # What the penalty pulls towards, if not zero.
 
@@ -117,6 +118,7 @@ class LinearHead:
         dense = rows.dense * _STEP
         live = np.concatenate([np.arange(self.width), self.width + used])
         centre = 0 if self.anchor is None else self.anchor[live].ravel()
+        penalties = (self.penalty * np.where(live < self.width, self.stiffness, 1)).repeat(self.weights.shape[1])
 
         def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             weights = flat.reshape(len(live), -1).astype(np.float32)
@@ -124,7 +126,7 @@ class LinearHead:
             loss, slopes = _log_loss(scores, targets)
             gradient = np.concatenate([(slopes.T @ dense).T, transposed @ slopes])
             moved = flat - centre
-            return loss + self.penalty * (moved @ moved) / 2, gradient.ravel() + self.penalty * moved
+            return loss + (penalties * moved) @ moved / 2, gradient.ravel() + penalties * moved
 
         start = self.weights[live].ravel().astype(np.float64)
         options = {"maxiter": steps, "ftol": 1e-4, "gtol": 1e-3, "maxcor": 7}

@@ -12,6 +12,7 @@ from annotate.privacy import mask
     [
         ("RT @relief_desk: Derna", "RT @00000000000: Derna"),
         ("Thanks @desk.Kochi is dry", "Thanks @0000.Kochi is dry"),
+        ("@<span>desk</span> Derna", "@<span>0000</span> Derna"),
         ("Kerala.@desk", "Kerala.@0000"),
         ("＠救援队 郑州", "＠000 郑州"),
         ("@فريق_الإنقاذ بيروت", "@000000000000 بيروت"),

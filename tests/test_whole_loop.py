@@ -54,7 +54,6 @@ def test_a_lead_imports_an_annotator_teaches_the_model_and_the_lead_exports(inst
         lead.get_by_role("button", name="Make a link").click()
         invitation = lead.locator("#link").input_value()
         lead.goto(f"{server.url}/projects/camps/")
-        expect(lead.locator("#model")).to_contain_text("pretrained", timeout=MODEL_PATIENCE)
 
         page = new_page()
         page.goto(invitation)
@@ -63,6 +62,9 @@ def test_a_lead_imports_an_annotator_teaches_the_model_and_the_lead_exports(inst
             field.fill(PASSWORD)
         page.get_by_role("button", name="Join").click()
         page.get_by_role("link", name="Label posts").click()
+
+        # The first post may have been handed out while the model was starting.
+        expect(page.locator("#editor .mark").first).to_be_attached(timeout=MODEL_PATIENCE)
 
         already_right = []
         for done in range(1, 15):

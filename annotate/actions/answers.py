@@ -65,8 +65,8 @@ def _begin(item: Item, member: Member) -> Annotation:
     if hold is None:
         raise Forbidden(f"Item {item.pk} was not handed to you. Ask for the next item first.")
     hold.delete()
-    if item.state == Item.State.FRESH:
-        # The hold had lapsed, and a newer model may have been here. Later opinions see what this one saw.
+    if hold.version_id != item.version_id and not item.audit and hold.reason not in CHECKS and _untouched(item):
+        # A model has been here since the hold was made. Later opinions see what this one saw.
         item.suggestion, item.version_id = hold.suggestion, hold.version_id
         item.save(update_fields=["suggestion", "version"])
     return Annotation(
@@ -77,6 +77,10 @@ def _begin(item: Item, member: Member) -> Annotation:
         trap=hold.trap,
         revision=0,
     )
+
+
+def _untouched(item: Item) -> bool:
+    return not item.annotations.exists() and not item.holds.filter(expires_at__isnull=False).exists()
 
 
 def _revise(project: Project, annotation: Annotation, number: int, answer: Answer | None, sent: Submission) -> None:

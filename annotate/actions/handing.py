@@ -40,6 +40,8 @@ def next_items(member: Member, count: int = 1, exclude: Collection[int] = ()) ->
         if held:
             live.update(expires_at=expiry)
         holds = [hold for hold in held if hold.item_id not in exclude][:count]
+        for kept in holds:
+            _catch_up(kept)
         for _ in range(min(count - len(holds), MAX_HOLDS - len(held))):
             hold = _choose(project, member)
             if hold is None:
@@ -60,6 +62,13 @@ def release(project: Project, holds: QuerySet[Hold]) -> None:
         if hold.reason not in CHECKS:
             hold.item.refresh_from_db()
             settle(project, hold.item)
+
+
+def _catch_up(hold: Hold) -> None:
+    """Gives a hold that was made before the model was ready the suggestion that has come since."""
+    if hold.reason in (Reason.UNRANKED, Reason.OVERLAP) and hold.version_id is None and hold.item.version_id:
+        hold.suggestion, hold.version = hold.item.suggestion, hold.item.version
+        hold.save(update_fields=["suggestion", "version"])
 
 
 def _choose(project: Project, member: Member) -> Hold | None:

@@ -10,8 +10,10 @@ from annotate.actions.items import add_mentions, insert_items, items_of
 from annotate.folding import fingerprint, fold
 from annotate.formats.labels import has_parts
 from annotate.formats.records import Fault, Part, Record, printable
+from annotate.kinds.base import quoted
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Event, Import, Item, Post, Project
+from annotate.privacy import mask
 
 # Each batch reads every text that its ids already have, so a column of one value must not pass for ids.
 MAX_VARIANTS = 1000
@@ -47,6 +49,9 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     for each in arrivals:
         record = each.record
         texts = variants[record.external_id]
+        masked_from = (text for text in texts if len(text) == len(record.text) and mask(text) == record.text)
+        if record.text not in texts and (own := next(masked_from, None)):
+            _unmask(project, record, own)
         if record.text not in texts:
             if len(texts) >= MAX_VARIANTS:
                 cause = f"{MAX_VARIANTS:,} other texts have the id “{record.external_id}”. Is that column an id?"
@@ -101,3 +106,17 @@ def _store_parts(project: Project, report: Import, arrivals: Sequence[Arrival]) 
             each.parts = list(zip(parts[each.post_id], items[each.post_id], strict=True))
     report.parts += project.item_count - count
     return marked - {post for post, _, _ in before}
+
+
+def _unmask(project: Project, record: Record, text: str) -> None:
+    """A pseudonymised export that comes back holds the same posts, not variants of them."""
+    requote = project.kind.requote
+    record.text, record.answer = text, record.answer and requote(record.answer, text)
+    record.signed = [each._replace(answer=each.answer and requote(each.answer, text)) for each in record.signed]
+    if record.parts:
+        record.parts = [
+            part._replace(subject=quoted(part.subject, text), answer=part.answer and requote(part.answer, text))
+            if part.placed
+            else part
+            for part in record.parts
+        ]

@@ -15,7 +15,7 @@ from annotate.actions.bulk import update_rows
 from annotate.actions.locking import announce, writing
 from annotate.jobs.running import Attempt
 from annotate.models import Change, Event, Item, ModelVersion
-from annotate.queries.models import serving_version
+from annotate.queries.models import held_unscored, serving_version
 from learning.links.place import Whereabouts
 from learning.protocol import Prediction
 
@@ -58,11 +58,14 @@ def confirm_version(attempt: Attempt, version: ModelVersion, clock: int) -> None
 def publish_suggestions(
     attempt: Attempt, version: ModelVersion, suggestions: Mapping[int, Prediction], ranked: Sequence[int]
 ) -> None:
-    """Replaces the head of the queue by `ranked`. An item that has gone to a person meanwhile is left alone."""
-    ranks = {item_id: rank for rank, item_id in enumerate(ranked)}
+    """Replaces the head of the queue by `ranked`. An item in a person's hands keeps any suggestion that it has."""
     with writing(attempt.project) as project, attempt.publishing():
         project.items.filter(rank__isnull=False).update(rank=None)
         ids = _still_fresh(list(suggestions))
+        ranks = {item_id: ranked.index(item_id) for item_id in set(ranked).intersection(ids)}
+        if held := suggestions.keys() & held_unscored(project):
+            ids += held
+            announce(project, Change.Topic.HELD)
         columns: dict[str, Sequence[Any]] = {
             "suggestion": [suggestions[item_id].answer for item_id in ids],
             "options": [suggestions[item_id].options for item_id in ids],

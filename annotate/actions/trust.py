@@ -126,7 +126,8 @@ def _update_trust(project: Project, member: Member, *, quiz_over: bool) -> None:
     if member.trust < project.min_trust and (quiz_over or member.checks >= MIN_CHECKS_TO_PAUSE):
         if quiz_over or quiz_questions_left(project, member) is None:
             member.standing = Member.Standing.PAUSED
-    elif quiz_over:
+    elif quiz_over and member.checks >= min(project.quiz_length, TRUST_WINDOW):
+        # With too few gold questions they work meanwhile, and finish the quiz when there are more.
         member.standing = Member.Standing.QUALIFIED
     member.save(update_fields=["checks", "trust", "traps", "traps_accepted", "standing"])
     if is_doubted(member) and not was_doubted:

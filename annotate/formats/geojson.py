@@ -6,6 +6,7 @@ from typing import Any
 
 from annotate.formats.idrisi_jsonl import json_line, post_fields
 from annotate.formats.idrisi_lmd import mention_fields
+from annotate.formats.labels import published_names
 from annotate.formats.place_fields import CREDIT
 from annotate.formats.records import Part, Record, Writer
 from annotate.kinds.base import Label
@@ -18,7 +19,7 @@ _RENAMED = {"lat": "post_lat", "lon": "post_lon"}
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
-    names = {label["code"]: label["name"] for label in labels}
+    names = published_names(labels)
     yield json_line({"type": "FeatureCollection", "attribution": CREDIT, "features": []}).removesuffix(b"]}\n") + b"\n"
     comma = b""
     for post in posts:

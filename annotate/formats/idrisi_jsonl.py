@@ -10,6 +10,7 @@ import orjson
 from annotate.formats.fields import Fields, columns_of, make_post, records
 from annotate.formats.json_rows import is_json, json_rows, parse
 from annotate.formats.json_rows import unit as unit
+from annotate.formats.labels import published_names
 from annotate.formats.records import Record, Rows, Writer
 from annotate.formats.source import Source
 from annotate.formats.times import Times, twitter_time
@@ -52,7 +53,7 @@ def _span(mention: Any) -> Any:
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
-    names = {label["code"]: label["name"] for label in labels}
+    names = published_names(labels)
     for post in posts:
         row = post_fields(post)
         if post.answer is not None:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from annotate.formats.idrisi_jsonl import json_line, post_fields, span_fields
+from annotate.formats.labels import published_names
 from annotate.formats.link_fields import link_fields
 from annotate.formats.records import Part, Record, Writer
 from annotate.kinds.base import Label
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
-    names = {label["code"]: label["name"] for label in labels}
+    names = published_names(labels)
     for post in posts:
         yield json_line(post_fields(post) | {"location_mentions": [mention_fields(part, names) for part in post.parts]})
 

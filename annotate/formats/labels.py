@@ -10,6 +10,7 @@ from annotate.formats.fields import check_storable
 from annotate.formats.link_fields import read_link
 from annotate.formats.records import Part, Record
 from annotate.kinds.base import Answer, Label
+from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
@@ -21,9 +22,16 @@ def has_parts(kind: str) -> bool:
     return kind in _DIVIDERS
 
 
+def published_names(labels: Sequence[Label]) -> dict[str, str]:
+    """By code, for files. IDRISI's types keep IDRISI's names, whatever a project calls them on screen."""
+    idrisi = {label["code"]: label["name"] for label in IDRISI_TYPES}
+    return {label["code"]: idrisi.get(label["code"], label["name"]) for label in labels}
+
+
 def checker(kind: str, labels: Sequence[Label], *, posts_only: bool = False) -> Callable[[Record], None]:
     """A function that makes a record's labels valid for the project, and takes off with a note those that are not."""
-    codes = {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
+    codes = {name.casefold(): code for code, name in published_names(labels).items()}
+    codes |= {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
     known = [label["code"] for label in labels]
     if has_parts(kind):
         return partial(_DIVIDERS[kind], codes, known, posts_only)

@@ -781,6 +781,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("progress", "Progress"),
                             ("model", "Model"),
+                            ("held", "Held"),
                             ("job", "Job"),
                             ("settings", "Settings"),
                             ("members", "Members"),

@@ -50,6 +50,7 @@ class Change(models.Model):
     class Topic(models.TextChoices):
         PROGRESS = "progress"
         MODEL = "model"
+        HELD = "held"  # An item in someone's hands has been given its first suggestion.
         JOB = "job"
         SETTINGS = "settings"
         MEMBERS = "members"

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from annotate.models import Annotation, Decision, Item, ModelVersion, Project, Reason
+from annotate.models import Annotation, Decision, Hold, Item, ModelVersion, Project, Reason
 
 
 def serving_version(project: Project) -> ModelVersion | None:
@@ -32,6 +32,12 @@ def answered_since(project: Project, clock: int) -> set[int]:
 def fresh_items(project: Project) -> QuerySet[Item]:
     """In the order in which they are served when none is ranked."""
     return project.items.filter(state=Item.State.FRESH).order_by("repeat", "draw")
+
+
+def held_unscored(project: Project) -> list[int]:
+    """Items that went to a person before any model had seen them, and that nobody has answered yet."""
+    held = Hold.objects.filter(member__project=project, expires_at__isnull=False, item__version=None)
+    return list(held.filter(item__state=Item.State.STARTED, item__annotations=None).values_list("item", flat=True))
 
 
 def no_longer_fresh(ids: Collection[int]) -> list[int]:

@@ -50,7 +50,8 @@ def model_status(member: Member) -> ModelStatus:
         first = "the built-in places are indexed" if project.kind.uses_places else "it is downloaded"
         message = f"The model is starting. The first time, {first}, which can take a few minutes."
         return ModelStatus(state="starting", version=None, message=message)
-    learned = f"learned from {version.examples:,} {project.kind.noun}s" if version.examples else "pretrained"
+    count = version.examples
+    learned = f"learned from {count:,} {project.kind.noun}{'s' * (count > 1)}" if count else "pretrained"
     return ModelStatus(state="ready", version=number, message=f"Model {number}, {learned}")
 
 

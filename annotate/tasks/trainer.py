@@ -4,6 +4,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from copy import copy
+from itertools import chain
 
 from annotate.actions.locking import writing
 from annotate.actions.models import (
@@ -17,7 +18,15 @@ from annotate.jobs.running import Attempt
 from annotate.kinds.base import Answer
 from annotate.models import ModelVersion, Project
 from annotate.queries.labels import labels_since
-from annotate.queries.models import answered_since, clock_before_last, clock_of, no_longer_fresh, serving_version
+from annotate.queries.models import (
+    answered_since,
+    clock_before_last,
+    clock_of,
+    held_unscored,
+    no_longer_fresh,
+    serving_version,
+)
+from annotate.queries.questions import questions_of
 from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import encoder_of, open_learner, stored_head
 from annotate.tasks.sweep import Sweep
@@ -140,7 +149,9 @@ class Trainer:
 
     def _suggest(self, project: Project, time_is_up: Callable[[], bool]) -> tuple[dict[int, Prediction], list[int]]:
         suggestions = {}
-        for item_id, question in self._sweep.page(project):
+        for item_id, question in chain(
+            questions_of(project, held_unscored(project)).items(), self._sweep.page(project)
+        ):
             self.loop.offer(item_id, question)
             suggestions[item_id] = self.loop.suggest(item_id)
             if time_is_up():

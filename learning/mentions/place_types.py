@@ -38,7 +38,9 @@ def type_rows(post: PostFeatures, first: int, stop: int, codes: Sequence[str]) -
     odds = dict(_UNLISTED)
     for flag in listed:
         odds |= {code: max(value, odds.get(code, 0)) for code, value in _LISTED[flag].items()}
-    designated = (designated_type(word(stop - 1)) or designated_type(word(first))) if stop - first > 1 else None
+    # A region's name may hold such a noun and mean nothing by it: 江西 is no river.
+    compound = stop - first > 1 and not listed & Listed.REGION
+    designated = (designated_type(word(stop - 1)) or designated_type(word(first))) if compound else None
     if designated:
         odds[designated] = max(odds.get(designated, 0), _DESIGNATED)
     itself = f"name {fold(name)}"

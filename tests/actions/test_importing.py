@@ -174,3 +174,20 @@ def test_an_upload_goes_on_after_a_crash_and_is_then_deleted(project, monkeypatc
 def test_only_a_lead_imports(project):
     with pytest.raises(Forbidden):
         receive(join(project, "rev", Role.REVIEWER).user, project, ContentFile(b"text\nFlood", "a.csv"), Choices())
+
+
+def test_a_pseudonymised_export_comes_back_as_the_same_posts(project, tmp_path):
+    rows = [row(1, "Ask @Derna about Tyre", "Derna", "Tyre")]
+    load(project, tmp_path, jsonl(*rows))
+    other = make_project("other")
+    report = load(other, tmp_path, jsonl(*exported(project)), event_name="floods")
+    assert (report.variants, Post.objects.count()) == (0, 1)
+    assert exported(other, identified=True) == rows
+
+
+def test_a_renamed_type_keeps_its_published_name_in_files(project, tmp_path):
+    project.labels = [label | {"name": "Town"} if label["code"] == "CITY" else label for label in project.labels]
+    project.save()
+    rows = [row(1, "Flood in Derna", "Derna")]
+    load(project, tmp_path, jsonl(*rows))
+    assert exported(project) == rows

@@ -118,3 +118,9 @@ def test_one_persons_answer_cannot_be_the_key_to_a_question(project):
     answer = answer_next(join(project, "a"))
     with pytest.raises(Refused, match="imported or adjudicated"):
         set_gold(OPERATOR, answer.item, True)
+
+
+def test_a_quiz_short_of_questions_lets_people_work_and_qualifies_nobody(db):
+    member = join(with_gold(keys=2, quiz_length=5), "a")
+    assert [answer.reason for answer in work(member, carefully, 3)] == [Reason.QUIZ, Reason.QUIZ, Reason.UNRANKED]
+    assert member.standing == Member.Standing.NEW

@@ -262,3 +262,14 @@ def test_markup_stays_text_and_arabic_runs_right_to_left_at_tablet_width(visit):
     expect(page.locator("#desk img, #desk b:not(.usefulness b)")).to_have_count(0)
     expect(page.locator(".post .passage")).to_have_attribute("dir", "rtl")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_undoing_a_fix_brings_the_mentions_own_candidates_back(project, ann, visit):
+    add_post(project, "🌊 New [York] and Albany")
+    page = open_links(visit, ann)
+    wait_for_context(page)
+    own = options_on(page).first.text_content()
+    press(page, "m", "[", "Enter")
+    expect(options_on(page).first).to_contain_text("New York")
+    press(page, "z")
+    expect(options_on(page).first).to_have_text(own)

@@ -88,13 +88,32 @@ def test_a_deleted_span_stays_deleted_after_a_retrain(project, ann):
     assert suggestion(item) == [("Libya", "CTRY")]
 
 
-def test_an_item_handed_out_during_a_run_is_left_alone(project, ann, monkeypatch):
+def test_an_item_handed_out_before_its_suggestion_gets_one_and_then_keeps_it(project, ann, monkeypatch):
     (item,) = add_posts(project, "Flood in Derna")
     choices = MentionLearner.choices
     monkeypatch.setattr(MentionLearner, "choices", lambda *given: next_items(ann) and choices(*given))
     run_once(project)
     item.refresh_from_db()
-    assert (item.state, item.suggestion, item.rank) == ("started", None, None)
+    assert (item.state, item.rank) == ("started", None)
+    (hold,) = next_items(ann).holds
+    assert hold.suggestion == item.suggestion == marks("Flood in Derna", "Derna")
+
+    bob = join(project, "bob")
+    add_posts(project, "Derna is dry")
+    answer_next(bob)
+    run_jobs("refresh")
+    assert serving_version(project) != hold.version
+    assert next_items(ann).holds[0].version == Item.objects.get(pk=item.pk).version == hold.version
+
+
+def test_a_first_answer_with_no_suggestion_leaves_none_for_later_opinions(db):
+    project = make_project(overlap=2)
+    add_posts(project, "Flood in Derna")
+    first, second = join(project, "a"), join(project, "b")
+    next_items(second)
+    answer_next(first, "Derna")
+    run_jobs("refresh")
+    assert next_items(second).holds[0].suggestion is None
 
 
 def test_answers_are_learned_and_so_are_their_edits(project, ann):

@@ -38,6 +38,7 @@ export function followProject(desk, onSettings) {
     progress: [status, items],
     members: [items],
     model: [status],
+    held: [async () => courier.fetchItems()],
     job: [status],
     settings: [status, settings, items],
   };

@@ -17,6 +17,7 @@ from tests.scenes import marks
         ("en", "Stay safe #NorthCarolina #texas #TexasFloods", [("NorthCarolina", "STAT"), ("texas", "STAT")]),
         ("en", "Ask @Libya or see https://example.org/Libya", []),
         ("en", "", []),
+        ("zh", "江西暴雨", [("江西", "STAT")]),
         ("ar", "حريق كبير ببيروت الآن #لبنان", [("بيروت", "CITY"), ("لبنان", "CTRY")]),
         ("zh", "郑州地铁进水", [("郑州", "CITY")]),
         ("multi", "Aid from France reached بيروت", [("France", "CTRY"), ("بيروت", "CITY")]),
@@ -86,3 +87,9 @@ def test_a_stored_head_is_used_as_far_as_it_applies():
     assert load_head(new_learner("multi"), stored) is Restored.NOTHING
     for damaged in (b"", stored[:500], b"not a head"):
         assert load_head(new_learner(), damaged) is Restored.NOTHING
+
+
+def test_a_post_accepted_unread_does_not_unteach_other_places():
+    unread = "India: hundreds stranded in Kerala as rivers flood Aluva and Chengannur"
+    learner = teach(new_learner(), (unread, {"spans": []}))
+    assert names(learner, "Trains from Mumbai to Thiruvananthapuram are cancelled") == ["Mumbai", "Thiruvananthapuram"]

@@ -71,8 +71,8 @@ export function mount(root, options) {
 
   const sharing = element("span", "");
   const share = Object.assign(control(sharing, "L", toggleSharing, "quiet small share"), { role: "checkbox" });
-  const undo = control("Undo", "Z", () => bench.linking.undo());
-  const redo = control("Redo", "Shift Z", () => bench.linking.redo());
+  const undo = control("Undo", "Z", () => travel("undo"));
+  const redo = control("Redo", "Shift Z", () => travel("redo"));
   const online = control("Online", "I", () => places.searchOnline(), "small");
   const doors = new Map([
     door(pin, "Pin", "P", "small choice"),
@@ -154,6 +154,15 @@ export function mount(root, options) {
     render();
   }
 
+  /** @param {"undo" | "redo"} way */
+  function travel(way) {
+    const before = bench.linking.link.mention.text;
+    bench.linking[way]();
+    // Or a digit would pick among places found for words that are no longer the mention's.
+    const { text } = bench.linking.link.mention;
+    if (text !== before) places.find(text === bench.topic.subject?.text ? "" : text);
+  }
+
   function changed() {
     complaint = "";
     render();
@@ -163,7 +172,8 @@ export function mount(root, options) {
   function render() {
     const { context, linking, topic } = bench;
     const { link, settled, suggested } = linking;
-    post.show(topic.text, link.mention, link.added, context?.thread);
+    // The post is hidden behind the span editor, and marks cannot be placed on what has no size.
+    if (pane !== fixing) post.show(topic.text, link.mention, link.added, context?.thread);
     post.underline(context?.others ?? []);
     judgements.render();
     pane.render();
