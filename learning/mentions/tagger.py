@@ -17,7 +17,7 @@ LAYOUT = 2
 
 _INITIALS = re.compile(r"(?:[A-Z]\.){2,}")  # The last stop of `U.S.` belongs to the name.
 _STEPS = 30
-_FEW_LESSONS = 60  # With fewer the head is stiffer, or one post accepted unread would teach that nothing is a place.
+_FEW_LESSONS = 8  # With fewer the head is stiffer, or one post accepted unread would teach that nothing is a place.
 _KNOWN_NAME_PRIOR = -0.5
 _WORTH_JOINING = 0.25  # A doubtful word is carried by a sure neighbour, rather than cutting a name in two.
 _WORTH_SUGGESTING = 0.5
@@ -73,7 +73,7 @@ class MentionLearner:
         self._known = self._restored_known
         inside = joined = None
         if lessons := self._lessons.values():
-            self._inside.stiffness = max(1, _FEW_LESSONS / len(lessons))
+            self._inside.stiffness = max(1, _FEW_LESSONS / len(lessons)) ** 2
             words = Words.stack([lesson.words for lesson in lessons])
             marked = np.concatenate([lesson.inside for lesson in lessons])
             self._known = np.union1d(self._known, _usually_marked(words.spellings, marked))

@@ -66,10 +66,13 @@ def test_items_are_served_before_any_model_and_later_posts_get_their_turn(projec
 
 
 def test_a_new_model_reorders_the_queue_and_a_labelled_item_never_returns(project, ann):
-    p, q, r = add_posts(project, "We left Kuttanad Mill", "Rain at Kuttanad Mill today", "Help Aluva now")
+    text = "Kuttanad Mill is shut, and Kuttanad Mill is wet. Avoid Kuttanad Mill"
+    p, q, r = add_posts(project, text, "Rain at Kuttanad Mill today", "Help Aluva now")
     run_jobs("refresh")
     assert queue(project) == [p, q, r]
-    assert answer_next(ann, "Kuttanad Mill").item == p
+    assert next_items(ann).holds[0].item == p
+    spans = [{"start": at, "end": at + 13, "text": "Kuttanad Mill", "type": "CITY"} for at in (0, 27, 55)]
+    send(ann, p, {"spans": spans})
     run_jobs("refresh")
     assert queue(project) == [r, q]
     assert [answer_next(ann).item for _ in range(2)] == [r, q]
