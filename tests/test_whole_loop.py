@@ -1,36 +1,35 @@
 """A real server, both workers, the real model and a real browser."""
 
-import csv
 import json
 import re
 
 import psutil
 from playwright.sync_api import expect
 
-from annotate.management.commands.demo import POSTS
 from tests.browser import editor
 
 MODEL_PATIENCE = 300_000  # The first run downloads and converts the encoder.
 PASSWORD = "a long enough phrase"
-# No pretrained model takes these for places, so a suggestion of one has been learned here.
-CAMP = re.compile(r"tent\d+")
-SENTENCES = ["We have no water at {}", "Please send blankets to {} tonight", "A doctor is needed at {} soon"]
+# The pretrained model takes this for no place, so a suggestion of it has been learned here.
+CAMP = re.compile("bluetent")
+NEEDS = ["water", "blankets", "a doctor", "rice", "medicine", "boats", "candles", "baby food", "a generator", "soap"]
+SENTENCES = [
+    "We have no {} at bluetent near Chennai, says @desk",
+    "Please send {} to bluetent tonight. Chennai roads are open, @desk",
+    "@desk families in bluetent, outside Chennai, still wait for {}",
+    "Who can bring {} from Chennai? People at bluetent asked @desk",
+]
 
 
 def synthetic_posts(path):
-    with POSTS.open(encoding="utf-8") as sample:
-        others = [row["text"] for row in csv.DictReader(sample)]
-    texts = [
-        f"{other.split()[number % 4]}: {SENTENCES[number % 3].format(f'tent{number}')} near Chennai, says @desk"
-        for number, other in enumerate(others)
-    ]
+    texts = [sentence.format(need) for need in NEEDS for sentence in SENTENCES]
     rows = [{"tweet_id": str(number), "user_id": "7", "text": text} for number, text in enumerate(texts)]
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return texts
 
 
 def right_spans(text):
-    return [(*CAMP.search(text).span(), "HPOI"), (*re.search("Chennai", text).span(), "CITY")]
+    return sorted([(*CAMP.search(text).span(), "HPOI"), (*re.search("Chennai", text).span(), "CITY")])
 
 
 def test_a_lead_imports_an_annotator_teaches_the_model_and_the_lead_exports(installation, new_page, tmp_path):
@@ -95,4 +94,5 @@ def test_a_lead_imports_an_annotator_teaches_the_model_and_the_lead_exports(inst
         assert [(each["start_offset"], each["end_offset"]) for each in mentions] == [
             span[:2] for span in right_spans(row["text"])
         ]
-        assert [each["type"] for each in mentions] == ["Human-made Point-of-Interest", "City/town"]
+        types = {each["text"]: each["type"] for each in mentions}
+        assert types == {"bluetent": "Human-made Point-of-Interest", "Chennai": "City/town"}
