@@ -69,7 +69,7 @@ class ProjectForm(forms.Form):
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     members = user.memberships.filter(active=True).select_related("project").prefetch_related("project__events")
-    return render(request, "projects/home.html", {"members": members.order_by("-project"), "creates": may_create(user)})
+    return render(request, "projects/home.html", {"members": members.order_by("project"), "creates": may_create(user)})
 
 
 def new_event(request: HttpRequest) -> HttpResponse:
