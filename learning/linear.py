@@ -126,7 +126,7 @@ class LinearHead:
             loss, slopes = _log_loss(scores, targets)
             gradient = np.concatenate([(slopes.T @ dense).T, transposed @ slopes])
             moved = flat - centre
-            return loss + (penalties * moved) @ moved / 2, gradient.ravel() + penalties * moved
+            return loss + float((penalties * moved) @ moved) / 2, gradient.ravel() + penalties * moved
 
         start = self.weights[live].ravel().astype(np.float64)
         options = {"maxiter": steps, "ftol": 1e-4, "gtol": 1e-3, "maxcor": 7}
