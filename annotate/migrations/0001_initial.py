@@ -1172,6 +1172,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="item",
+            index=models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
             index=models.Index(
                 condition=models.Q(("rank__isnull", False)), fields=["project", "rank"], name="item_queue"
             ),
@@ -1187,14 +1195,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="item",
             index=models.Index(condition=models.Q(("flagged", True)), fields=["project", "id"], name="item_flagged"),
-        ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
-        ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
         ),
         migrations.AddIndex(
             model_name="item",

@@ -72,17 +72,17 @@ class Item(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "project", "key"], name="one_item_per_key")]
         indexes = [
-            # First, because SQLite takes the last made of indexes that seem equal, and the partial ones must win.
+            # The partial ones come last, because of indexes that seem equal SQLite takes the last made.
             models.Index(fields=["project", "id"], name="items_in_order"),
             models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
             models.Index(fields=["project", "fingerprint"], name="item_copies"),
             models.Index(fields=["project", "changed"], name="item_changes"),
+            models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
+            models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
             models.Index(fields=["project", "rank"], condition=Q(rank__isnull=False), name="item_queue"),
             models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
-            models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
-            models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
             models.Index(
                 fields=["project", "state", "repeat", "draw"], condition=Q(version=None), name="item_unscored"
             ),

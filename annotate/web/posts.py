@@ -40,13 +40,17 @@ def posts(request: HttpRequest, member: Member) -> HttpResponse:
     after, before = filters.pop("after"), filters.pop("before")
     items = matching(member.project, **filters)
     filtered = any(filters.values())
-    count = items[: COUNTED_UP_TO + 1].count() if filtered else member.project.item_count
+    found = page_of(items, after, before)
+    if not (found.has_earlier or found.has_later):
+        count = len(found.items)
+    else:
+        count = items[: COUNTED_UP_TO + 1].count() if filtered else member.project.item_count
     return show(
         request,
         member,
         "posts/list.html",
         form=form,
-        found=page_of(items, after, before),
+        found=found,
         count=min(count, COUNTED_UP_TO) if filtered else count,
         more=filtered and count > COUNTED_UP_TO,
     )
