@@ -115,6 +115,7 @@ def visit(site, new_page):
         session = client_of(member).cookies[settings.SESSION_COOKIE_NAME]
         page.context.add_cookies([{"name": session.key, "value": session.value, "url": site}])
         page.goto(site + path)
+        page.wait_for_function("() => document.readyState === 'complete'")
         return page
 
     return open_path

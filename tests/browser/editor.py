@@ -70,6 +70,13 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def press_to_leave(page, key):
+    """Waits until the next page listens for keys, which Playwright's `expect_navigation` does not always do."""
+    page.evaluate("window.leaving = true")
+    press(page, key)
+    page.wait_for_function("() => !window.leaving && document.readyState === 'complete'")
+
+
 def accept(page):
     """Presses Enter, and waits until the server has the answer."""
     press(page, "Enter")

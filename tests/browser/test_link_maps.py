@@ -9,7 +9,7 @@ from annotate.actions.handing import next_items
 from annotate.kinds.links.answers import make_answer
 from annotate.models import Decision, Item, Role
 from annotate.site.tiles import read_tiles
-from tests.browser.editor import accept, open_editor, press
+from tests.browser.editor import accept, open_editor, press, press_to_leave
 from tests.browser.link_editor import TEXAS, add_post, button, links_project, open_links, options_on, verdict
 from tests.nominatim import replying, stand_in
 from tests.places import place
@@ -140,6 +140,5 @@ def test_a_reviewer_sees_rival_places_on_one_map_and_can_give_another(site, visi
     press(page, "e")
     expect(options_on(page)).to_have_count(3)
     press(page, "x", "Enter", "Escape", "p", "Escape", "3")
-    with page.expect_navigation():
-        press(page, "Enter")
+    press_to_leave(page, "Enter")
     assert Decision.objects.get(item=item).answer["place"] == TEXAS
