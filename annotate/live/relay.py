@@ -41,7 +41,7 @@ class Relay:
                 logger.warning("Live updates are delayed: %s", error)
                 continue
             last = changes[-1][0] if changes else last
-            for project_id, topic in {change[1:] for change in changes}:
+            for project_id, topic in dict.fromkeys(change[1:] for change in changes):
                 await get_channel_layer().group_send(group(project_id), {"type": "changed", "topic": topic})
 
 

@@ -5,7 +5,9 @@ from django.conf import settings
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
+from annotate.actions.locking import announce
 from annotate.actions.people import remove_member
+from annotate.models import Change
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
 
@@ -22,9 +24,13 @@ def test_a_member_hears_that_something_changed_and_nothing_of_what(site):
     add_posts(project, "Flood in Derna")
     listener, writer = join(project, "a"), join(project, "b")
     with socket_of(listener, site) as socket:
+        # Hints come in order, so this one ends any that are left from setting up.
+        announce(project, Change.Topic.HELD)
+        while json.loads(socket.recv(timeout=10))["topic"] != "held":
+            pass
         add_posts(make_project("other"), "Fire")
-        with pytest.raises(TimeoutError):
-            socket.recv(timeout=0.5)
+        announce(project, Change.Topic.MODEL)
+        assert json.loads(socket.recv(timeout=10)) == {"topic": "model"}
         answer_next(writer, "Derna")
         assert json.loads(socket.recv(timeout=10)) == {"topic": "progress"}
 
@@ -42,4 +48,5 @@ def test_the_socket_closes_when_membership_ends(site):
     with socket_of(member, site) as socket:
         remove_member(OPERATOR, member)
         with pytest.raises(ConnectionClosedError, match="4403"):
-            socket.recv(timeout=10)
+            for _ in Change.Topic:
+                socket.recv(timeout=10)
