@@ -5,7 +5,6 @@ import logging
 
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
-from django.db import DatabaseError
 
 from annotate.models import Change
 
@@ -19,30 +18,34 @@ class Relay:
     def __init__(self) -> None:
         self._sockets: set[str] = set()
         self._tail: asyncio.Task[None] | None = None
+        self._last = 0
 
     async def join(self, socket: str) -> None:
         last = await sync_to_async(_last_change)()
         self._sockets.add(socket)
-        if self._tail is None:
-            self._tail = asyncio.create_task(self._follow(last))
+        if self._tail is None or self._tail.done():
+            self._last, self._tail = last, asyncio.create_task(self._follow())
+        else:
+            self._last = min(self._last, last)
 
     def leave(self, socket: str) -> None:
         self._sockets.discard(socket)
-        if self._tail and not self._sockets:
-            self._tail.cancel()
-            self._tail = None
 
-    async def _follow(self, last: int) -> None:
-        while True:
+    async def _follow(self) -> None:
+        while self._sockets:
             await asyncio.sleep(POLL_SECONDS)
             try:
-                changes = await sync_to_async(_changes_after)(last)
-            except DatabaseError as error:
-                logger.warning("Live updates are delayed: %s", error)
-                continue
-            last = changes[-1][0] if changes else last
-            for project_id, topic in dict.fromkeys(change[1:] for change in changes):
-                await get_channel_layer().group_send(group(project_id), {"type": "changed", "topic": topic})
+                await self._pass_on()
+            except Exception:
+                # Every open page depends on this one task, so no failure may end it.
+                logger.warning("Live updates are delayed", exc_info=True)
+
+    async def _pass_on(self) -> None:
+        changes = await sync_to_async(_changes_after)(self._last)
+        if changes:
+            self._last = changes[-1][0]
+        for project_id, topic in dict.fromkeys(change[1:] for change in changes):
+            await get_channel_layer().group_send(group(project_id), {"type": "changed", "topic": topic})
 
 
 def group(project_id: int) -> str:

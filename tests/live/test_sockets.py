@@ -7,6 +7,7 @@ from websockets.sync.client import connect
 
 from annotate.actions.locking import announce
 from annotate.actions.people import remove_member
+from annotate.live import relay
 from annotate.models import Change
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
@@ -50,3 +51,20 @@ def test_the_socket_closes_when_membership_ends(site):
         with pytest.raises(ConnectionClosedError, match="4403"):
             for _ in Change.Topic:
                 socket.recv(timeout=10)
+
+
+def test_hints_go_on_after_the_relay_meets_an_error(site, monkeypatch):
+    member = join(make_project(), "a")
+    read, errors = relay._changes_after, [RuntimeError("once")]
+
+    def fail_once(last):
+        if errors:
+            raise errors.pop()
+        return read(last)
+
+    monkeypatch.setattr(relay, "_changes_after", fail_once)
+    with socket_of(member, site) as socket:
+        announce(member.project, Change.Topic.HELD)
+        while json.loads(socket.recv(timeout=10))["topic"] != "held" or errors:
+            announce(member.project, Change.Topic.HELD)
+    assert not errors
