@@ -50,14 +50,26 @@ class Encoder:
         if not ids:
             return vectors, tags
 
-        kept = [[output[keep] for output in self._run(ids[window])] for window, keep in windows(len(ids), self._window)]
-        outputs = [np.concatenate(parts) for parts in zip(*kept, strict=True)]
+        outputs = self._cover(ids)
         # A word that the tokenizer drops, such as a control character, keeps its zeros.
         present, firsts, counts = np.unique(np.array(pieces.word_ids), return_index=True, return_counts=True)
         vectors[present] = np.add.reduceat(outputs[0], firsts) / counts[:, None]
         if self.tags:
             tags[present] = softmax(outputs[1][firsts], axis=1)
         return vectors, tags
+
+    def embed(self, text: str) -> tuple[Floats, Floats]:
+        """Return the mean of the text's vectors, and of its tag scores before any softmax."""
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        scores = np.zeros(len(self.tags), np.float32)
+        if not ids:
+            return np.zeros(self.width, np.float32), scores
+        means = [output.mean(axis=0) for output in self._cover(ids)]
+        return means[0], means[1] if self.tags else scores
+
+    def _cover(self, ids: list[int]) -> list[Floats]:
+        kept = [[output[keep] for output in self._run(ids[window])] for window, keep in windows(len(ids), self._window)]
+        return [np.concatenate(parts) for parts in zip(*kept, strict=True)]
 
     def _run(self, ids: list[int]) -> list[Floats]:
         embeddings = self._embeddings[[*self._opening, *ids, *self._closing]].astype(np.float32)

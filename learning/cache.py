@@ -11,6 +11,7 @@ from learning.protocol import F, Floats
 class Encoded(Generic[F]):
     features: F
     sketch: Floats
+    digest: int  # Of the question, which can change: a caption arrives, say.
 
     @property
     def nbytes(self) -> int:

@@ -1,5 +1,6 @@
 """The active loop, for any learner. The worker and the simulation both drive this."""
 
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic
@@ -43,8 +44,9 @@ class ActiveLoop(Generic[Q, F]):
     def offer(self, key: int, question: Q) -> None:
         """Makes an unlabelled item a candidate, at least until the next ranking."""
         self._taken.pop(key, None)
-        if key not in self.candidates.entries:
-            self.candidates.put(key, self._encode(question))
+        entry = self._encode(key, question)
+        if entry is not self.candidates.entries.get(key):
+            self.candidates.put(key, entry)
 
     def withdraw(self, keys: Iterable[int]) -> None:
         """These have gone to a person, so neither they nor their near-duplicates should go to another."""
@@ -54,7 +56,7 @@ class ActiveLoop(Generic[Q, F]):
 
     def teach(self, key: int, question: Q, answer: Answer) -> None:
         """Adds or replaces an example. The learner's next fit uses it."""
-        entry = self.candidates.entries.get(key) or self.examples.entries.get(key) or self._encode(question)
+        entry = self._encode(key, question)
         self.candidates.pop(key)
         self._take(key, entry)
         self.examples.put(key, entry)
@@ -91,5 +93,10 @@ class ActiveLoop(Generic[Q, F]):
         if len(self._taken) > _TAKEN_KEPT:
             del self._taken[next(iter(self._taken))]
 
-    def _encode(self, question: Q) -> Encoded[F]:
-        return Encoded(self.learner.encode(question), sketch(question if isinstance(question, str) else question.post))
+    def _encode(self, key: int, question: Q) -> Encoded[F]:
+        digest = hash(pickle.dumps(question))
+        kept = self.candidates.entries.get(key) or self.examples.entries.get(key)
+        if kept and kept.digest == digest:
+            return kept
+        text = question if isinstance(question, str) else question.post
+        return Encoded(self.learner.encode(question), sketch(text), digest)

@@ -24,7 +24,21 @@ class Excerpt(NamedTuple):
     siblings: Sequence[Mapping[str, Any]] = ()  # The subjects of all the post's items.
 
 
-Question = str | Excerpt  # An item as a learner is given it. A whole post is its text.
+class Posting(NamedTuple):
+    """A whole post, with what a model saw in its pictures and clips."""
+
+    post: str
+    captions: Sequence[str] = ()
+    clips: Sequence[Sequence[str]] = ()  # For each, the captions of its keyframes.
+
+
+class Worded(Protocol):
+    @property
+    def post(self) -> str:
+        """The text by which near-duplicates are told."""
+
+
+Question = str | Worded  # An item as a learner is given it: a post's text, or more.
 
 
 @dataclass(frozen=True)

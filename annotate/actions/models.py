@@ -12,9 +12,9 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from annotate.actions.bulk import update_rows
-from annotate.actions.locking import announce, writing
+from annotate.actions.locking import announce, wake_model, writing
 from annotate.jobs.running import Attempt
-from annotate.models import Change, Event, Item, ModelVersion
+from annotate.models import Change, Event, Item, ModelVersion, Project
 from annotate.queries.models import held_unscored, serving_version
 from learning.links.place import Whereabouts
 from learning.protocol import Prediction
@@ -100,6 +100,16 @@ def withdraw_outdated_suggestions(attempt: Attempt) -> None:
         with writing(project), attempt.publishing():
             items = Item.objects.filter(pk__in=_still_fresh(outdated[start : start + _BATCH]))
             items.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
+
+
+def ask_again(project: Project, ids: Sequence[int]) -> None:
+    """Tells the model that what it reads of a batch of items has changed. Their suggestions stand until it has."""
+    with writing(project) as locked:
+        Item.objects.filter(pk__in=_still_fresh(ids)).update(version=None)
+        labelled = list(Item.objects.filter(pk__in=ids, changed__gt=0).values_list("pk", flat=True))
+        update_rows(Item, labelled, {"changed": range(locked.clock + 1, locked.clock + len(labelled) + 1)})
+        locked.clock += len(labelled)
+        wake_model(locked)
 
 
 def _still_fresh(ids: Sequence[int]) -> list[int]:

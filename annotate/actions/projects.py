@@ -87,7 +87,7 @@ def create_project(
         raise Refused(f"The kind “{kind}” has no preset “{preset}”. Choose from: {', '.join(presets)}.")
     start = presets[preset or next(iter(presets))]
     project = Project(slug=slug, name=name or slug, kind_name=kind, language=language)
-    project.labels, project.guideline = start.labels, start.guideline
+    project.labels, project.guideline, project.options = start.labels, start.guideline, dict(start.options)
     _set_encoder(actor, project, encoder)
     _check(project)
     project.save()
@@ -118,9 +118,12 @@ def take_posts(project: Project, event_id: int, after: int) -> int | None:
 
 
 def configure(actor: Actor, project: Project, **settings: Any) -> None:
-    """Changes settings, named as `Project`'s fields. New rules apply to every item that is not yet decided."""
+    """Changes settings, named as `Project`'s fields or the kind's options. New rules apply to all undecided items."""
     authorise(actor, project, Role.LEAD)
     with writing(project) as locked:
+        options = {name: one.read(settings.pop(name)) for name, one in locked.kind.options.items() if name in settings}
+        if locked.settings | options != locked.settings:
+            settings["options"] = locked.options | options
         changed = {name: value for name, value in settings.items() if getattr(locked, name) != value}
         if "encoder" in changed:
             _set_encoder(actor, locked, changed["encoder"])
@@ -133,7 +136,7 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
         locked.save()
         if changed.keys() & set(RULES):
             enqueue(locked, "resettle", Queue.HEAVY)
-        if changed.keys() & {"labels", "language", "encoder"} and locked.item_count:
+        if changed.keys() & {"labels", "language", "encoder", "options"} and locked.item_count:
             wake_model(locked)
         announce(locked, Change.Topic.SETTINGS)
     project.refresh_from_db()

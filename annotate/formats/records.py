@@ -40,6 +40,8 @@ class Record:
     reply_to: str = ""
     lat: float | None = None
     lon: float | None = None
+    box: list[float] | None = None  # West, south, east and north of its place, for a post with no point.
+    media: Sequence[str] = ()  # Names or addresses, as the file gives them.
     extra: dict[str, Any] = field(default_factory=dict)
     kind: str = ""  # The kind that `answer` and `signed` belong to.
     answer: Answer | None = None  # None when the post has no label, which is not a label that marks nothing.

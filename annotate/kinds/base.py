@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from annotate.errors import Refused
+from annotate.kinds.options import Option, Value
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.kinds.teams import TeamPreset
 
@@ -24,12 +25,23 @@ class Label(TypedDict):
     code: str  # What answers store; it never changes.
     name: str
     key: str  # One letter or digit, or empty.
+    description: NotRequired[str]  # What it covers, for annotators and for a model that has no labels yet.
+    bearing: NotRequired[str]  # On an event's impact: "strong", "weak" or "none".
 
 
 @dataclass(frozen=True)
 class Preset:
     labels: list[Label]
     guideline: str
+    options: Mapping[str, Value] = field(default_factory=dict)
+
+
+class Tab(NamedTuple):
+    """A page that only one kind's projects have."""
+
+    route: str
+    title: str
+    role: str = "lead"  # The least that may open it: "annotator", "reviewer" or "lead".
 
 
 class Unit(NamedTuple):
@@ -129,6 +141,9 @@ class Kind:
     # Answers hold a "place", so items have a context, and the project has a gazetteer.
     uses_places: bool = False
     share_rule: ShareRule | None = None
+    question: str = "text"  # The module of `queries.asking` that puts an item to the learner.
+    options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
+    tabs: Sequence[Tab] = ()
     presets: Mapping[str, Preset]  # The first is the default.
     team_presets: Mapping[str, TeamPreset]
     merge_rules: Mapping[str, str]  # The titles of those that `merge` knows, by `Project.MergeRule`.

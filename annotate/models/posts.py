@@ -18,6 +18,9 @@ class Event(models.Model):
     type = models.CharField(max_length=20, choices=Type, default=Type.OTHER)
     onset = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
+    # Lists of GeoJSON features, each with a "name" among its properties. A site may have a "time" too.
+    sites = models.JSONField(default=list, blank=True)  # Where it struck.
+    zones = models.JSONField(default=list, blank=True)  # Where people were told to leave.
     synthetic = models.BooleanField(default=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
@@ -41,6 +44,7 @@ class Post(models.Model):
     reply_to = models.CharField(max_length=200, blank=True)  # The `external_id` of the post that it answers.
     lat = models.FloatField(null=True)
     lon = models.FloatField(null=True)
+    box = models.JSONField(null=True)  # West, south, east and north of its place, for a post with no point.
     extra = models.JSONField(default=dict)  # The file's other fields, as they came.
 
     class Meta:

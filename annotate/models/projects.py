@@ -1,5 +1,7 @@
 """Projects: a question, its labels, and the rules by which a team answers it."""
 
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -30,6 +32,7 @@ class Project(models.Model):
     language = models.CharField(max_length=10, choices=Language, default=Language.ENGLISH)
     events = models.ManyToManyField(Event, related_name="projects")
     labels = models.JSONField()  # A list of `kinds.base.Label`.
+    options = models.JSONField(default=dict, blank=True)  # Those of `Kind.options` that have been set.
     guideline = models.TextField(blank=True, max_length=100_000)  # Markdown.
     encoder = models.CharField(max_length=500, blank=True)  # A hub name or folder; empty for the language's default.
     audit_share = models.FloatField(default=0.1, validators=_SHARE)
@@ -72,6 +75,11 @@ class Project(models.Model):
     @property
     def kind(self) -> Kind:
         return get_kind(self.kind_name)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of each of the kind's options."""
+        return {name: self.options.get(name, option.default) for name, option in self.kind.options.items()}
 
     @property
     def merge_rule_title(self) -> str:

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Decision, Project
-from annotate.queries.questions import questions_of
+from annotate.queries.asking import questions_of
 from learning.protocol import Question
 
 _BATCH = 500

@@ -8,9 +8,9 @@ from annotate.actions.models import publish_areas
 from annotate.actions.pins import PINS
 from annotate.jobs.running import Attempt
 from annotate.models import ModelVersion, Project, ProjectPlace
+from annotate.queries.asking.excerpt import fresh_counts, subjects_after
 from annotate.queries.gazetteer.search import Gazetteer
 from annotate.queries.labels import labels_since
-from annotate.queries.questions import fresh_counts, subjects_after
 from annotate.tasks import fine_tune
 from learning.links.briefed import Briefed
 from learning.protocol import Excerpt, Learner

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from annotate.formats.records import Record
 from annotate.kinds.links.learner import measure
 from annotate.models import Project
+from annotate.queries.asking.excerpt import excerpts_of
 from annotate.queries.labels import labelled_posts
-from annotate.tasks.excerpts import excerpts_of
 from annotate.tasks.predict import serving_learner
 from learning.links.evaluation import Scores
 

@@ -47,11 +47,13 @@ def encoder_of(project: Project) -> str:
     return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
 
 
-def open_learner(kind_name: str, source: str, codes: Sequence[str]) -> Learner[Any, Any]:
-    """A learner that has had no label. The first use of an encoder downloads and converts it."""
+def open_learner(project: Project, source: str = "") -> Learner[Any, Any]:
+    """A learner that has had no label. The project need not be saved. An encoder's first use downloads it."""
     # The products are small, so more threads would only spin on the web server's cores.
     threadpool_limits(1)
-    return kind_learner(kind_name).make_learner(Supplies(partial(_open_encoder, source), Gazetteer), codes)
+    encoder = partial(_open_encoder, source or encoder_of(project))
+    supplies = Supplies(encoder, Gazetteer, project.labels, project.language, project.settings)
+    return kind_learner(project.kind_name).make_learner(supplies, project.codes)
 
 
 def stored_head(version: ModelVersion | None) -> bytes:

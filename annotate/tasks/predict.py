@@ -10,10 +10,11 @@ from annotate.formats.labels import has_parts
 from annotate.formats.records import Part, Record
 from annotate.formats.writing import get_writer, pseudonymised
 from annotate.models import Project
+from annotate.queries.asking import Asked, Origin, asker
+from annotate.queries.asking.excerpt import excerpts_of
 from annotate.queries.models import serving_version
 from annotate.tasks.briefing import Briefing
-from annotate.tasks.excerpts import excerpts_of
-from annotate.tasks.learners import encoder_of, kind_learner, open_learner, stored_head
+from annotate.tasks.learners import kind_learner, open_learner, stored_head
 from learning.protocol import Answer, Learner, Question, Restored
 from learning.storage import load_head
 
@@ -47,9 +48,9 @@ def _restored(project: Project) -> Learner[Any, Any]:
     """The last version's model, or the pretrained one if that has learned from no label."""
     version = serving_version(project)
     if version is None or not version.examples:
-        return open_learner(project.kind_name, encoder_of(project), project.codes)
+        return open_learner(project)
     head = stored_head(version)  # Before the slow step, during which a worker could replace it.
-    learner = open_learner(project.kind_name, version.encoder, project.codes)
+    learner = open_learner(project, version.encoder)
     if load_head(learner, head) is Restored.NOTHING:
         raise Refused(
             f"Model {version.number} is missing, damaged or made on another encoder. "
@@ -58,18 +59,23 @@ def _restored(project: Project) -> Learner[Any, Any]:
     return learner
 
 
-def predictions(project: Project, learner: Learner[Any, Any], posts: Iterable[Record], event: str) -> Iterator[bytes]:
+def predictions(
+    project: Project, learner: Learner[Any, Any], posts: Iterable[Record], origin: Origin
+) -> Iterator[bytes]:
     """A line for each post, in the kind's export shape. The text is as it came; the author and position are not."""
     kind = kind_learner(project.kind_name)
 
     def answer(question: Question) -> Answer:
         return kind.for_file(learner.predict(learner.encode(question)))
 
-    def labelled(post: Record) -> Record:
+    def labelled(asked: Asked) -> Record:
+        post, answers = asked.record, [answer(question) for question in asked.questions]
         plain = replace(pseudonymised(post, project.kind), text=post.text)
         if has_parts(project.kind_name):
-            return replace(plain, parts=[Part(dict(one.subject), answer(one)) for one in excerpts_of(post, event)])
-        return replace(plain, answer=answer(post.text))
+            return replace(
+                plain, parts=[Part(part.subject, one) for part, one in zip(post.parts, answers, strict=True)]
+            )
+        return replace(plain, answer=answers[0])
 
     writer = get_writer(kind.PREDICTION_FORMAT, project.kind_name)
-    return writer.write(map(labelled, posts), project.labels, Counter())
+    return writer.write(map(labelled, asker(project.kind).of_records(posts, origin)), project.labels, Counter())

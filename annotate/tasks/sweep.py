@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from annotate.models import Project
+from annotate.queries.asking import questions_of
 from annotate.queries.models import fresh_items
-from annotate.queries.questions import questions_of
 from learning.protocol import Question
 
 PAGE = 200
@@ -25,7 +25,8 @@ class Sweep:
     def page(self, project: Project) -> Iterator[tuple[int, Question]]:
         """Some fresh items, with their ids. The caller gives a suggestion to each one that it takes."""
         unscored = fresh_items(project).filter(version=None)
-        if self._counted_at != project.item_count:
+        # Items also lose their suggestions when their questions change.
+        if self._counted_at != project.item_count or (not self.unscored and unscored.exists()):
             self._counted_at, self.unscored = project.item_count, unscored.count()
         if not self.unscored:
             yield from self._rotate(project)

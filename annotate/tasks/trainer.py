@@ -17,6 +17,7 @@ from annotate.actions.models import (
 from annotate.jobs.running import Attempt
 from annotate.kinds.base import Answer
 from annotate.models import ModelVersion, Project
+from annotate.queries.asking import questions_of
 from annotate.queries.labels import labels_since
 from annotate.queries.models import (
     answered_since,
@@ -26,7 +27,6 @@ from annotate.queries.models import (
     no_longer_fresh,
     serving_version,
 )
-from annotate.queries.questions import questions_of
 from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import encoder_of, open_learner, stored_head
 from annotate.tasks.sweep import Sweep
@@ -48,7 +48,7 @@ class Trainer:
         project = attempt.project
         self.version = serving_version(project)
         self._setup = _setup(project)
-        learner = open_learner(project.kind_name, encoder_of(project), project.codes)
+        learner = open_learner(project)
         self.loop = ActiveLoop(learner, active, seed=project.pk)
         self.backlog: OrderedDict[int, tuple[Question, Answer]] = OrderedDict()  # Labels that wait to be encoded.
         self._sweep = Sweep()
@@ -171,7 +171,8 @@ class Trainer:
 
 
 def _setup(project: Project) -> tuple[object, ...]:
-    return project.created_at, encoder_of(project), project.codes
+    meanings = [{**label, "key": ""} for label in project.labels]
+    return project.created_at, encoder_of(project), meanings, project.language, project.settings
 
 
 def _slice(project: Project, *, hurry: bool) -> Callable[[], bool]:

@@ -21,7 +21,7 @@ def editor_options(project: Project) -> dict[str, Any]:
         searches["offline"] = reverse("api-places", args=[project.slug])
         if settings.NOMINATIM_URL:
             searches["online"] = reverse("api-places-online", args=[project.slug])
-    return {"labels": project.labels, "language": project.language, "searches": searches}
+    return {"labels": project.labels, "language": project.language, "settings": project.settings, "searches": searches}
 
 
 def allows_tiles(view: View) -> View:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.text import capfirst
 
 from annotate.actions.labels import MAX_LABELS
+from annotate.kinds.options import Option
 from annotate.models import Project
 
 
@@ -73,6 +74,28 @@ class GeneralForm(ProjectSettings):
             "encoder": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
             "Only an administrator can change it.",
         }
+
+
+class OptionsForm(forms.Form):
+    """The settings that the project's kind has of its own."""
+
+    def __init__(self, data: Any, instance: Project) -> None:
+        super().__init__(data, initial=instance.settings)
+        for name, option in instance.kind.options.items():
+            self.fields[name] = field = _field_for(option)
+            field.label, field.help_text = option.title, option.help
+
+
+def _field_for(option: Option) -> forms.Field:
+    if isinstance(option.default, bool):
+        return forms.BooleanField(required=False)
+    if isinstance(option.default, int):
+        return forms.IntegerField(min_value=int(option.minimum), max_value=int(option.maximum))
+    if isinstance(option.default, float):
+        return forms.FloatField(min_value=option.minimum, max_value=option.maximum)
+    if option.choices:
+        return forms.ChoiceField(choices=list(option.choices.items()))
+    return forms.CharField(required=False, widget=forms.TextInput({"dir": "auto"}))
 
 
 class GuidelineForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -18,14 +18,14 @@ from annotate.kinds.base import Label
 from annotate.models import Member, Project, Role
 from annotate.queries.access import feeds_for
 from annotate.web.pages import posted, project_page, refusals_on, show
-from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, LabelForms, TeamForm
+from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, LabelForms, OptionsForm, TeamForm
 
 GOLD_DRAW = 50
 _RERANKER_HELP = (
     "A Hugging Face model's name or a folder on the server, to fine-tune into a second judge of the candidates. "
     "Empty for none, which measured no worse. Only an administrator can change it."
 )
-_FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "team": TeamForm}
+_FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "options": OptionsForm, "team": TeamForm}
 
 
 @project_page(Role.LEAD)
@@ -99,6 +99,7 @@ urlpatterns = [
     path("settings/", fields, {"part": "general"}, name="settings"),
     path("settings/guideline/", fields, {"part": "guideline"}, name="settings-guideline"),
     path("settings/labels/", labels, name="settings-labels"),
+    path("settings/options/", fields, {"part": "options"}, name="settings-options"),
     path("settings/team/", fields, {"part": "team"}, name="settings-team"),
     path("settings/team/preset/", team_preset, name="team-preset"),
     path("settings/team/gold/", gold, name="draw-gold"),

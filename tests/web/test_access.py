@@ -21,7 +21,7 @@ LEAST_ROLE = {
     Role.LEAD: """retry ruling people change-member withdraw-invitation
         import import-report import-confirm import-discard export export-losses export-download
         places places-search places-remove
-        settings settings-guideline settings-labels settings-team team-preset draw-gold""",
+        settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 SECRET = "Only a colleague wrote this"

@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from annotate.kinds.base import Kind
+from annotate.kinds.base import Kind, Tab
 from annotate.kinds.links.answers import make_answer, requote, tidy, validate
 from annotate.kinds.links.comparison import compare, contrast, units
 from annotate.kinds.links.feeding import FEED_RULE
@@ -19,6 +19,8 @@ KIND = Kind(
     fed_by="mentions",
     feed_rule=FEED_RULE,
     uses_places=True,
+    question="excerpt",
+    tabs=[Tab("places", "Places")],
     share_rule=SHARE_RULE,
     presets=PRESETS,
     team_presets=TEAM_PRESETS,

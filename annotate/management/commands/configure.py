@@ -29,14 +29,20 @@ class Command(BaseCommand):
         )
         parser.add_argument("--remove-label", action="append", default=[], metavar="CODE")
         parser.add_argument("--team", help="a preset of team rules: single, idrisi or lean")
-        parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=", ".join(SETTINGS))
+        parser.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help=f"{', '.join(SETTINGS)}, or an option of the kind",
+        )
         parser.add_argument("--draw-gold", type=int, default=0, metavar="N", help="makes N more gold questions")
 
     @transaction.atomic
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         project = find_project(slug)
         settings = dict(project.kind.team_preset(options["team"]).settings) if options["team"] else {}
-        settings |= map(_setting, options["set"])
+        settings |= (_setting(project, assignment) for assignment in options["set"])
         if options["guideline"]:
             settings["guideline"] = options["guideline"].read_text(encoding="utf-8-sig")
         configure(OPERATOR, project, **settings)
@@ -44,15 +50,18 @@ class Command(BaseCommand):
             set_labels(OPERATOR, project, _edited(project.labels, options["label"], options["remove_label"]))
         if options["draw_gold"] > 0:
             draw_gold(OPERATOR, project, options["draw_gold"])
-        shown = {name: getattr(project, name) for name in (*SETTINGS, "labels", "guideline")}
+        shown = {name: getattr(project, name) for name in (*SETTINGS, "labels", "guideline")} | project.settings
         shown["gold_questions"] = project.items.filter(gold=True).count()
         self.stdout.write(json.dumps(shown, ensure_ascii=False, indent=2))
 
 
-def _setting(assignment: str) -> tuple[str, Any]:
+def _setting(project: Project, assignment: str) -> tuple[str, Any]:
     name, equals, value = assignment.partition("=")
-    if name not in SETTINGS or not equals:
-        raise Refused(f"Write a setting as NAME=VALUE, where NAME is one of: {', '.join(SETTINGS)}.")
+    names = (*SETTINGS, *project.kind.options)
+    if name not in names or not equals:
+        raise Refused(f"Write a setting as NAME=VALUE, where NAME is one of: {', '.join(names)}.")
+    if name in project.kind.options:
+        return name, value
     field = Project._meta.get_field(name)
     assert isinstance(field, Field)
     try:

@@ -9,6 +9,7 @@ from annotate.errors import Refused
 from annotate.formats.reading import read_posts
 from annotate.formats.writing import save
 from annotate.queries.access import find_project
+from annotate.queries.asking import Origin
 from annotate.tasks.predict import cautions, event_of_file, predictions, serving_learner
 
 
@@ -33,7 +34,10 @@ class Command(BaseCommand):
         event = event_of_file(project, options["event"])
         for caution in cautions(project, event):
             self.stderr.write(caution)
-        save(predictions(project, serving_learner(project, posts(), event), posts(), event), output)
+        save(
+            predictions(project, serving_learner(project, posts(), event), posts(), Origin(file, project, event)),
+            output,
+        )
         # The output may be /dev/stdout itself.
         stream = self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr
         stream.write(f"Wrote suggestions for {count:,} post{'s' * (count != 1)} to {output}.")

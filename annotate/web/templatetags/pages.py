@@ -6,6 +6,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotate.models import Member, Role
+
 register = template.Library()
 # Markup in the source stays text, and a picture would be a request to another host.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
@@ -18,6 +20,11 @@ def tab(context: template.RequestContext, name: str, title: str) -> str:
     path = context.request.path
     here = path == address if name == "project" else path.startswith(address)
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", title)
+
+
+@register.filter
+def may(member: Member, role: str) -> bool:
+    return member.role >= Role[role.upper()]
 
 
 @register.filter

@@ -1,7 +1,7 @@
 /** What a kind's editor module provides. The labelling page and adjudication know nothing else about it. */
 
 /** @typedef {Record<string, any>} Answer The kind's own JSON. */
-/** @typedef {{code: string, name: string, key: string}} Label */
+/** @typedef {{code: string, name: string, key: string, description?: string, bearing?: string}} Label */
 /** @typedef {{start: number, end: number, text: string, type: string}} Subject */
 /**
  * Sends a GET, or a POST if there is content. It fails with an `Outage` whose message can be shown.
@@ -22,6 +22,7 @@
  * @typedef {object} Options
  * @property {Label[]} labels
  * @property {string} language
+ * @property {Record<string, any>} [settings] The value of each of the kind's options.
  * @property {{offline?: string, online?: string}} [searches] Where to search for places.
  * @property {Ask} [ask]
  * @property {() => void} [onChange] Called after each edit, undo and redo.

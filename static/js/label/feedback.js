@@ -28,7 +28,7 @@ export class FeedbackPanel {
    * @param {Desk["quiz"]} quiz
    * @param {Setup} setup
    */
-  render(quiz, { labels, language }) {
+  render(quiz, { labels, language, settings }) {
     if (quiz === this.#shown) return;
     this.#shown = quiz;
     for (const view of this.#views.splice(0)) view.destroy();
@@ -38,7 +38,7 @@ export class FeedbackPanel {
     const { answer: key, score, standing } = quiz.feedback;
     const sides = { given: { answer: quiz.answer, against: key }, right: { answer: key, against: quiz.answer } };
     for (const [id, side] of Object.entries(sides)) {
-      const view = this.kind.mount(part(id), { labels, language, readOnly: true });
+      const view = this.kind.mount(part(id), { labels, language, settings, readOnly: true });
       view.show({ ...quiz.item, suggestion: null, ...side });
       this.#views.push(view);
     }

@@ -41,19 +41,20 @@ const COMMANDS = {
 const UNREPEATABLE = [COMMANDS.accept, COMMANDS.skip, COMMANDS.discard];
 
 function mountEditor() {
-  const { labels, language, searches } = server.setup;
+  const { labels, language, settings, searches } = server.setup;
+  const ask = asker(() => server.setup.csrf);
   function onChange() {
     desk.keepDraft();
     desk.remark = "";
     desk.page.render();
   }
-  return kind.mount(part("editor"), { labels, language, searches, ask: asker(() => server.setup.csrf), onChange });
+  return kind.mount(part("editor"), { labels, language, settings, searches, ask, onChange });
 }
 
 function applySettings() {
-  const { guideline, labels, language } = server.setup;
+  const { guideline, labels, language, settings } = server.setup;
   if (guideline !== applied.guideline) part("guidance").innerHTML = guideline;
-  if (JSON.stringify([labels, language]) !== JSON.stringify([applied.labels, applied.language]))
+  if (JSON.stringify([labels, language, settings]) !== JSON.stringify([applied.labels, applied.language, applied.settings]))
     desk.useEditor(mountEditor());
   applied = server.setup;
 }

@@ -11,6 +11,7 @@
  * @property {Label[]} labels
  * @property {Options["searches"]} searches
  * @property {string} language
+ * @property {Record<string, any>} settings
  * @property {string} guideline HTML, which the server made from Markdown with markup escaped.
  * @property {number} holdMinutes
  * @property {Record<"setup" | "project" | "next" | "answers", string>} addresses

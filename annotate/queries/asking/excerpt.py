@@ -1,25 +1,40 @@
-"""Items, as a learner is given them."""
+"""One part of a post, such as a mention."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count
 
+from annotate.folding import name_fingerprint
+from annotate.formats.records import Record
+from annotate.kinds.mentions.comparison import name_of
 from annotate.models import Item, Project
-from learning.protocol import Excerpt, Question
+from annotate.queries.asking import Asked, Origin
+from learning.protocol import Excerpt
 
 
-def questions_of(project: Project, ids: Sequence[int]) -> dict[int, Question]:
-    """In the order of `ids`, without any item that has since been removed."""
+def of_items(project: Project, ids: Sequence[int]) -> dict[int, Excerpt]:
     columns = ("pk", "post", "post__text", "post__event__name", "subject", "fingerprint")
     rows = list(Item.objects.filter(pk__in=ids).values_list(*columns))
-    siblings = _subjects(project, [post for _, post, _, _, subject, _ in rows if subject])
-    found = {
-        pk: Excerpt(text, event, subject, fingerprint, siblings[post]) if subject else text
+    siblings = _subjects(project, [post for _, post, *_ in rows])
+    return {
+        pk: Excerpt(text, event, subject or {}, fingerprint, siblings[post])
         for pk, post, text, event, subject, fingerprint in rows
     }
-    return {pk: found[pk] for pk in ids if pk in found}
+
+
+def of_records(records: Iterable[Record], origin: Origin) -> Iterator[Asked]:
+    return (Asked(record, excerpts_of(record, origin.event)) for record in records)
+
+
+def excerpts_of(post: Record, event: str) -> list[Excerpt]:
+    """One for each of its parts. They hold nothing of the parts' answers."""
+    subjects = [part.subject for part in post.parts]
+    return [
+        Excerpt(post.text, event, subject, name_fingerprint(0, name_of(subject)), subjects)  # type: ignore[arg-type]
+        for subject in subjects
+    ]
 
 
 def subjects_after(project: Project, item_id: int, event: str | None = None) -> Iterator[tuple[int, Excerpt]]:
