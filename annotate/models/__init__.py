@@ -5,6 +5,8 @@ from annotate.models.answers import Decision as Decision
 from annotate.models.answers import PastDecision as PastDecision
 from annotate.models.answers import Revision as Revision
 from annotate.models.areas import EventArea as EventArea
+from annotate.models.authors import Author as Author
+from annotate.models.authors import Track as Track
 from annotate.models.imports import Import as Import
 from annotate.models.imports import ImportProblem as ImportProblem
 from annotate.models.imports import PlaceUpload as PlaceUpload

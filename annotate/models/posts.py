@@ -49,4 +49,7 @@ class Post(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "external_id", "variant"], name="one_post_per_id")]
-        indexes = [models.Index(fields=["event", "reply_to"], name="post_replies")]
+        indexes = [
+            models.Index(fields=["event", "reply_to"], name="post_replies"),
+            models.Index(fields=["event", "author"], name="post_authors"),
+        ]
