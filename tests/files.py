@@ -76,7 +76,8 @@ def saved(folder, content):
 def read(folder, content, **options):
     """The posts of a file, and its faults as {line: cause}."""
     rows = list(Reading(saved(folder, content), "mentions", IDRISI_TYPES, Options(**options)))
-    return [each for each in rows if isinstance(each, Record)], dict(each for each in rows if isinstance(each, Fault))
+    faults = {each.line: each.cause for each in rows if isinstance(each, Fault)}
+    return [each for each in rows if isinstance(each, Record)], faults
 
 
 def links_project(slug="links", language="en"):

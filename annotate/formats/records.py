@@ -42,6 +42,8 @@ class Record:
     lon: float | None = None
     box: list[float] | None = None  # West, south, east and north of its place, for a post with no point.
     media: Sequence[str] = ()  # Names or addresses, as the file gives them.
+    captions: Sequence[str] = ()  # Model-written, of its pictures. No reader fills them.
+    clips: Sequence[Sequence[str]] = ()  # The same, of each video's keyframes.
     extra: dict[str, Any] = field(default_factory=dict)
     kind: str = ""  # The kind that `answer` and `signed` belong to.
     answer: Answer | None = None  # None when the post has no label, which is not a label that marks nothing.
@@ -55,6 +57,7 @@ class Fault(NamedTuple):
 
     line: int
     cause: str
+    row: object = None  # Its named fields, or its text if it could not be divided into any.
 
 
 Rows = Iterator[Record | Fault]
