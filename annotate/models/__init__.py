@@ -18,6 +18,12 @@ from annotate.models.jobs import Change as Change
 from annotate.models.jobs import Job as Job
 from annotate.models.jobs import Queue as Queue
 from annotate.models.jobs import Worker as Worker
+from annotate.models.media import Attachment as Attachment
+from annotate.models.media import Caption as Caption
+from annotate.models.media import Frame as Frame
+from annotate.models.media import MediaSettings as MediaSettings
+from annotate.models.media import MediaUpload as MediaUpload
+from annotate.models.media import Medium as Medium
 from annotate.models.online import OnlineReply as OnlineReply
 from annotate.models.online import OnlineTurn as OnlineTurn
 from annotate.models.people import ApiToken as ApiToken
