@@ -9,6 +9,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=1000)),
+                ("problem", models.CharField(blank=True, max_length=400)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Author",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -26,6 +34,68 @@ class Migration(migrations.Migration):
                 ("box_only", models.PositiveIntegerField(default=0)),
                 ("zero", models.PositiveIntegerField(default=0)),
                 ("swapped", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Caption",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64)),
+                ("recipe", models.CharField(max_length=16)),
+                ("text", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Frame",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                ("file", models.FileField(upload_to="")),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("likeness", models.CharField(blank=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MediaSettings",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("distressing", models.BooleanField(default=False)),
+                ("captioning", models.BooleanField(default=True)),
+                ("model", models.CharField(default="HuggingFaceTB/SmolVLM-256M-Instruct", max_length=500)),
+                ("prompt", models.TextField(default="Describe this picture in one short sentence.", max_length=4000)),
+                ("explaining", models.BooleanField(default=False)),
+                (
+                    "explanation_prompt",
+                    models.TextField(
+                        default="Does this picture show damage, or people who need help? Say why in one sentence.",
+                        max_length=4000,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MediaUpload",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("name", models.CharField(max_length=255)),
+                ("file", models.FileField(blank=True, upload_to="uploads")),
+                ("reached", models.PositiveIntegerField(default=0)),
+                ("stored", models.PositiveIntegerField(default=0)),
+                ("failed", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Medium",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("file", models.FileField(upload_to="")),
+                ("width", models.PositiveIntegerField()),
+                ("height", models.PositiveIntegerField()),
+                ("seconds", models.FloatField(null=True)),
+                ("scenes", models.JSONField(default=list)),
             ],
         ),
         migrations.AddField(
@@ -51,6 +121,26 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["event", "author"], name="post_authors"),
+        ),
+        migrations.AddField(
+            model_name="attachment",
+            name="post",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="attachments",
+                to="annotate.post",
+            ),
+        ),
+        migrations.AddField(
+            model_name="attachment",
+            name="upload",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="attachments",
+                to="annotate.import",
+            ),
         ),
         migrations.CreateModel(
             name="Track",
@@ -103,7 +193,49 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="caption",
+            constraint=models.UniqueConstraint(fields=("digest", "recipe"), name="one_caption_per_recipe"),
+        ),
+        migrations.AddField(
+            model_name="mediasettings",
+            name="project",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="mediaupload",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="media_uploads", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="frame",
+            name="medium",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="frames", to="annotate.medium"
+            ),
+        ),
+        migrations.AddField(
+            model_name="attachment",
+            name="medium",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="attachments", to="annotate.medium"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="author",
             constraint=models.UniqueConstraint(fields=("project", "event", "handle"), name="one_author_per_handle"),
+        ),
+        migrations.AddIndex(
+            model_name="attachment",
+            index=models.Index(
+                condition=models.Q(("medium__isnull", False)), fields=["post"], name="attachment_stored"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="attachment",
+            constraint=models.UniqueConstraint(fields=("post", "name"), name="one_attachment_per_name"),
         ),
     ]
