@@ -82,7 +82,7 @@ def load_places(
         report.added = store_entries(project, name, reading.title, entries())
     report.known -= report.added
     if not report.added + report.known:
-        first = "".join(f" The first fault is in {report.unit} {at}: {cause}" for at, cause in report.faults[:1])
+        first = "".join(f" The first fault is in {report.unit} {at}: {cause}" for at, cause, _ in report.faults[:1])
         raise Refused(f"It holds no places.{first}")
     _tell_model(project)
     return report

@@ -23,7 +23,9 @@ def read(tmp_path):
             (tmp_path / "upload").write_bytes(content.encode() if isinstance(content, str) else content)
         with open_places(tmp_path / "upload", encoding) as reading:
             rows = list(reading.entries)
-        return [row for row in rows if isinstance(row, Entry)], dict(row for row in rows if not isinstance(row, Entry))
+        return [row for row in rows if isinstance(row, Entry)], dict(
+            row[:2] for row in rows if not isinstance(row, Entry)
+        )
 
     return read_file
 
