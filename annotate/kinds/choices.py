@@ -1,0 +1,152 @@
+"""What kinds share whose answer picks one of the project's labels for the whole item."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from random import Random
+
+from annotate.kinds.base import Answer, Ballot, Comparison, Merged, Unit
+from annotate.kinds.scoreboard import GOOD, Measure, Pairs, Scoreboard
+from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
+from annotate.kinds.voting import SURE, label_chances, polls
+from learning.agreement import alpha_counts, cohen_counts, fleiss_counts, share_counts
+from learning.agreement_intervals import Counts, Estimate
+
+MERGE_RULES = {"majority": "Majority; without one, review", "weighted": "Weighted by reliability (Dawid–Skene)"}
+
+
+def team_presets(noun: str) -> dict[str, TeamPreset]:
+    return {
+        "single": single(noun),
+        "vote": TeamPreset(
+            "Vote",
+            f"Two people answer each {noun}, and a third if they differ. Without a majority it goes to review.",
+            SINGLE | {"overlap": 2, "max_overlap": 3},
+        ),
+        "lean": lean(noun, "weighted"),
+    }
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Its methods are a `Kind`'s fields, for answers that hold a label's code under `field`."""
+
+    field: str
+    ranks: Mapping[str, float] | None = None  # By code, if the labels have an order.
+
+    def codes(self, answer: Answer) -> list[str]:
+        return [answer[self.field]]
+
+    def with_codes(self, answer: Answer, codes: Sequence[str]) -> Answer:
+        return {**answer, self.field: codes[0]}
+
+    def units(self, answer: Answer) -> list[Unit]:
+        return [Unit("choice", "", code, "") for code in self.codes(answer)[:1]]
+
+    def compare(self, first: Answer, second: Answer) -> Comparison:
+        """Half right: the neighbouring label, where labels have an order."""
+        one, other = self.verdict(first), self.verdict(second)
+        order = sorted(self.ranks, key=self.ranks.__getitem__) if self.ranks else []
+        near = one == other or (bool(order) and abs(order.index(one) - order.index(other)) == 1)
+        return Comparison(units=2, exact=2 * near, overlapping=2 * near, same=2 * (one == other))
+
+    def merge(self, ballot: Ballot) -> Merged:
+        """The answer is that of the most trusted person who gave the winning label."""
+        (poll,) = polls([self.units(opinion.answer) for opinion in ballot.opinions])
+        votes = poll.label_votes
+        tally = ", ".join(f"{count} for {ballot.label_names.get(code, code)}" for code, count in votes.most_common())
+        if ballot.rule == "weighted":
+            chances = label_chances(poll, ballot.opinions, len(ballot.label_names))
+            winner = max(chances, key=chances.__getitem__)
+            settled = chances[winner] >= SURE
+            name = ballot.label_names.get(winner, winner)
+            why = f"Votes: {tally}. Weighted by reliability, {name} has a chance of {chances[winner]:.0%}."
+        else:
+            winner, count = votes.most_common(1)[0]
+            settled = 2 * count > len(ballot.opinions)
+            why = f"Votes: {tally}." if settled else f"No label has a majority: {tally}."
+        if not settled:
+            return Merged(None, [why])
+        side = [opinion for opinion, code in zip(ballot.opinions, poll.labels, strict=True) if code == winner]
+        return Merged(max(side, key=lambda opinion: opinion.trust).answer, [] if poll.unanimous else [why])
+
+    def render(self, text: str, answer: Answer, label_names: Mapping[str, str], differing: Collection[str]) -> str:
+        chips = [
+            f'<bdi class="chip{" differs" * (unit.key in differing)}">'
+            f"{escape(label_names.get(unit.label, unit.label))}</bdi>"
+            for unit in self.units(answer)
+        ]
+        return f'{escape(text)}<span class="chips">{"".join(chips) or "<i>No label applies</i>"}</span>'
+
+    def spoil(
+        self, answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()
+    ) -> Answer | None:
+        """Where labels have an order it takes the farthest, since careful people differ on neighbours."""
+        (right,) = self.codes(answer)
+        others = [code for code in codes if code != right]
+        if ranks := self.ranks:
+            farthest = max(abs(ranks[code] - ranks[right]) for code in codes)
+            others = [code for code in others if abs(ranks[code] - ranks[right]) == farthest]
+        return self.with_codes(answer, [random.choice(others)]) if others else None
+
+    def verdict(self, answer: Answer) -> str:
+        """The answer as one class, for chance-corrected agreement."""
+        return "+".join(sorted(self.codes(answer)))
+
+    def scoreboard(self, noun: str) -> Scoreboard:
+        alpha = "ordinal_alpha" if self.ranks else "alpha"
+        about_alpha = (
+            Measure("Ordinal alpha", "Krippendorff’s, where a near miss counts less than a far one", of_group=True)
+            if self.ranks
+            else Measure("Krippendorff’s alpha", "Beyond chance, any group size", of_group=True)
+        )
+        return Scoreboard(
+            measures={
+                "identical": Measure("Observed agreement", "The same answer", percent=True, short="Same answer"),
+                "cohen": Measure("Cohen’s kappa", "Beyond chance, pair by pair"),
+                "fleiss": Measure("Fleiss’ kappa", "Beyond chance, as one group", of_group=True),
+                alpha: about_alpha,
+            },
+            count=self._count_pairs,
+            count_group=self._count_group,
+            columns=("identical", "cohen"),
+            wide_columns=("identical", "cohen", "fleiss", alpha),
+            audit_columns={"identical": "Answer right", "cohen": "Cohen’s kappa"},
+            charted=("identical", alpha),
+            ranking="identical",
+            graded=("identical", alpha),
+            findings={"identical": "{who} give the same answer {often}."},
+            sample=f"{noun}s that two people answered",
+            unmeasured=f"No {noun} has answers from two people yet.",
+            kappa=(
+                "cohen",
+                "Kappa and alpha are undefined while only one label is in use: chance alone would give full agreement.",
+            ),
+            advise=_advise,
+        )
+
+    def _count_pairs(self, pairs: Pairs) -> dict[str, Counts]:
+        verdicts = [(self.verdict(one), self.verdict(other)) for one, other in pairs]
+        compared = [self.compare(*pair) for pair in pairs]
+        return {
+            "identical": share_counts(sum(one == other for one, other in verdicts), len(pairs)),
+            "typed_f1": share_counts(sum(each.same for each in compared), sum(each.units for each in compared)),
+            "cohen": cohen_counts(verdicts),
+        }
+
+    def _count_group(self, answers: Sequence[Answer]) -> dict[str, Counts]:
+        verdicts = [self.verdict(answer) for answer in answers]
+        counts = {"fleiss": fleiss_counts([verdicts])}
+        if ranks := self.ranks:
+            return counts | {"ordinal_alpha": alpha_counts([[str(ranks[code]) for code in verdicts]], "ordinal")}
+        return counts | {"alpha": alpha_counts([verdicts])}
+
+
+def _advise(figures: Mapping[str, Estimate]) -> list[str]:
+    kappa = figures["cohen"].value
+    if kappa is None or kappa >= GOOD:
+        return []
+    return [
+        f"Beyond chance, they agree only {kappa:.2f} (kappa). See below which labels are confused, "
+        "and say in their descriptions where one ends and the other begins."
+    ]
