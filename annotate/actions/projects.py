@@ -41,15 +41,22 @@ def create_event(
     """An `onset` with no zone is the clock time in `time_zone`."""
     if not may_create(actor):
         raise Forbidden("Only a lead or an administrator can start an event.")
-    if time_zone not in zoneinfo.available_timezones():
-        raise Refused(f"“{time_zone}” is not a time zone. Write it like Asia/Kolkata.")
-    if onset and onset.tzinfo is None:
-        onset = onset.replace(tzinfo=zoneinfo.ZoneInfo(time_zone))
-    event = Event(name=name.strip(), type=type, onset=onset, time_zone=time_zone, synthetic=synthetic)
-    event.owner = None if actor is OPERATOR else actor
-    _check(event, exclude=["owner"])
+    event = Event(name=name.strip(), synthetic=synthetic, owner=None if actor is OPERATOR else actor)
+    set_particulars(event, type, onset, time_zone)
     event.save()
     return event
+
+
+def set_particulars(event: Event, type: str, onset: datetime | None, time_zone: str) -> None:
+    """Checks them and the event, and saves nothing."""
+    if time_zone not in zoneinfo.available_timezones():
+        raise Refused(f"“{time_zone}” is not a time zone. Write it like Asia/Kolkata.")
+    if onset and not 1900 <= onset.year < 2200:
+        raise Refused(f"The onset is in the year {onset.year}. Give the year in full, from 1900 to 2199.")
+    if onset and onset.tzinfo is None:
+        onset = onset.replace(tzinfo=zoneinfo.ZoneInfo(time_zone))
+    event.type, event.onset, event.time_zone = type, onset, time_zone
+    _check(event, exclude=["owner", "sites", "zones"])
 
 
 @transaction.atomic

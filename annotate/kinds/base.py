@@ -140,6 +140,10 @@ class Kind:
     feed_rule: FeedRule | None = None
     # Answers hold a "place", so items have a context, and the project has a gazetteer.
     uses_places: bool = False
+    # Its items are judged against their event's onset, sites or zones, so it follows changes and its editor has a map.
+    reads_event: bool = False
+    reads_links: bool = False  # A post with no position takes that of a place which another project linked in it.
+    context: str = ""  # The API route that gives whatever else the editor shows of an item.
     share_rule: ShareRule | None = None
     question: str = "text"  # The module of `queries.asking` that puts an item to the learner.
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
@@ -176,6 +180,10 @@ class Kind:
     details: Callable[[Answer, Mapping[str, str]], list[tuple[str, str]]] = lambda answer, names: []
     # Two answers that differ -> a sentence on how far.
     contrast: Callable[[Answer, Answer], str] | None = None
+
+    @property
+    def has_map(self) -> bool:
+        return self.uses_places or self.reads_event
 
     def team_preset(self, name: str) -> TeamPreset:
         if name not in self.team_presets:

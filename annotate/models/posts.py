@@ -4,6 +4,13 @@ from django.contrib.auth.models import User
 from django.db import models
 
 
+class LightEvents(models.Manager["Event"]):
+    """Sites and zones can run to megabytes, so they are fetched only when they are read."""
+
+    def get_queryset(self) -> models.QuerySet["Event"]:
+        return super().get_queryset().defer("sites", "zones")
+
+
 class Event(models.Model):
     class Type(models.TextChoices):
         FLOOD = "flood"
@@ -23,8 +30,12 @@ class Event(models.Model):
     zones = models.JSONField(default=list, blank=True)  # Where people were told to leave.
     synthetic = models.BooleanField(default=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    revision = models.CharField(max_length=16, blank=True, default="")  # Drawn afresh at each change, for caches.
+
+    objects = LightEvents()
 
     class Meta:
+        base_manager_name = "objects"
         ordering = ["name"]
 
     def __str__(self) -> str:

@@ -11,6 +11,6 @@ from annotate.models import Item, Project
 def topic_of(project: Project, item: Item) -> dict[str, Any]:
     text = project.shown(item.post.text)
     topic = {"id": item.pk, "text": text, "subject": item.subject and quoted(item.subject, text)}
-    if project.kind.uses_places:
-        topic["context"] = reverse("api-context", args=[project.slug, item.pk])
+    if project.kind.context:
+        topic["context"] = reverse(project.kind.context, args=[project.slug, item.pk])
     return topic

@@ -19,6 +19,7 @@ KIND = Kind(
     fed_by="mentions",
     feed_rule=FEED_RULE,
     uses_places=True,
+    context="api-context",
     question="excerpt",
     tabs=[Tab("places", "Places")],
     share_rule=SHARE_RULE,
