@@ -98,6 +98,15 @@ class Migration(migrations.Migration):
                 ("scenes", models.JSONField(default=list)),
             ],
         ),
+        migrations.AlterModelOptions(
+            name="event",
+            options={"base_manager_name": "objects", "ordering": ["name"]},
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="revision",
+            field=models.CharField(blank=True, default="", max_length=16),
+        ),
         migrations.AddField(
             model_name="event",
             name="sites",
