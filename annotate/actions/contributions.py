@@ -46,7 +46,7 @@ def shares(kind: Kind, item: Item, annotations: Sequence[Annotation], decided: A
     opinions = sorted((each for each in annotations if each.is_opinion), key=lambda each: each.member_id)
     sides = [_side(kind, each.answer or {}, each.member_id, each.suggestion is None) for each in opinions]
     yield from _work(item, opinions)
-    if kind.closed_labels:
+    if kind.named:
         yield from _names(kind, item, sides)
     if len(sides) > 1:
         pairs = [_Pair(one, other, kind.compare(one.answer, other.answer)) for one, other in combinations(sides, 2)]
@@ -73,7 +73,8 @@ def _compared(kind: Kind, pairs: Sequence[_Pair], everyone: Sequence[_Side] = ()
     )
     concern = 1 - Comparison(units, exact, overlapping, same).score
     if count := kind.scoreboard.count:
-        return _without_zeros(**count([(pair.first.answer, pair.second.answer) for pair in pairs])), concern
+        of_group = kind.scoreboard.count_group([side.answer for side in everyone])
+        return _without_zeros(**count([(pair.first.answer, pair.second.answer) for pair in pairs]), **of_group), concern
     labels = [both for pair in pairs for both in pair.labels]
     votes = defaultdict(list)
     for side in everyone:

@@ -153,8 +153,9 @@ def _loaded(ids: Sequence[int]) -> Iterator[Item]:
 
 
 def _check(project: Project, name: str, label: str) -> None:
-    if not project.kind.closed_labels:
-        raise Refused("This project has no rulings. Settle one mention of the name, and share its answer.")
+    if not project.kind.named:
+        advice = " Settle one mention of the name, and share its answer." if project.kind.share_rule else ""
+        raise Refused(f"This project has no rulings.{advice}")
     if not name.strip() or fold(name) != name:
         raise Refused("Choose the name on the Agreement page or in a dispute, which spell it as rulings do.")
     if label not in project.codes:

@@ -148,12 +148,16 @@ class Kind:
     question: str = "text"  # The module of `queries.asking` that puts an item to the learner.
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
     tabs: Sequence[Tab] = ()
+    # The options that are set -> the kind as they make it, where they change what an answer is.
+    variant: Callable[[Mapping[str, Any]], "Kind"] | None = None
     presets: Mapping[str, Preset]  # The first is the default.
     team_presets: Mapping[str, TeamPreset]
     merge_rules: Mapping[str, str]  # The titles of those that `merge` knows, by `Project.MergeRule`.
     scoreboard: Scoreboard
-    # A unit's label is one of the project's, so labels can be confused and a name can be ruled on.
-    closed_labels: bool = True
+    closed_labels: bool = True  # A unit's label is one of the project's, so labels can be confused.
+    named: bool = False  # Units are names that recur through an event, so a name's label can be ruled on.
+    fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
+    label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
     editor: str  # The editor's module, under static/.
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
     validate: Callable[[object, str, Collection[str]], Answer]
@@ -184,6 +188,21 @@ class Kind:
     @property
     def has_map(self) -> bool:
         return self.uses_places or self.reads_event
+
+    # Where a file's row holds a label without being told, the likeliest first.
+    label_columns: Sequence[str] = ()
+    # (that field's value, all the row's other fields, the project's labels) -> an answer, or None if it gives none.
+    # Raises `Refused` with the reason.
+    from_cell: Callable[[Any, Mapping[str, Any], Sequence[Label]], Answer | None] | None = None
+    # An answer -> its fields in the `jsonl` and `csv` exports. With no answer, the same fields, empty.
+    cells: Callable[[Answer | None], dict[str, Any]] | None = None
+    withhold: Callable[[Answer], Answer] = lambda answer: answer  # What a pseudonymised export may keep of an answer.
+    # (a decision or a suggestion, the suggestion's `Item.options`, label codes) -> how surely the post is wanted by
+    # someone who wants those labels, from 0 to 1. A project of a kind that has this can sift posts for another.
+    strength: Callable[[Answer, Sequence[Mapping[str, Any]] | None, Collection[str]], float] | None = None
+
+    def under(self, options: Mapping[str, Any]) -> "Kind":
+        return self.variant(options) if self.variant else self
 
     def team_preset(self, name: str) -> TeamPreset:
         if name not in self.team_presets:

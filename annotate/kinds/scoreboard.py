@@ -26,6 +26,8 @@ class Scoreboard:
     measures: Mapping[str, Measure]  # By name, in the order shown.
     # Pairs of answers -> counts by measure. None for the measures of spans, which come from `compare` and `units`.
     count: Callable[[Pairs], Mapping[str, Counts]] | None = None
+    # All the answers to an item -> counts for the measures that are `of_group`. It goes with `count`.
+    count_group: Callable[[Sequence[dict[str, Any]]], Mapping[str, Counts]] = lambda answers: {}
     columns: Sequence[str]  # Of a table on the dashboard.
     wide_columns: Sequence[str]  # Of a table on a page of its own.
     audit_columns: Mapping[str, str]  # Headings, for the model against decisions.

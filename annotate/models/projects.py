@@ -74,7 +74,7 @@ class Project(models.Model):
 
     @property
     def kind(self) -> Kind:
-        return get_kind(self.kind_name)
+        return get_kind(self.kind_name).under(self.options)
 
     @property
     def settings(self) -> dict[str, Any]:

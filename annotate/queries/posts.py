@@ -57,16 +57,17 @@ def matching(
     if view:
         items = items.filter(VIEWS[view][1])
     if label:
-        items = items.filter(Q(subject__type=label) if project.kind.fed_by else uses_label("decision__answer", label))
+        decided = uses_label("decision__answer", label, project.kind.label_key)
+        items = items.filter(Q(subject__type=label) if project.kind.fed_by else decided)
     if source:
         items = items.filter(decision__source=source)
     return items
 
 
-def uses_label(field: str, code: str) -> Q:
-    """Whether the answer in a JSON field holds the label. Every kind stores a label's code under the key `type`."""
-    contains = f"{field}__icontains"
-    return Q((contains, f'"type": "{code}"')) | Q((contains, f'"type":"{code}"'))
+def uses_label(field: str, code: str, key: str) -> Q:
+    """Whether the answer in a JSON field holds the label, given its kind's `label_key`."""
+    spellings = [f'"{key}": "{code}"', f'"{key}":"{code}"'] if key else [f'"{code}"{end}' for end in ",]}"]
+    return Q(*((f"{field}__icontains", spelling) for spelling in spellings), _connector=Q.OR)
 
 
 def page_of(items: QuerySet[Item], after: int | None = None, before: int | None = None) -> Page:

@@ -150,6 +150,6 @@ def _lacking(side: Side, found: Sequence[Side]) -> list[str]:
     """What other sides mark, except for longer and shorter forms of what this one does, which already stand out."""
     keys = {unit.key for unit in side.units}
     own = [unit.name for unit in side.units if unit.key in side.differing]
-    others = (unit for other in found for unit in other.units if unit.key not in keys)
+    others = (unit for other in found for unit in other.units if unit.key not in keys and unit.wording)
     lacked = (unit for unit in others if not any(name in unit.name or unit.name in name for name in own))
     return list(dict.fromkeys(unit.wording for unit in lacked))

@@ -64,7 +64,7 @@ def full_list(request: HttpRequest, member: Member, name: str) -> HttpResponse:
         facet, column = _LISTS[name]
         page = _page(request, slices.ranked(facet), ROWS_A_PAGE)
         context = {"title": f"Agreement by {column.lower()}", "column": column, "rows": slices.read(page)}
-    elif name == "names" and member.project.kind.closed_labels:
+    elif name == "names" and member.project.kind.named:
         event = {str(pk): event for pk, event in slices.events.items()}.get(request.GET.get("event", ""))
         page = _page(request, disputed_names(member.project, event.pk if event else None), ROWS_A_PAGE)
         context = {"title": "Names most disagreed on", "rows": _names(slices, page, settled_names(member.project))}

@@ -178,7 +178,7 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
         notes=item.notes.select_related("made_by__user").order_by("pk"),
         past=item.past_decisions.select_related("made_by__user").order_by("-pk"),
         rulings=project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None),
-        type_disputes=type_disputes(found) if project.kind.closed_labels else [],
+        type_disputes=type_disputes(found) if project.kind.named else [],
         editing=editing,
     )
 

@@ -15,6 +15,7 @@ KIND = Kind(
     team_presets=TEAM_PRESETS,
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
+    named=True,
     editor="js/kinds/mentions/editor.js",
     validate=validate,
     requote=requote,

@@ -26,6 +26,7 @@
  * @property {{offline?: string, online?: string}} [searches] Where to search for places.
  * @property {Ask} [ask]
  * @property {() => void} [onChange] Called after each edit, undo and redo.
+ * @property {() => void} [onDone] Sends the answer as it stands, for an editor in which one key answers.
  * @property {boolean} [readOnly] Draws answers, with no controls.
  */
 

@@ -48,7 +48,7 @@ function mountEditor() {
     desk.remark = "";
     desk.page.render();
   }
-  return kind.mount(part("editor"), { labels, language, settings, searches, ask, onChange });
+  return kind.mount(part("editor"), { labels, language, settings, searches, ask, onDone: () => desk.accept(), onChange });
 }
 
 function applySettings() {
