@@ -106,6 +106,7 @@ MEASURES: Mapping[str, Callable[[Counts], Estimate]] = {
     "alpha": alpha,
     "ordinal_alpha": lambda sums: alpha(sums, "ordinal"),
     "linkability_kappa": cohen,
+    "confident_kappa": cohen,
     **dict.fromkeys(["linkable", "same_place", "same_entry", "containment"], share),
     **dict.fromkeys(["within_1_km", "within_25_km", "within_161_km"], share),
 }

@@ -144,6 +144,8 @@ class Kind:
     reads_event: bool = False
     reads_links: bool = False  # A post with no position takes that of a place which another project linked in it.
     context: str = ""  # The API route that gives whatever else the editor shows of an item.
+    # An item is one author in one event: `Item.author`, with their first post. No page shows a handle or a post's id.
+    by_author: bool = False
     share_rule: ShareRule | None = None
     question: str = "text"  # The module of `queries.asking` that puts an item to the learner.
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
