@@ -58,7 +58,8 @@ def trace(timeline: Timeline, rules: Rules) -> Movement:
         cluster = Cluster(middle(points[rows]), len(rows), home_posts, _bins(times, rules))
         # A tie goes to more nights of any day, and then to more of ordinary life.
         ranked.append(((home_posts, len(nights), len(times), cluster.centre), cluster, members))
-    best = max((rank for rank, cluster, _ in ranked if cluster.home_posts), default=None)
+    # A place that its author has only used by day, or only since onset, is an office or a refuge.
+    best = max((rank for rank, _, _ in ranked if rank[1]), default=None)
     ranked.sort(key=lambda one: (one[0] != best, -one[1].posts, one[1].centre))
     clusters = [cluster for _, cluster, _ in ranked]
     cluster_of = [NOISE] * len(entries)

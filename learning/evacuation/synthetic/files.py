@@ -25,7 +25,7 @@ def write_csv(path: Path, authors: Iterable[Author], *, labelled: bool = True) -
             box = ",".join(f"{degrees:.4f}" for km in (-15, 15) for degrees in shifted(town, km, km)[::-1])
             for entry in timeline.entries:
                 post = [
-                    f"{crc32(author.handle.encode()):010}{entry.key:04}",
+                    f"{crc32(author.handle.encode())}{entry.key:04}",
                     author.handle,
                     _iso(entry.time),
                     entry.text,
