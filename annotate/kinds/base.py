@@ -1,6 +1,6 @@
 """What a kind provides. Queueing, overlap, adjudication and the dashboard are written once, against this."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, NotRequired, TypedDict
@@ -196,6 +196,7 @@ class Kind:
     # (that field's value, all the row's other fields, the project's labels) -> an answer, or None if it gives none.
     # Raises `Refused` with the reason.
     from_cell: Callable[[Any, Mapping[str, Any], Sequence[Label]], Answer | None] | None = None
+    preset_for: Callable[[Iterable[Any]], Preset] | None = None  # A file's values of that field -> a label set for it.
     # An answer -> its fields in the `jsonl` and `csv` exports. With no answer, the same fields, empty.
     cells: Callable[[Answer | None], dict[str, Any]] | None = None
     withhold: Callable[[Answer], Answer] = lambda answer: answer  # What a pseudonymised export may keep of an answer.

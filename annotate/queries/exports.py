@@ -27,7 +27,7 @@ class Export:
         self, actor: Actor, project: Project, format: str, *, identified: bool = False, unlabelled: bool = False
     ) -> None:
         authorise(actor, project, Role.LEAD)
-        self.writer = get_writer(format, project.kind_name)
+        self.writer = get_writer(format, project.kind_name, project.options)
         self._project, self._identified = project, identified
         self._wanted = Q(withdrawn=False) if unlabelled else Q(withdrawn=False, decision__isnull=False)
         self.posts = 0
