@@ -1,0 +1,39 @@
+"""Evacuation: whether an author left home or sheltered in it, after Stowe et al. (2018)."""
+
+from annotate.kinds.base import Kind, Tab
+from annotate.kinds.choices import MERGE_RULES, team_presets
+from annotate.kinds.evacuation.answers import CHOICE, confidence_of, spoil, tidy, validate
+from annotate.kinds.evacuation.cells import LABEL_COLUMNS, from_cell
+from annotate.kinds.evacuation.merging import merge
+from annotate.kinds.evacuation.presets import OPTIONS, PRESETS
+from annotate.kinds.evacuation.rendering import render
+from annotate.kinds.evacuation.scoreboard import SCOREBOARD
+
+KIND = Kind(
+    title="Evacuation",
+    noun="author",
+    by_author=True,
+    reads_event=True,
+    context="api-timeline",
+    question="timeline",
+    options=OPTIONS,
+    tabs=(Tab("cohort", "Cohort"), Tab("events", "Event")),
+    presets=PRESETS,
+    team_presets=team_presets("author"),
+    merge_rules=MERGE_RULES,
+    scoreboard=SCOREBOARD,
+    fixed_labels=True,
+    label_key="label",
+    editor="js/kinds/evacuation/editor.js",
+    validate=validate,
+    requote=lambda answer, text: answer,
+    tidy=tidy,
+    render=render,
+    units=CHOICE.units,
+    compare=CHOICE.compare,
+    merge=merge,
+    spoil=spoil,
+    confidence=confidence_of,
+    label_columns=LABEL_COLUMNS,
+    from_cell=from_cell,
+)
