@@ -31,7 +31,7 @@ def set_labels(actor: Actor, project: Project, labels: Sequence[Label]) -> None:
     with writing(project) as locked:
         for code in set(locked.codes) - {label["code"] for label in labels}:
             if any(
-                answers.filter(uses_label("answer", code), item__project=project).exists()
+                answers.filter(uses_label("answer", code, locked.kind.label_key), item__project=project).exists()
                 for answers in (Annotation.objects, Decision.objects)
             ):
                 raise Refused(f"Answers already use {code}, so it cannot be removed. You can rename it.")

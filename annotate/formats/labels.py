@@ -7,8 +7,10 @@ from typing import Any
 
 from annotate.errors import Refused
 from annotate.formats.fields import check_storable
+from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
 from annotate.formats.records import Part, Record
+from annotate.kinds import get_kind
 from annotate.kinds.base import Answer, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
@@ -28,27 +30,51 @@ def published_names(labels: Sequence[Label]) -> dict[str, str]:
     return {label["code"]: idrisi.get(label["code"], label["name"]) for label in labels}
 
 
-def checker(kind: str, labels: Sequence[Label], *, posts_only: bool = False) -> Callable[[Record], None]:
+def checker(
+    kind: str,
+    labels: Sequence[Label],
+    *,
+    posts_only: bool = False,
+    label_column: str = "",
+    settings: Mapping[str, Any] | None = None,
+) -> Callable[[Record], None]:
     """A function that makes a record's labels valid for the project, and takes off with a note those that are not."""
+    if not kind or (posts_only and not has_parts(kind)):
+        return _unlabel
+    if (asked := get_kind(kind).under(settings or {})).from_cell:
+        return partial(_check_cells, CellReader(asked, labels, label_column))
+    if label_column:
+        raise Refused(f"A {kind} project takes no labels from a column. Import the file without naming one.")
     codes = {name.casefold(): code for code, name in published_names(labels).items()}
     codes |= {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
     known = [label["code"] for label in labels]
     if has_parts(kind):
         return partial(_DIVIDERS[kind], codes, known, posts_only)
-    return partial(_check_record, "" if posts_only else kind, codes, known)
+    return partial(_check_record, kind, codes, known)
+
+
+def _unlabel(record: Record) -> None:
+    record.answer, record.signed = None, ()
+
+
+def _check_cells(reader: CellReader, record: Record) -> None:
+    reader.find(record)
+    _check_answers(record, lambda answer, repairs: reader.read(answer, record))
 
 
 def _check_record(kind: str, codes: Mapping[str, str], known: Sequence[str], record: Record) -> None:
     if record.kind != kind:
-        record.answer, record.signed = None, ()
-        return
+        _unlabel(record)
+    _check_answers(record, lambda answer, repairs: _CHECKS[kind](answer, record.text, codes, known, repairs))
 
-    def checked(answer: Answer, whose: str) -> Answer | None:
+
+def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer | None]) -> None:
+    def checked(given: Answer, whose: str) -> Answer | None:
         repairs: list[str] = []
         try:
-            answer = _CHECKS[kind](answer, record.text, codes, known, repairs)
+            answer = check(given, repairs)
         except Refused as refusal:
-            # Part of an answer would pass for the whole, and teach that the rest is no place.
+            # Part of an answer would pass for the whole, and teach that the rest does not apply.
             record.notes.append(f"{whose} left out. {refusal}")
             return None
         record.notes += repairs

@@ -1,13 +1,15 @@
 """The export formats, what they may reveal, and a file that is written whole or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats import geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd
+from annotate.formats import general, geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd
 from annotate.formats.link_privacy import concealed
 from annotate.formats.records import Record, Writer
+from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
 from annotate.privacy import mask
 
@@ -21,12 +23,13 @@ _WRITERS = {
 _IMPERSONAL = ("humAID_class", "info_class")
 
 
-def writers_for(kind: str) -> dict[str, Writer]:
-    return {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds}
+def writers_for(kind: str, settings: Mapping[str, Any] | None = None) -> dict[str, Writer]:
+    own = {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds}
+    return own | general.writers(kind, get_kind(kind).under(settings or {}))
 
 
-def get_writer(name: str, kind: str) -> Writer:
-    writers = writers_for(kind)
+def get_writer(name: str, kind: str, settings: Mapping[str, Any] | None = None) -> Writer:
+    writers = writers_for(kind, settings)
     if name not in writers:
         raise Refused(f"A {kind} project cannot be exported as “{name}”. Choose from: {', '.join(writers)}.")
     return writers[name]
@@ -35,12 +38,13 @@ def get_writer(name: str, kind: str) -> Writer:
 def pseudonymised(post: Record, kind: Kind) -> Record:
     """The post with no author or position, its contacts masked, and only the fields that are known to be harmless."""
     text = mask(post.text)
+    answer = post.answer if post.answer is None or text == post.text else kind.requote(post.answer, text)
     return Record(
         external_id=post.external_id,
         text=text,
         posted_at=post.posted_at,
         extra={name: post.extra[name] for name in _IMPERSONAL if isinstance(post.extra.get(name), str)},
-        answer=post.answer if post.answer is None or text == post.text else kind.requote(post.answer, text),
+        answer=answer and kind.withhold(answer),
         parts=[concealed(part, post.text, text) for part in post.parts],
     )
 

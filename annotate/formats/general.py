@@ -1,0 +1,73 @@
+"""The `jsonl` and `csv` exports, which every kind has: a row for each post, with its answer."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from annotate.formats.idrisi_jsonl import json_line, span_fields
+from annotate.formats.idrisi_lmd import mention_fields
+from annotate.formats.labels import published_names
+from annotate.formats.records import Record, Writer
+from annotate.formats.spreadsheets import OTHER_FIELDS, csv_lines
+from annotate.kinds.base import Kind, Label
+
+_NO_POST = Record(external_id="", text="")
+
+
+def writers(kind_name: str, kind: Kind) -> dict[str, Writer]:
+    return {
+        "jsonl": Writer(
+            title="JSON Lines",
+            about="One post a line, with its answer. It can be imported again.",
+            extension="jsonl",
+            media_type="application/jsonl",
+            kinds=[kind_name],
+            write=partial(_write_jsonl, kind),
+        ),
+        "csv": Writer(
+            title="CSV",
+            about="One post a row, for a spreadsheet or a data frame. It can be imported again.",
+            extension="csv",
+            media_type="text/csv",
+            kinds=[kind_name],
+            write=partial(_write_csv, kind),
+        ),
+    }
+
+
+def _write_jsonl(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
+    names = published_names(labels)
+    for post in posts:
+        row = {name: value for name, value in _post(post).items() if value is not None} | _answer(kind, post, names)
+        yield json_line(row | {name: value for name, value in post.extra.items() if name not in row})
+
+
+def _write_csv(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
+    """Posts differ in their other fields, and the header is written first, so those share one column."""
+    names = published_names(labels)
+
+    def row(post: Record) -> dict[str, Any]:
+        return _post(post) | _answer(kind, post, names) | {OTHER_FIELDS: post.extra or None}
+
+    return csv_lines(row(_NO_POST), map(row, posts))
+
+
+def _post(post: Record) -> dict[str, Any]:
+    return {
+        "id": post.external_id,
+        "text": post.text,
+        "created_at": post.posted_at and post.posted_at.isoformat(),
+        "author": post.author or None,
+        "lat": post.lat,
+        "lon": post.lon,
+    }
+
+
+def _answer(kind: Kind, post: Record, names: Mapping[str, str]) -> dict[str, Any]:
+    """A kind with no `cells` marks parts of the text, which are written as IDRISI writes them."""
+    if kind.cells:
+        return kind.cells(post.answer)
+    if post.parts:
+        return {"location_mentions": [mention_fields(part, names) for part in post.parts]}
+    return {"location_mentions": post.answer and [span_fields(span, names) for span in post.answer["spans"]]}

@@ -1,0 +1,57 @@
+"""Categories: which of the project's labels describe a post."""
+
+from dataclasses import replace
+from functools import partial
+
+from annotate.kinds.base import Kind
+from annotate.kinds.categories.answers import OneLabel, SeveralLabels, strength, strength_of_several, tidy, validate
+from annotate.kinds.categories.columns import LABEL_COLUMNS, cells, from_cell, preset_for
+from annotate.kinds.categories.presets import PRESETS
+from annotate.kinds.choices import MERGE_RULES, team_presets
+from annotate.kinds.options import Option
+
+_ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
+
+KIND: Kind = Kind(
+    title="Categories",
+    question="posting",
+    options={
+        "multiple": Option(
+            "A post can have several labels", False, "Otherwise it has exactly one, and one key answers it."
+        ),
+    },
+    variant=lambda settings: _MULTIPLE if settings.get("multiple") else KIND,
+    presets=PRESETS,
+    team_presets=team_presets("post"),
+    merge_rules=MERGE_RULES,
+    scoreboard=_ONE.scoreboard("post"),
+    label_key="",
+    editor="js/kinds/categories/editor.js",
+    validate=partial(validate, multiple=False),
+    requote=lambda answer, text: answer,
+    tidy=tidy,
+    render=_ONE.render,
+    units=_ONE.units,
+    compare=_ONE.compare,
+    merge=_ONE.merge,
+    spoil=_ONE.spoil,
+    label_columns=LABEL_COLUMNS,
+    from_cell=partial(from_cell, multiple=False),
+    cells=partial(cells, multiple=False),
+    preset_for=preset_for,
+    strength=strength,
+)
+
+_MULTIPLE = replace(
+    KIND,
+    scoreboard=_SEVERAL.scoreboard("post"),
+    validate=partial(validate, multiple=True),
+    render=_SEVERAL.render,
+    units=_SEVERAL.units,
+    compare=_SEVERAL.compare,
+    merge=_SEVERAL.merge,
+    spoil=_SEVERAL.spoil,
+    from_cell=partial(from_cell, multiple=True),
+    cells=partial(cells, multiple=True),
+    strength=strength_of_several,
+)

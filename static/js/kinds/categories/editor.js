@@ -1,0 +1,158 @@
+/** The categories editor: a post, and a key for each label. Where a post takes one label, that key answers. */
+
+import { Choices, nameOf } from "../../choices.js";
+import { element } from "../../label/elements.js";
+import { chord } from "../../label/keys.js";
+
+/** @import {Answer, Editor, Label, Options, Showing} from "../../label/contract.js" */
+
+const NONE = { code: "", name: "No label applies", key: "-" };
+const LONG_POST = 400;
+
+/** @type {[string[], string][]} */
+export const KEYS = [
+  [["1", "2", "…"], "Give that label. Where a post can have several, add it or take it off"],
+  [["-"], "No label applies, where a post can have several"],
+];
+export const UNAIDED = "No suggestion for this post. Choose yourself.";
+
+/** @param {Answer} suggestion */
+export function describeSuggestion({ labels }) {
+  if (!labels.length) return "The model suggests that no label applies. Enter accepts that.";
+  return `The model suggests the dashed label${labels.length > 1 ? "s" : ""}. Enter accepts; a label’s key changes it.`;
+}
+
+/**
+ * @param {Answer | null} answer
+ * @param {Answer} key
+ * @param {Label[]} labels
+ */
+export function differences(answer, key, labels) {
+  /** @type {[string[], string[]]} */
+  const [given, right] = [answer?.labels ?? [], key.labels];
+  const missed = labels.filter(({ code }) => right.includes(code) && !given.includes(code));
+  return [
+    ...missed.map(({ name, description }) => `The key has “${name}”. ${description ?? ""}`.trim()),
+    ...given.filter((code) => !right.includes(code)).map((code) => `The key does not have “${nameOf(labels, code)}”.`),
+  ];
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Options} options
+ * @returns {Editor}
+ */
+export function mount(root, options) {
+  return new CategoriesEditor(root, options);
+}
+
+/** @implements {Editor} */
+class CategoriesEditor {
+  /** Null until there is an answer, which is not the answer that no label applies. @type {string[] | null} */
+  #chosen = null;
+  /** @type {string[]} */
+  #suggested = [];
+  /** What the last key answered, to be said beside the next post. */
+  #receipt = "";
+  #passage = element("div", "passage post-text");
+  #stage = element("div", "stage", this.#passage);
+  #hint = element("p", "hint");
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Options} options
+   */
+  constructor(root, options) {
+    this.options = options;
+    this.multiple = Boolean(options.settings?.multiple);
+    this.choices = new Choices([...options.labels, ...(this.multiple ? [NONE] : [])], (code) => this.#choose(code));
+    this.#passage.dir = options.language === "ar" ? "rtl" : "auto";
+    if (options.language !== "multi") this.#passage.lang = options.language;
+    this.#stage.tabIndex = -1;
+    this.#hint.role = "status";
+    this.frame = options.readOnly
+      ? element("div", "categories read-only", this.#stage)
+      : element("div", "categories", this.#stage, this.#hint, this.choices.element);
+    root.append(this.frame);
+  }
+
+  /** @param {Showing} showing */
+  show({ text, answer, suggestion, against }) {
+    const codes = this.options.labels.map(({ code }) => code);
+    const kept = answer ? codes.filter((code) => answer.labels.includes(code)) : [];
+    // A suggestion may be older than the label set.
+    const whole = answer && kept.length === answer.labels.length && (this.multiple || kept.length === 1);
+    this.#chosen = whole ? kept : null;
+    this.#suggested = !suggestion ? [] : suggestion.labels.length ? suggestion.labels : [NONE.code];
+    this.#passage.textContent = text;
+    this.#passage.classList.toggle("long", text.length > LONG_POST);
+    this.#stage.scrollTop = 0;
+    if (this.options.readOnly) return this.#passage.append(this.#chips(against));
+    this.#say(this.#receipt);
+    this.#receipt = "";
+    this.#draw();
+  }
+
+  answer() {
+    return { labels: this.#chosen ?? [] };
+  }
+
+  conclude() {
+    if (this.#chosen) return this.answer();
+    this.#say(this.multiple ? "Choose its labels, or press - if none applies." : "Choose a label first.", true);
+    return null;
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const scroll = { ArrowDown: 1, ArrowUp: -1 }[chord(event)];
+    if (!scroll) return this.choices.key(event);
+    event.preventDefault();
+    this.#stage.scrollBy(0, (scroll * this.#stage.clientHeight) / 2);
+    return true;
+  }
+
+  focus() {
+    this.#stage.focus({ preventScroll: true });
+  }
+
+  destroy() {
+    this.frame.remove();
+  }
+
+  /** @param {string} code */
+  #choose(code) {
+    const { labels, onChange, onDone } = this.options;
+    const final = !this.multiple || code === NONE.code;
+    const before = final ? [] : (this.#chosen ?? []);
+    this.#chosen = labels.map((label) => label.code).filter((each) => before.includes(each) !== (each === code));
+    this.#suggested = this.#suggested.filter((each) => each !== code && each !== NONE.code);
+    this.#say("");
+    this.#draw();
+    onChange?.();
+    if (!final || !onDone) return;
+    this.#receipt = `Your last answer: ${nameOf(this.choices.labels, code)}. B goes back to it.`;
+    onDone();
+  }
+
+  #draw() {
+    this.choices.show(this.#chosen?.length === 0 ? [NONE.code] : (this.#chosen ?? []), this.#suggested);
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} warning
+   */
+  #say(text, warning = false) {
+    this.#hint.textContent = text;
+    this.#hint.classList.toggle("warning", warning);
+  }
+
+  /** @param {Answer | null | undefined} against */
+  #chips(against) {
+    const chips = (this.#chosen ?? []).map((code) =>
+      element("bdi", against?.labels.includes(code) ? "chip" : "chip differs", nameOf(this.options.labels, code)),
+    );
+    return element("span", "chips", ...(chips.length ? chips : [this.#chosen ? NONE.name : "Skipped"]));
+  }
+}
