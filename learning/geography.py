@@ -1,6 +1,7 @@
 """Distances on the globe, to points and to GeoJSON features. Web processes load this too."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,17 +39,17 @@ def middle(points: ArrayLike) -> tuple[float, float]:
     return float(lat), float(lon)
 
 
-def unwrapped(geometry: Feature) -> list[shapely.Geometry]:
+def unwrapped(geometry: shapely.Geometry) -> list[shapely.Geometry]:
     """A geometry's points, lines and polygons. One that crosses the 180th meridian runs on past it."""
     parts = []
-    for part in shapely.get_parts(shape(geometry)):
+    for part in shapely.get_parts(geometry):
         if part.geom_type == "Polygon" and not part.is_empty:
             shell = _continuous(part.exterior)
             parts.append(shapely.Polygon(shell, [_continuous(hole, shell[0, 0]) for hole in part.interiors]))
         elif part.geom_type == "LineString" and not part.is_empty:
             parts.append(shapely.LineString(_continuous(part)))
         elif not part.is_empty:
-            parts += [shapely.force_2d(part)] if part.geom_type == "Point" else unwrapped(part.__geo_interface__)
+            parts += [shapely.force_2d(part)] if part.geom_type == "Point" else unwrapped(part)
     return parts
 
 
@@ -61,7 +62,7 @@ class Shapes:
     """Features, indexed once for any number of questions. Points are rows of (latitude, longitude), NaN if unknown."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
-        owned = [(number, part) for number, each in enumerate(features) for part in unwrapped(each["geometry"])]
+        owned = [(at, part) for at, each in enumerate(features) for part in unwrapped(shape(each["geometry"]))]
         owners = np.array([number for number, _ in owned], dtype=np.intp)
         self._parts = np.array([part for _, part in owned], dtype=object)
         is_area = shapely.get_dimensions(self._parts) == 2
@@ -73,7 +74,7 @@ class Shapes:
     def __bool__(self) -> bool:
         return bool(self._charts)
 
-    @property
+    @cached_property
     def box(self) -> list[float] | None:
         """West, south, east, north. West is above east across the 180th meridian."""
         corners = shapely.get_coordinates(shapely.segmentize(shapely.envelope(self._parts), 10))

@@ -1,0 +1,1 @@
+"""The model that scores how relevant a post is, from its words and from where and when it was sent."""
