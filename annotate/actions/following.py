@@ -1,0 +1,31 @@
+"""Keeps a project's model up with what it reads from outside the project: its events, and other projects' links."""
+
+from collections.abc import Iterator, Sequence
+
+from annotate.actions.locking import Turns
+from annotate.actions.models import ask_again
+from annotate.models import FollowedLinks, Project
+from annotate.queries.positions import link_sources
+
+_BATCH = 1000
+
+
+def ask_again_in_turns(project: Project, ids: Sequence[int]) -> Iterator[int]:
+    """Yields how many are done. Answers get in between the batches."""
+    turns = Turns(project)
+    for start in range(0, len(ids), _BATCH):
+        with turns.writing() as locked:
+            ask_again(locked, ids[start : start + _BATCH])
+        yield min(start + _BATCH, len(ids))
+
+
+def follow_links(project: Project, source_id: int) -> None:
+    source = next((each for each in link_sources(project) if each.pk == source_id), None)
+    if source is None:
+        return
+    followed, _ = FollowedLinks.objects.get_or_create(project=project, source=source)
+    posts = source.items.filter(changed__gt=followed.until).values("post")
+    unplaced = project.items.filter(post__in=posts, post__lat=None)
+    list(ask_again_in_turns(project, list(unplaced.values_list("pk", flat=True))))
+    followed.until = source.clock
+    followed.save()

@@ -1,0 +1,1 @@
+"""Reads an event's impact sites and evacuation zones."""
