@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=1000)),
+                ("by_id", models.BooleanField(default=False)),
                 ("problem", models.CharField(blank=True, max_length=400)),
             ],
         ),
