@@ -1,0 +1,30 @@
+"""The model of a categories project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
+
+from collections.abc import Sequence
+
+from annotate.kinds.supplies import Supplies
+from learning.categories.classifier import CategoryLearner
+from learning.categories.metrics import macro_f1
+from learning.protocol import Answer, Prediction
+
+PREDICTION_FORMAT = "jsonl"
+score = macro_f1
+
+
+def default_encoder(language: str) -> str:
+    return "intfloat/e5-small-v2" if language == "en" else "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def for_file(prediction: Prediction) -> Answer:
+    return prediction.answer
+
+
+def make_learner(supplies: Supplies, codes: Sequence[str]) -> CategoryLearner:
+    labels, settings = {label["code"]: label for label in supplies.labels}, supplies.settings
+    return CategoryLearner(
+        supplies.encoder(),
+        {code: f"{labels[code]['name']}. {labels[code].get('description', '')}".strip() for code in codes},
+        multiple=settings["multiple"],
+        cleaning=settings["cleaning"],
+        frame_share=settings["frame_share"],
+    )

@@ -1,0 +1,1 @@
+"""The model that sorts whole posts into categories."""
