@@ -18,6 +18,7 @@ from annotate.queries.namesakes import names_in_hand
 
 # Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
 MAX_HOLDS = 20
+PAUSED = "Your labelling is paused. Ask a lead of this project to look at it with you."
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,10 @@ def next_items(member: Member, count: int = 1, exclude: Collection[int] = ()) ->
     with writing(member.project) as project:
         now = timezone.now()
         release(project, Hold.objects.filter(member__project=project, expires_at__lt=now))
-        member.refresh_from_db(fields=["standing", "excluded", "active", "checked_after", "checks"])
-        if member.excluded or not member.active or member.standing == Member.Standing.PAUSED:
-            return Hand([], "Your labelling is paused. Ask a lead of this project to look at it with you.")
+        if "grid_confidence" in project.kind.options:
+            release(project, member.holds.filter(in_grid=True))  # They have left the grid.
+        if is_paused(member):
+            return Hand([], PAUSED)
         expiry = now + timedelta(minutes=project.hold_minutes)
         live = member.holds.filter(expires_at__isnull=False)
         held = list(live.select_related("item__post", "version").order_by("pk"))
@@ -71,14 +73,23 @@ def _catch_up(hold: Hold) -> None:
         hold.save(update_fields=["suggestion", "version"])
 
 
-def _choose(project: Project, member: Member) -> Hold | None:
-    unseen = project.items.select_related("post", "version").filter(
+def is_paused(member: Member) -> bool:
+    """Reads their standing afresh."""
+    member.refresh_from_db(fields=["standing", "excluded", "active", "checked_after", "checks"])
+    return member.excluded or not member.active or member.standing == Member.Standing.PAUSED
+
+
+def unseen_by(project: Project, member: Member) -> QuerySet[Item]:
+    return project.items.select_related("post", "version").filter(
         ~Exists(Annotation.objects.filter(item=OuterRef("pk"), member=member)),
         ~Exists(Hold.objects.filter(item=OuterRef("pk"), member=member, expires_at__isnull=False)),
     )
-    keys = unseen.filter(gold=True)
+
+
+def _choose(project: Project, member: Member) -> Hold | None:
+    unseen = unseen_by(project, member)
     if (left := quiz_questions_left(project, member)) is not None:
-        key = _lottery(keys) if left else None
+        key = _lottery(unseen.filter(gold=True)) if left else None
         return pose(project, member, key, Reason.QUIZ) if key else None
 
     vacant = unseen.filter(vacancies__gt=0).order_by("pk").first()
@@ -86,10 +97,19 @@ def _choose(project: Project, member: Member) -> Hold | None:
     if item is None:
         return None
     # Only while real work remains: gold questions alone would be effort for nothing.
-    if not member.is_reviewer and dice.random() < project.gold_share and (key := _lottery(keys)):
-        return pose(project, member, key, Reason.GOLD)
+    return gold_question(project, member) or take(project, member, item, reason)
 
-    if not vacant:
+
+def gold_question(project: Project, member: Member) -> Hold | None:
+    """Now and then, a hidden one. The hold is not saved."""
+    due = not member.is_reviewer and dice.random() < project.gold_share
+    key = _lottery(unseen_by(project, member).filter(gold=True)) if due else None
+    return pose(project, member, key, Reason.GOLD) if key else None
+
+
+def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
+    """Gives the member a place on an item that is fresh or has a vacancy. The hold is not saved."""
+    if item.state == Item.State.FRESH:
         item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
         item.vacancies = answers_wanted(project, item, [])
     item.vacancies -= 1

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from django.db import transaction
 
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Change, Project, Queue
+from annotate.models import Change, Project, Queue, Sieve
 
 _TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
 # SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
@@ -41,6 +41,11 @@ def writing(project: Project) -> Iterator[Project]:
             announce(locked, Change.Topic.PROGRESS)
         if "clock" in changed or "item_count" in changed:
             wake_model(locked)
+            sieves = Sieve.objects.filter(source=locked)
+            if "item_count" in changed:
+                sieves |= Sieve.objects.filter(project=locked)
+            for sieve in sieves.select_related("project"):
+                wake_sieve(sieve.project)
         if "clock" in changed:
             for fed in locked.fed_projects.all():
                 wake_feed(fed)
@@ -71,6 +76,10 @@ def announce(project: Project, topic: Change.Topic) -> None:
 
 def wake_model(project: Project) -> None:
     enqueue(project, "refresh", Queue.FAST)
+
+
+def wake_sieve(project: Project) -> None:
+    enqueue(project, "sift", Queue.HEAVY)
 
 
 def wake_feed(project: Project) -> None:

@@ -101,11 +101,11 @@ def valid(shape: type[serializers.Serializer[Any]], data: object) -> dict[str, A
 
 def _hand(member: Member, wanted: dict[str, Any]) -> dict[str, Any]:
     dealt = next_items(member, wanted["count"], set(wanted["exclude"]))
-    items = [_served(member.project, hold) for hold in dealt.holds]
+    items = [served(member.project, hold) for hold in dealt.holds]
     return {"items": items, "waiting": dealt.waiting, "progress": progress(member)}
 
 
-def _served(project: Project, serving: Hold | Annotation) -> dict[str, Any]:
+def served(project: Project, serving: Hold | Annotation) -> dict[str, Any]:
     """Nothing here tells a hidden gold question from any other item."""
     return {
         **topic_of(project, serving.item),
@@ -118,7 +118,7 @@ def _served(project: Project, serving: Hold | Annotation) -> dict[str, Any]:
 def _annotation(project: Project, annotation: Annotation) -> dict[str, Any]:
     return {
         "id": annotation.pk,
-        "item": _served(project, annotation),
+        "item": served(project, annotation),
         "answer": _shown(project, annotation, annotation.answer),
         "flag": annotation.flag,
         "revision": annotation.revision,

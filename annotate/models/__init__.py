@@ -40,6 +40,8 @@ from annotate.models.projects import Project as Project
 from annotate.models.review import Correction as Correction
 from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
+from annotate.models.sieves import Crossing as Crossing
+from annotate.models.sieves import Sieve as Sieve
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally
 from annotate.models.versions import ModelVersion as ModelVersion

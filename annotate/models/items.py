@@ -17,6 +17,7 @@ class Reason(models.TextChoices):
     UNRANKED = "unranked", "Next in the pool"
     AUDIT = "audit", "Drawn at random, shown blind"
     OVERLAP = "overlap", "A further opinion"
+    GRID = "grid", "Confirmed in the grid"
     QUIZ = "quiz", "Quiz question"
     GOLD = "gold", "Hidden gold question"
     IMPORTED = "imported", "Imported"
@@ -79,6 +80,9 @@ class Item(models.Model):
             models.Index(fields=["project", "changed"], name="item_changes"),
             models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
             models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
+            models.Index(
+                fields=["project", "state", "confidence"], condition=Q(confidence__isnull=False), name="item_confident"
+            ),
             models.Index(fields=["project", "rank"], condition=Q(rank__isnull=False), name="item_queue"),
             models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
@@ -112,6 +116,7 @@ class Hold(Serving):
     item = models.ForeignKey(Item, models.CASCADE, related_name="holds", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="holds")
     expires_at = models.DateTimeField(null=True, db_index=True)  # None once it has lapsed.
+    in_grid = models.BooleanField(default=False)  # Also of a gold question, whose reason does not say.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_hold_per_person")]
