@@ -47,6 +47,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Crossing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("posts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Frame",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -99,6 +106,27 @@ class Migration(migrations.Migration):
                 ("scenes", models.JSONField(default=list)),
             ],
         ),
+        migrations.CreateModel(
+            name="Sieve",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sieve",
+                        serialize=False,
+                        to="annotate.project",
+                    ),
+                ),
+                ("codes", models.JSONField(default=list)),
+                ("threshold", models.FloatField(default=0.5)),
+                ("by_model", models.BooleanField(default=True)),
+                ("clock", models.PositiveBigIntegerField(default=0)),
+                ("source_item", models.PositiveBigIntegerField(default=0)),
+                ("own_item", models.PositiveBigIntegerField(default=0)),
+            ],
+        ),
         migrations.AlterModelOptions(
             name="event",
             options={"base_manager_name": "objects", "ordering": ["name"]},
@@ -119,6 +147,11 @@ class Migration(migrations.Migration):
             field=models.JSONField(blank=True, default=list),
         ),
         migrations.AddField(
+            model_name="hold",
+            name="in_grid",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="post",
             name="box",
             field=models.JSONField(null=True),
@@ -127,6 +160,48 @@ class Migration(migrations.Migration):
             model_name="project",
             name="options",
             field=models.JSONField(blank=True, default=dict),
+        ),
+        migrations.AlterField(
+            model_name="annotation",
+            name="reason",
+            field=models.CharField(
+                choices=[
+                    ("ranked", "Picked by the model"),
+                    ("unranked", "Next in the pool"),
+                    ("audit", "Drawn at random, shown blind"),
+                    ("overlap", "A further opinion"),
+                    ("grid", "Confirmed in the grid"),
+                    ("quiz", "Quiz question"),
+                    ("gold", "Hidden gold question"),
+                    ("imported", "Imported"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="hold",
+            name="reason",
+            field=models.CharField(
+                choices=[
+                    ("ranked", "Picked by the model"),
+                    ("unranked", "Next in the pool"),
+                    ("audit", "Drawn at random, shown blind"),
+                    ("overlap", "A further opinion"),
+                    ("grid", "Confirmed in the grid"),
+                    ("quiz", "Quiz question"),
+                    ("gold", "Hidden gold question"),
+                    ("imported", "Imported"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("confidence__isnull", False)),
+                fields=["project", "state", "confidence"],
+                name="item_confident",
+            ),
         ),
         migrations.AddIndex(
             model_name="post",
@@ -232,6 +307,20 @@ class Migration(migrations.Migration):
             name="medium",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="attachments", to="annotate.medium"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sieve",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="sieves", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="crossing",
+            name="sieve",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="crossings", to="annotate.sieve"
             ),
         ),
         migrations.AddConstraint(
