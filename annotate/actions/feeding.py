@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from annotate.actions.decisions import settle
 from annotate.actions.items import add_mentions, fingerprint_of, items_of, key_of
 from annotate.actions.locking import Turns, wake_feed, writing
@@ -12,6 +14,7 @@ from annotate.kinds.base import Subject
 from annotate.models import Decision, Item, Project, Role
 from annotate.queries.access import Actor, authorise
 from annotate.queries.namesakes import opinions_on
+from annotate.queries.sifting import passing
 
 BATCH = 200
 
@@ -49,13 +52,23 @@ def catch_up(project: Project) -> None:
 
 def follow(project: Project) -> int:
     """Takes the next batch of the feed's changes, and returns how many there were. Under `writing(project)`."""
+    if not project.feed:
+        return 0
+    batch = take_decisions(
+        project, project.feed.items.filter(changed__gt=project.fed_until).order_by("changed")[:BATCH]
+    )
+    if batch:
+        project.fed_until = batch[-1].changed
+        project.save(update_fields=["fed_until"])
+    return len(batch)
+
+
+def take_decisions(project: Project, items: QuerySet[Item]) -> list[Item]:
+    """Follows these items of the feed, and returns them. Under `writing(project)`."""
     feed, rule = project.feed, project.kind.feed_rule
-    if not feed or not rule:
-        return 0
-    changed = feed.items.filter(changed__gt=project.fed_until).select_related("post", "decision").order_by("changed")
-    batch = list(changed[:BATCH])
-    if not batch:
-        return 0
+    batch = list(items.select_related("post", "decision"))
+    if not (feed and rule and batch):
+        return []
     marked = {each.post: rule.subjects(each.decision.answer) if hasattr(each, "decision") else [] for each in batch}
     present = defaultdict(list)
     for item in items_of(project, [post.pk for post in marked]).select_related("post"):
@@ -63,11 +76,11 @@ def follow(project: Project) -> int:
     for post, subjects in marked.items():
         _reconcile(project, present[post.pk], subjects)
     _take_labels(project, feed)
+    wanted = passing(project, [post.pk for post in marked])
+    marked = {post: subjects for post, subjects in marked.items() if post.pk in wanted}
     project.events.add(*{post.event_id for post, subjects in marked.items() if subjects})
     add_mentions(project, marked, fed=True)
-    project.fed_until = batch[-1].changed
-    project.save(update_fields=["fed_until"])
-    return len(batch)
+    return batch
 
 
 def _take_labels(project: Project, feed: Project) -> None:

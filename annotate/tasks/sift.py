@@ -1,0 +1,20 @@
+"""Brings a project up to date with the project that sifts its posts."""
+
+from annotate.actions.locking import Turns
+from annotate.actions.sifting import follow
+from annotate.jobs.running import Attempt
+from annotate.queries.sifting import sieve_of
+
+
+def run(attempt: Attempt) -> None:
+    sieve, turns = sieve_of(attempt.project), Turns(attempt.project)
+    if sieve is None:
+        return
+    total = sieve.source.items.filter(pk__gt=sieve.source_item).count()
+    done = 0
+    while True:
+        attempt.report(f"Sifting the posts of {sieve.source}"[:200], done, max(done, total))
+        with turns.writing() as locked:
+            if not (taken := follow(locked)):
+                return
+        done += taken
