@@ -7,6 +7,7 @@ from annotate.kinds.base import Kind
 from annotate.kinds.categories.answers import OneLabel, SeveralLabels, strength, strength_of_several, tidy, validate
 from annotate.kinds.categories.columns import LABEL_COLUMNS, cells, from_cell, preset_for
 from annotate.kinds.categories.presets import PRESETS
+from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.options import Option
 
@@ -19,6 +20,13 @@ KIND: Kind = Kind(
         "multiple": Option(
             "A post can have several labels", False, "Otherwise it has exactly one, and one key answers it."
         ),
+        "grid_confidence": Option(
+            "Least confidence for the grid",
+            0.8,
+            "From 0 to 1. The grid shows suggestions that the model is at least this sure of, surest first.",
+            maximum=1,
+        ),
+        **TRAINING_OPTIONS,
     },
     variant=lambda settings: _MULTIPLE if settings.get("multiple") else KIND,
     presets=PRESETS,
