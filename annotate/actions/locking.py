@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from django.db import transaction
 
 from annotate.jobs.scheduling import enqueue
+from annotate.kinds import all_kinds
 from annotate.models import Change, Project, Queue, Sieve
 
 _TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
@@ -49,8 +50,16 @@ def writing(project: Project) -> Iterator[Project]:
         if "clock" in changed:
             for fed in locked.fed_projects.all():
                 wake_feed(fed)
+        if "clock" in changed and locked.kind.uses_places:
+            _wake_link_readers(locked)
     for name in _TOTALS:
         setattr(project, name, getattr(locked, name))
+
+
+def _wake_link_readers(source: Project) -> None:
+    kinds = [name for name, kind in all_kinds().items() if kind.reads_links]
+    for reader in Project.objects.filter(kind_name__in=kinds, events__projects=source).distinct():
+        enqueue(reader, "follow_links", Queue.HEAVY, str(source.pk))
 
 
 class Turns:

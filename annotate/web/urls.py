@@ -2,9 +2,9 @@
 
 from django.urls import include, path
 
-from annotate.web import accounts, dashboard, files, label, people, places, posts, projects, review, settings
+from annotate.web import accounts, dashboard, events, files, label, people, places, posts, projects, review, settings
 
-_IN_PROJECT = [dashboard, files, label, people, places, posts, review, settings]
+_IN_PROJECT = [dashboard, events, files, label, people, places, posts, review, settings]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -16,10 +16,11 @@ ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup api-project api-next api-answers api-context api-places "
-    "api-places-online",
+    "api-situation api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling people change-member withdraw-invitation
         import import-report import-confirm import-discard export export-losses export-download
+        events event event-sites event-zones
         places places-search places-remove
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
@@ -57,6 +58,7 @@ def scene(db):
         "invitation_id": Invitation.objects.get().pk,
         "number": Import.objects.create(project=project, state=Import.State.DONE).pk,
         "source_id": 1,
+        "event_id": item.post.event_id,
         "name": "pairs",
         "secret": "unknown",
     }
