@@ -23,13 +23,15 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("handle", models.CharField(max_length=200)),
                 ("pseudonym", models.CharField(max_length=20)),
-                ("basis", models.CharField(blank=True, max_length=32)),
+                ("basis", models.CharField(blank=True, max_length=48)),
+                ("siftings", models.PositiveIntegerField(default=0)),
                 ("post_count", models.PositiveIntegerField(default=0)),
                 ("relevant_count", models.PositiveIntegerField(default=0)),
                 ("cluster_count", models.PositiveIntegerField(default=0)),
                 ("home_lat", models.FloatField(null=True)),
                 ("home_lon", models.FloatField(null=True)),
                 ("zone", models.TextField(blank=True)),
+                ("farthest_km", models.FloatField(null=True)),
                 ("time_zone", models.CharField(default="UTC", max_length=64)),
                 ("no_point", models.PositiveIntegerField(default=0)),
                 ("box_only", models.PositiveIntegerField(default=0)),
@@ -54,6 +56,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FollowedLinks",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("until", models.PositiveBigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Frame",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -61,6 +70,16 @@ class Migration(migrations.Migration):
                 ("file", models.FileField(upload_to="")),
                 ("digest", models.CharField(db_index=True, max_length=64)),
                 ("likeness", models.CharField(blank=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImportBatch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("posts", models.JSONField()),
+                ("items", models.JSONField()),
+                ("annotations", models.JSONField()),
+                ("decided", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
@@ -152,6 +171,36 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="import",
+            name="columns",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="label_column",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="plain_text",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="signature",
+            field=models.CharField(blank=True, default="", max_length=64),
+        ),
+        migrations.AddField(
+            model_name="importproblem",
+            name="file",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="importproblem",
+            name="row",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
             model_name="post",
             name="box",
             field=models.JSONField(null=True),
@@ -192,6 +241,28 @@ class Migration(migrations.Migration):
                     ("gold", "Hidden gold question"),
                     ("imported", "Imported"),
                 ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="import",
+            name="format",
+            field=models.CharField(blank=True, max_length=200),
+        ),
+        migrations.AlterField(
+            model_name="import",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("uploaded", "Not yet confirmed"),
+                    ("running", "Importing"),
+                    ("done", "Done"),
+                    ("failed", "Failed"),
+                    ("cancelled", "Cancelled"),
+                    ("undoing", "Undoing"),
+                    ("undone", "Undone"),
+                ],
+                default="uploaded",
                 max_length=10,
             ),
         ),
@@ -245,7 +316,8 @@ class Migration(migrations.Migration):
                 ("memberships", models.JSONField()),
                 ("relevant", models.JSONField()),
                 ("clusters", models.JSONField()),
-                ("home_cluster", models.IntegerField(null=True)),
+                ("centre", models.JSONField(null=True)),
+                ("verdict", models.JSONField(default=dict)),
             ],
         ),
         migrations.AddField(
@@ -280,6 +352,27 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="caption",
             constraint=models.UniqueConstraint(fields=("digest", "recipe"), name="one_caption_per_recipe"),
+        ),
+        migrations.AddField(
+            model_name="followedlinks",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="followedlinks",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="importbatch",
+            name="upload",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="annotate.import"
+            ),
         ),
         migrations.AddField(
             model_name="mediasettings",
@@ -326,6 +419,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="author",
             constraint=models.UniqueConstraint(fields=("project", "event", "handle"), name="one_author_per_handle"),
+        ),
+        migrations.AddConstraint(
+            model_name="followedlinks",
+            constraint=models.UniqueConstraint(fields=("project", "source"), name="one_following_per_source"),
         ),
         migrations.AddIndex(
             model_name="attachment",
