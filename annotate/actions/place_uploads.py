@@ -1,7 +1,6 @@
 """Takes a file of places from a page, for a worker to load, and hands a worker a source to remove."""
 
 from dataclasses import asdict
-from pathlib import Path
 from secrets import token_hex
 
 from django.core.files import File
@@ -14,6 +13,7 @@ from annotate.formats.source import check_size
 from annotate.jobs.scheduling import enqueue
 from annotate.models import PlaceSource, PlaceUpload, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, require_places
+from annotate.storage import local_path
 
 LOAD, REMOVE = "load_places", "remove_places"
 
@@ -37,7 +37,7 @@ def receive(actor: Actor, project: Project, file: File[bytes], encoding: str = "
 def load_upload(upload: PlaceUpload, progress: Progress) -> None:
     """The job's work. After a crash it starts again and adds what is missing; a refusal ends in the report."""
     if not upload.ended:
-        path = Path(upload.file.path)
+        path = local_path(upload.file)
         try:
             upload.report = asdict(load_places(OPERATOR, upload.project, path, upload.name, upload.encoding, progress))
         except Refused as refusal:

@@ -3,14 +3,22 @@
 from functools import cache
 
 from django.conf import settings
-from huey import Huey, SqliteHuey
+from django.db import close_old_connections
+from huey import Huey, RedisHuey, SqliteHuey
 from huey.api import TaskWrapper
 
 
 @cache
 def broker(queue: str) -> tuple[Huey, TaskWrapper]:
     """A queue's huey, and its one task."""
-    huey = SqliteHuey(queue, filename=str(settings.HOME / "queue.sqlite3"), results=False, fsync=False, timeout=30)
+    if settings.REDIS_URL:
+        from redis import ConnectionPool  # Only installations on several machines have it.
+
+        # An answer rings as it is saved, so it must not wait long for a server that is down.
+        pool = ConnectionPool.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=3)
+        huey = RedisHuey(f"crisismark{queue}", connection_pool=pool, results=False)
+    else:
+        huey = SqliteHuey(queue, filename=str(settings.HOME / "queue.sqlite3"), results=False, fsync=False, timeout=30)
     return huey, huey.task(name="run")(_run)
 
 
@@ -22,4 +30,5 @@ def ring(queue: str, job_id: int) -> None:
 def _run(job_id: int) -> None:
     from annotate.jobs.running import run_job  # Running a job can ring for another.
 
+    close_old_connections()  # The database may have restarted.
     run_job(job_id)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -99,8 +99,9 @@ def beating(beat: Callable[[], object]) -> Iterator[None]:
         while not ended.wait(HEARTBEAT.total_seconds()):
             try:
                 beat()
-            except DatabaseError as error:
+            except Exception as error:  # The database or the broker is away, and the beats must outlast that.
                 logger.warning("A heartbeat was missed: %s", error)
+                connection.close()
         connection.close()
 
     threading.Thread(target=keep_beating, daemon=True).start()

@@ -12,6 +12,7 @@ from annotate.jobs.broker import broker
 from annotate.jobs.running import beating, hand_back
 from annotate.jobs.scheduling import PRESUMED_DEAD, recover
 from annotate.models import Change, Job, Worker
+from annotate.storage import drop_old_copies
 
 _CHANGES_KEPT = timedelta(minutes=1)
 
@@ -27,6 +28,7 @@ def work(queue: str, parent: int | None = None) -> None:
         now = timezone.now()
         Worker.objects.update_or_create(name=name, defaults={"queue": queue, "seen_at": now})
         Change.objects.filter(created_at__lt=now - _CHANGES_KEPT).delete()
+        drop_old_copies()
         recover(queue, lost_rings=not huey.pending_count())
 
     # What failed before a restart, such as a model that would not download, gets another try.

@@ -196,7 +196,7 @@ class Kind:
     # (that field's value, all the row's other fields, the project's labels) -> an answer, or None if it gives none.
     # Raises `Refused` with the reason.
     from_cell: Callable[[Any, Mapping[str, Any], Sequence[Label]], Answer | None] | None = None
-    # All of a file's values of that field -> a `from_cell` for that file, where a value alone could mean several things.
+    # All of a file's values of that field -> a `from_cell` for that file, where one value alone is ambiguous.
     from_column: Callable[[Iterable[Any]], Callable[..., Answer | None]] | None = None
     preset_for: Callable[[Iterable[Any]], Preset] | None = None  # A file's values of that field -> a label set for it.
     # An answer -> its fields in the `jsonl` and `csv` exports. With no answer, the same fields, empty.

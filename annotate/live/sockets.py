@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import sync_to_async
+from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 
@@ -47,6 +47,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         if not self.scope["user"].is_authenticated:
             return None
         try:
-            return await sync_to_async(membership)(self.scope["user"], self.scope["url_route"]["kwargs"]["slug"])
+            return await database_sync_to_async(membership)(
+                self.scope["user"], self.scope["url_route"]["kwargs"]["slug"]
+            )
         except Refused:
             return None

@@ -39,5 +39,10 @@ def main() -> None:
 def _migrate() -> None:
     with FileLock(settings.HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_lock(1)")  # Against other machines, until the connection closes.
+        call_command("migrate", verbosity=0, skip_checks=True)
+        connection.close()

@@ -6,6 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from annotate.errors import Refused
+
+_SHORTEST_SECRET = 50
+
 
 def open_home() -> Path:
     """Finds `CRISISMARK_HOME`, and makes it, readable by its owner alone, if it is new."""
@@ -14,8 +18,16 @@ def open_home() -> Path:
     return home
 
 
-def secret_key(home: Path) -> str:
-    """The installation's secret, generated on first use."""
+def secret_key(home: Path, *, shared: bool) -> str:
+    """The installation's secret, generated on first use. Machines that share a database must be given the same."""
+    given = os.environ.get("CRISISMARK_SECRET", "").strip()
+    if given or shared:
+        if len(given) < _SHORTEST_SECRET:
+            raise Refused(
+                f"Set CRISISMARK_SECRET to the same {_SHORTEST_SECRET} or more random characters on every machine. "
+                "An installation that began on SQLite has its own in the file “secret” in its home folder."
+            )
+        return given
     path = home / "secret"
     with FileLock(home / "secret.lock"):
         if not path.exists() or not path.stat().st_size:

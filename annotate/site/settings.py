@@ -8,13 +8,15 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from annotate.site.backends import database, file_store
 from annotate.site.home import open_home, secret_key
 from annotate.site.tiles import read_tiles
 
 django_stubs_ext.monkeypatch()
 
 HOME = open_home()
-SECRET_KEY = secret_key(HOME)
+DATABASE_URL = os.environ.get("CRISISMARK_DATABASE_URL", "").strip()
+SECRET_KEY = secret_key(HOME, shared=bool(DATABASE_URL))
 DEBUG = False
 
 # The address at which people reach this server, when that is not loopback.
@@ -87,21 +89,17 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"
+COPIES = HOME / "copies"
 ENCODER_CACHE = HOME / "encoders"
 GAZETTEER_CACHE = HOME / "gazetteer"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "crisismark.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
+DATABASES = {"default": database(DATABASE_URL, HOME)}
+STORAGES = {
+    "default": file_store(os.environ.get("CRISISMARK_S3_URL", "").strip()),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+REDIS_URL = os.environ.get("CRISISMARK_REDIS_URL", "").strip()
+# Each web process reads the hints from the database, so none depends on Redis or on another.
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]

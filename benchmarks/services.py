@@ -1,0 +1,95 @@
+"""Real PostgreSQL and Redis servers on loopback, in folders of their own, which can be killed and started again."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+_START_SECONDS = 60
+
+
+class MissingProgramError(Exception):
+    pass
+
+
+class Service:
+    def __init__(
+        self, url: str, command: Sequence[object], ready: Callable[[], object], user: str | None = None
+    ) -> None:
+        self.url = url
+        self._command, self._ready, self._user = [str(word) for word in command], ready, user
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        quiet = subprocess.DEVNULL
+        self._process = subprocess.Popen(self._command, user=self._user, cwd="/", stdout=quiet, stderr=quiet)
+        deadline = time.monotonic() + _START_SECONDS
+        while True:
+            try:
+                self._ready()
+                return
+            except Exception:
+                if self._process.poll() is not None or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+
+    def stop(self, sign: signal.Signals = signal.SIGKILL) -> None:
+        if self._process:
+            # PostgreSQL's children outlive a killed parent. This ends them all at once, as a crash would.
+            self._process.send_signal(signal.SIGQUIT if self.url.startswith("postgres") else sign)
+            self._process.wait()
+
+    @contextmanager
+    def running(self) -> Iterator["Service"]:
+        try:
+            self.start()
+            yield self
+        finally:
+            self.stop()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def postgresql(*options: str) -> Iterator[Service]:
+    initdb = _program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    user = "postgres" if os.getuid() == 0 else None  # It refuses to run as root.
+    port = free_port()
+    url = f"postgresql://crisismark@127.0.0.1:{port}/postgres"
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        create = [initdb, folder, "--username=crisismark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
+        subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
+        command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder, *options]
+        with Service(url, command, lambda: psycopg.connect(url).close(), user).running() as service:
+            yield service
+
+
+@contextmanager
+def redis() -> Iterator[Service]:
+    port = free_port()
+    command = [_program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    address = ("127.0.0.1", port)
+    with Service(
+        f"redis://127.0.0.1:{port}/0", command, lambda: socket.create_connection(address).close()
+    ).running() as service:
+        yield service
+
+
+def _program(name: str, *folders: Path) -> Path:
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, folders)]))
+    if found is None:
+        raise MissingProgramError(f"{name} is not installed")
+    return Path(found).resolve()
