@@ -9,6 +9,7 @@ from annotate.models.authors import Author as Author
 from annotate.models.authors import Track as Track
 from annotate.models.following import FollowedLinks as FollowedLinks
 from annotate.models.imports import Import as Import
+from annotate.models.imports import ImportBatch as ImportBatch
 from annotate.models.imports import ImportProblem as ImportProblem
 from annotate.models.imports import PlaceUpload as PlaceUpload
 from annotate.models.items import CHECKS as CHECKS

@@ -19,7 +19,8 @@ LEAST_ROLE = {
     "api-situation api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling people change-member withdraw-invitation
-        import import-report import-confirm import-discard export export-losses export-download
+        import import-report import-confirm import-discard import-columns import-cancel import-rejected
+        export export-losses export-download
         events event event-sites event-zones
         places places-search places-remove
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
