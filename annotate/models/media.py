@@ -49,6 +49,7 @@ class Attachment(models.Model):
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="attachments", db_index=False)
     name = models.CharField(max_length=1000)  # As the file of posts gave it. Never fetched, and only leads see it.
+    by_id = models.BooleanField(default=False)  # The post did not name it: the file is called after the post.
     upload = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="attachments")
     medium = models.ForeignKey(Medium, models.PROTECT, null=True, related_name="attachments")
     problem = models.CharField(max_length=400, blank=True)  # Why the last file of that name was of no use.

@@ -1,0 +1,1 @@
+"""Finds the pictures and clips that posts name, and encodes them anew."""

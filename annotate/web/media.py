@@ -1,0 +1,116 @@
+"""Serves pictures and clips to those who may see their post, and gives a lead the Media page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from annotate.actions import captions, media_uploads
+from annotate.errors import NotFound, Refused
+from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
+from annotate.jobs.worker import is_staffed
+from annotate.models import Job, Member, Project, Queue, Role
+from annotate.queries.captions import media_settings, reads_captions
+from annotate.queries.context import item_in_view
+from annotate.queries.media import medium_of
+from annotate.queries.media_status import media_status
+from annotate.web.pages import project_page, refusals_on, show
+from annotate.web.ranges import send
+
+_UPLOADS_LISTED = 10
+
+
+class MediaForm(forms.Form):
+    distressing = forms.BooleanField(
+        required=False,
+        label="They may be distressing",
+        help_text="Each post’s pictures and clips are blurred until the annotator reveals them.",
+    )
+    captioning = forms.BooleanField(
+        required=False, label="Caption them", help_text="The classifier reads the captions with the post’s text."
+    )
+    model = forms.CharField(
+        max_length=500,
+        help_text="A vision-language model’s hub name or folder, such as llava-hf/llava-1.5-7b-hf on a GPU. "
+        "Only an administrator can change it.",
+    )
+    prompt = forms.CharField(
+        max_length=4000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="With another model or prompt, every caption is written again.",
+    )
+    explaining = forms.BooleanField(
+        required=False,
+        label="Also ask for an explanation",
+        help_text="It takes twice as long, and the classifier reads it too.",
+    )
+    explanation_prompt = forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 2}))
+
+    def __init__(self, member: Member, *args: Any) -> None:
+        settings = media_settings(member.project)
+        super().__init__(*args, initial={name: getattr(settings, name) for name in self.base_fields})
+        self.fields["model"].disabled = not member.user.is_superuser
+        if not reads_captions(member.project):
+            self.fields = {"distressing": self.fields["distressing"]}
+
+
+@require_safe
+@project_page(Role.ANNOTATOR)
+def file(request: HttpRequest, member: Member, item_id: int, number: int) -> HttpResponseBase:
+    """Only what this server encoded is ever sent, so there are just two content types."""
+    medium = medium_of(member.project, item_in_view(member, item_id)[0], number)
+    try:
+        if "frame" not in request.GET:
+            return send(request, medium.file, "image/jpeg" if medium.seconds is None else "video/webm")
+        frames = {str(frame.number): frame for frame in medium.frames.all()}
+        return send(request, frames[request.GET["frame"]].file, "image/jpeg")
+    except (KeyError, FileNotFoundError):
+        raise NotFound("There is no such file.") from None
+
+
+@project_page(Role.LEAD)
+def media(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "GET" and request.headers.get("HX-Request"):
+        return show(request, member, "media/status.html", **_status(member.project))
+    form = MediaForm(member, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_on(form):
+            captions.configure_media(member.user, member.project, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("media", member.project.slug)
+    limit = {"limit": MAX_FILE_BYTES, "too_large": TOO_LARGE}
+    return show(request, member, "media/page.html", form=form, **limit, **_status(member.project))
+
+
+@require_POST
+@project_page(Role.LEAD)
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        media_uploads.receive(member.user, member.project, request.FILES.getlist("files"))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("media", member.project.slug)
+
+
+def _status(project: Project) -> dict[str, Any]:
+    unfinished = project.jobs.filter(name__in=[captions.JOB, media_uploads.JOB]).exclude(state=Job.State.DONE)
+    jobs = {job.key: job for job in unfinished}
+    uploads = project.media_uploads.order_by("-pk")[:_UPLOADS_LISTED]
+    return {
+        "status": media_status(project),
+        "captioning": jobs.get(""),
+        "uploads": [(each, jobs.get(str(each.pk))) for each in uploads],
+        "unstaffed": bool(jobs) and not is_staffed(Queue.HEAVY),
+    }
+
+
+urlpatterns = [
+    path("media/", media, name="media"),
+    path("media/upload/", upload, name="media-upload"),
+    path("media/<int:item_id>/<int:number>/", file, name="media-file"),
+]
