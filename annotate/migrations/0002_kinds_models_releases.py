@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("handle", models.CharField(max_length=200)),
                 ("pseudonym", models.CharField(max_length=20)),
-                ("basis", models.CharField(blank=True, max_length=48)),
+                ("basis", models.CharField(blank=True, max_length=80)),
                 ("siftings", models.PositiveIntegerField(default=0)),
                 ("post_count", models.PositiveIntegerField(default=0)),
                 ("relevant_count", models.PositiveIntegerField(default=0)),
@@ -330,7 +330,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="author",
             name="first_post",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.post"),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.post"),
         ),
         migrations.AddField(
             model_name="author",
