@@ -8,44 +8,89 @@ import regex
 from annotate.actions.locking import writing
 from annotate.actions.projects import configure
 from annotate.errors import Refused
-from annotate.kinds.base import Label
+from annotate.kinds.base import Kind, Label, Preset
+from annotate.kinds.spellings import CODE, COMMAND_KEYS, MAX_CODE, MAX_NAME, new_label, spelling
 from annotate.models import Annotation, Decision, Project, Role
 from annotate.queries.access import Actor, authorise
 from annotate.queries.posts import uses_label
 
 MAX_LABELS = 100
-COMMAND_KEYS = "bfgsuxz"  # Taken by the editors.
+MAX_DESCRIPTION = 500
+BEARINGS = ("strong", "weak", "none")
 
 
 def set_labels(actor: Actor, project: Project, labels: Sequence[Label]) -> None:
-    """Names and keys change freely. A label can be removed only while no answer or decision has it."""
+    """Names and keys change freely. A label can be removed only while nothing uses it. A new one may have no code."""
     authorise(actor, project, Role.LEAD)
-    labels = [_checked(label) for label in labels]
-    if not 0 < len(labels) <= MAX_LABELS:
-        raise Refused(f"A project has from 1 to {MAX_LABELS} labels.")
+    kind = project.kind
+    least = 1 if kind.label_key else 2
+    if not least <= len(labels) <= MAX_LABELS:
+        raise Refused(f"A project has from {least} to {MAX_LABELS} labels.")
+    labels = [_checked(label, kind) for label in (labels if kind.label_key else _with_codes(labels))]
     # Importers take a label by its code or its name, so neither may stand for two.
-    spellings = Counter(word for label in labels for word in {label["code"].casefold(), label["name"].casefold()})
+    spellings = Counter(word for label in labels for word in {spelling(label["code"]), spelling(label["name"])})
     for word, uses in [*spellings.items(), *Counter(label["key"] for label in labels if label["key"]).items()]:
         if uses > 1:
             raise Refused(f"Two labels share “{word}”. Codes, names and keys must all differ.")
     with writing(project) as locked:
-        for code in set(locked.codes) - {label["code"] for label in labels}:
-            if any(
-                answers.filter(uses_label("answer", code, locked.kind.label_key), item__project=project).exists()
-                for answers in (Annotation.objects, Decision.objects)
-            ):
-                raise Refused(f"Answers already use {code}, so it cannot be removed. You can rename it.")
+        codes = [label["code"] for label in labels]
+        if kind.fixed_labels and codes != locked.codes:
+            raise Refused(f"A {project.kind_name} project's labels can be reworded, but not added or removed.")
+        for code in set(locked.codes) - set(codes):
+            _check_unused(locked, code)
         configure(actor, project, labels=labels)
 
 
-def _checked(label: Label) -> Label:
-    code, name, key = label["code"].strip().upper(), label["name"].strip(), label["key"].strip().lower()
-    if not regex.fullmatch(r"[A-Z][A-Z0-9_]{0,19}", code):
-        raise Refused(f"“{code}” cannot be a code. Use up to 20 Latin letters, digits and _, starting with a letter.")
-    if not 0 < len(name) <= 60:
-        raise Refused(f"The label {code} needs a name of up to 60 characters.")
+def adopt(actor: Actor, project: Project, preset: Preset) -> None:
+    """Takes a whole label set. A guideline that a lead has written is kept."""
+    with writing(project) as locked:
+        set_labels(actor, project, preset.labels)
+        stock = locked.guideline in ("", *(each.guideline for each in locked.kind.presets.values()))
+        configure(actor, project, **preset.options, **({"guideline": preset.guideline} if stock else {}))
+
+
+def _check_unused(project: Project, code: str) -> None:
+    used = uses_label("answer", code, project.kind.label_key)
+    if any(answers.filter(used, item__project=project).exists() for answers in (Annotation.objects, Decision.objects)):
+        raise Refused(f"Answers already use {code}, so it cannot be removed. You can rename it.")
+    if any(code in sieve.codes for sieve in project.sieves.all()):
+        raise Refused(f"Another project's posts are sifted by {code}, so it cannot be removed.")
+
+
+def _with_codes(labels: Sequence[Label]) -> list[Label]:
+    coded = list(labels)
+    for place, label in enumerate(labels):
+        if not label["code"].strip():
+            made = new_label(label["name"], [other for other in coded if other is not label])
+            coded[place] = label | {"code": made["code"], "key": label["key"] or made["key"]}
+    return coded
+
+
+def _checked(label: Label, kind: Kind) -> Label:
+    code, name, key = label["code"].strip(), label["name"].strip(), label["key"].strip().lower()
+    if kind.label_key:  # The code goes into tags such as B-CITY.
+        code = code.upper()
+        if not regex.fullmatch(r"[A-Z][A-Z0-9_]{0,19}", code):
+            raise Refused(
+                f"“{code}” cannot be a code. Use up to 20 Latin letters, digits and _, starting with a letter."
+            )
+    elif not CODE.fullmatch(code):
+        raise Refused(f"“{code}” cannot be a code. Use up to {MAX_CODE} Latin letters, digits, _ and -.")
+    if not 0 < len(name) <= MAX_NAME:
+        raise Refused(f"The label {code} needs a name of up to {MAX_NAME} characters.")
     if key and (not regex.fullmatch(r"[a-z0-9]", key) or key in COMMAND_KEYS):
         raise Refused(
             f"“{key}” cannot be a label's key. Use a digit, or a letter other than {', '.join(COMMAND_KEYS)}."
         )
-    return Label(code=code, name=name, key=key)
+    checked = Label(code=code, name=name, key=key)
+    if description := " ".join(label.get("description", "").split()):
+        if len(description) > MAX_DESCRIPTION:
+            raise Refused(
+                f"The description of {code} is over {MAX_DESCRIPTION} characters. Put the rest in the guideline."
+            )
+        checked["description"] = description
+    if bearing := label.get("bearing", ""):
+        if bearing not in BEARINGS:
+            raise Refused(f"The bearing of {code} is one of: {', '.join(BEARINGS)}.")
+        checked["bearing"] = bearing
+    return checked

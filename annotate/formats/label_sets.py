@@ -1,0 +1,25 @@
+"""Finds the label set that files use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from annotate.errors import Refused
+from annotate.formats.reading import read_posts
+from annotate.formats.source import Options
+from annotate.kinds import get_kind
+from annotate.kinds.base import Preset
+
+
+def preset_of(paths: Sequence[Path], kind_name: str, label_column: str = "") -> Preset:
+    """The kind's first preset, unless it takes its labels from files."""
+    kind, options = get_kind(kind_name), Options(label_column=label_column)
+    if not kind.preset_for:
+        return next(iter(kind.presets.values()))
+    posts = (post for path in paths for post in read_posts(path, kind_name, (), lambda fault: None, options=options))
+    answers = (answer for post in posts for answer in (post.answer, *(each.answer for each in post.signed)))
+    preset = kind.preset_for(answer["labels"] for answer in answers if answer)
+    if not preset.labels:
+        raise Refused(f"{paths[0]}: No post in it has a label. Name their column with --label-column.")
+    if len(preset.labels) == 1:
+        raise Refused(f"{paths[0]}: Every post has the label “{preset.labels[0]['name']}”, and it takes two to choose.")
+    return preset

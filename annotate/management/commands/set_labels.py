@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from annotate.actions.labels import adopt
+from annotate.errors import Refused
+from annotate.formats.label_sets import preset_of
+from annotate.queries.access import OPERATOR, find_project
+
+
+class Command(BaseCommand):
+    help = "Replaces a project's labels by a preset's, or by those that files use. `configure` changes single labels."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--preset")
+        source.add_argument("--from", dest="files", nargs="+", type=Path, metavar="FILE", help="labelled posts")
+        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
+
+    def handle(self, *args: Any, slug: str, preset: str | None, files: list[Path] | None, **options: Any) -> None:
+        project = find_project(slug)
+        presets = project.kind.presets
+        if files and not project.kind.preset_for:
+            raise Refused(f"A {project.kind_name} project cannot take its labels from a file.")
+        if not files and preset not in presets:
+            raise Refused(f"There is no preset “{preset}”. Choose from: {', '.join(presets)}.")
+        found = preset_of(files, project.kind_name, options["label_column"]) if files else presets[preset or ""]
+        adopt(OPERATOR, project, found)
+        self.stdout.write(f"{project.slug} has the labels: {', '.join(project.codes)}.")
