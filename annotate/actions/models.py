@@ -13,6 +13,7 @@ from django.db import transaction
 
 from annotate.actions.bulk import update_rows
 from annotate.actions.locking import announce, wake_model, writing
+from annotate.actions.sifting import note_scores
 from annotate.jobs.running import Attempt
 from annotate.models import Change, Event, Item, ModelVersion, Project
 from annotate.queries.models import held_unscored, serving_version
@@ -73,6 +74,7 @@ def publish_suggestions(
             "version": [version.pk] * len(ids),
             "rank": [ranks.get(item_id) for item_id in ids],
         }
+        note_scores(project, {item_id: suggestions[item_id] for item_id in ids})
         update_rows(Item, ids, columns)
 
 

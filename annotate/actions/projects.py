@@ -16,7 +16,7 @@ from annotate.actions.locking import announce, wake_model, writing
 from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import get_kind
-from annotate.models import Change, Event, Job, Member, Project, Queue, Role
+from annotate.models import Annotation, Change, Decision, Event, Item, Job, Member, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usable_events
 
 _BATCH = 1000
@@ -132,12 +132,15 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
         if locked.settings | options != locked.settings:
             settings["options"] = locked.options | options
         changed = {name: value for name, value in settings.items() if getattr(locked, name) != value}
+        kind = locked.kind
         if "encoder" in changed:
             _set_encoder(actor, locked, changed["encoder"])
         for name, value in changed.items():
             setattr(locked, name, value)
         locked.max_overlap = max(locked.max_overlap, locked.overlap)
         _check(locked)
+        if locked.kind is not kind:
+            _change_variant(locked)
         if locked.merge_rule not in locked.kind.merge_rules:
             raise Refused(f"Merge rule: a {locked.kind_name} project has {', '.join(locked.kind.merge_rules)}.")
         locked.save()
@@ -154,6 +157,19 @@ def retry_jobs(actor: Actor, project: Project) -> None:
     with writing(project):
         for job in project.jobs.filter(state=Job.State.FAILED):
             enqueue(project, job.name, Queue(job.queue), job.key)
+
+
+def _change_variant(project: Project) -> None:
+    """What an answer is has changed, so those given must still be answers, and suggestions are made again."""
+    for model in (Annotation, Decision):
+        answers = model.objects.filter(item__project=project, answer__isnull=False).values_list("answer", flat=True)
+        for answer in answers.distinct():
+            try:
+                project.kind.validate(answer, "", project.codes)
+            except Refused as refusal:
+                raise Refused(f"An answer that is already given would not fit. {refusal}") from None
+    fresh = project.items.filter(state=Item.State.FRESH)
+    fresh.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
 
 
 def _set_encoder(actor: Actor, project: Project, encoder: str) -> None:

@@ -18,7 +18,7 @@ from annotate.queries.status import model_status, progress
 from annotate.queries.topics import topic_of
 
 HISTORY_PAGE = 50
-_MAX_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 
 
 class NextRequest(serializers.Serializer[Any]):
@@ -28,7 +28,7 @@ class NextRequest(serializers.Serializer[Any]):
 
 class AnswerRequest(serializers.Serializer[Any]):
     key = serializers.CharField(max_length=64)
-    item = serializers.IntegerField(min_value=1, max_value=_MAX_ID)
+    item = serializers.IntegerField(min_value=1, max_value=MAX_ID)
     answer = serializers.JSONField(allow_null=True)
     flag = serializers.CharField(max_length=2000, allow_blank=True, default="")
     seconds = serializers.FloatField(min_value=0, max_value=86_400, default=0)
@@ -37,7 +37,7 @@ class AnswerRequest(serializers.Serializer[Any]):
 
 
 class HistoryRequest(serializers.Serializer[Any]):
-    before = serializers.IntegerField(min_value=1, max_value=_MAX_ID, default=_MAX_ID)
+    before = serializers.IntegerField(min_value=1, max_value=MAX_ID, default=MAX_ID)
 
 
 @api_view(["GET"])

@@ -206,6 +206,10 @@ class Kind:
     # someone who wants those labels, from 0 to 1. A project of a kind that has this can sift posts for another.
     strength: Callable[[Answer, Sequence[Mapping[str, Any]] | None, Collection[str]], float] | None = None
 
+    @property
+    def first_preset(self) -> Preset:
+        return next(iter(self.presets.values()))
+
     def under(self, options: Mapping[str, Any]) -> "Kind":
         return self.variant(options) if self.variant else self
 

@@ -7,8 +7,9 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.formats.labels import has_parts
 from annotate.formats.reading import read_posts
+from annotate.formats.source import Options
 from annotate.kinds import get_kind
-from annotate.kinds.base import Label
+from annotate.kinds.base import Preset
 from annotate.models import Project
 from annotate.queries.asking import Origin, asker
 from annotate.tasks.learners import open_learner
@@ -16,18 +17,24 @@ from learning.protocol import Answer, Learner, Question
 from learning.simulation import Example
 
 
-def default_labels(kind_name: str) -> list[Label]:
-    return next(iter(get_kind(kind_name).presets.values())).labels
-
-
-def default_learner(kind_name: str, language: str, encoder: str = "") -> Learner[Any, Any]:
+def default_learner(kind_name: str, language: str, encoder: str = "", start: Preset | None = None) -> Learner[Any, Any]:
     """What a new project of the kind starts with."""
-    return open_learner(Project(kind_name=kind_name, language=language, labels=default_labels(kind_name)), encoder)
+    start = start or get_kind(kind_name).first_preset
+    project = Project(kind_name=kind_name, language=language, labels=start.labels, options=dict(start.options))
+    return open_learner(project, encoder)
 
 
-def read_examples(path: Path, kind_name: str, on_fault: Callable[[str], object] | None = None) -> list[Example]:
+def read_examples(
+    path: Path,
+    kind_name: str,
+    on_fault: Callable[[str], object] | None = None,
+    start: Preset | None = None,
+    label_column: str = "",
+) -> list[Example]:
     """The file's labelled items, as one event. Those with no label, or a faulty one, are reported and left out."""
-    posts = read_posts(path, kind_name, default_labels(kind_name), on_fault)
+    start = start or get_kind(kind_name).first_preset
+    options = Options(label_column=label_column, settings=start.options)
+    posts = read_posts(path, kind_name, start.labels, on_fault, options=options)
     items: list[tuple[Question, Answer | None]] = []
     for post, questions in asker(get_kind(kind_name)).of_records(posts, Origin(path)):
         answers = [part.answer for part in post.parts] if has_parts(kind_name) else [post.answer]

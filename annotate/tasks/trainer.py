@@ -39,6 +39,7 @@ RANKED = 50  # More than a team takes between two refits.
 SHORT_SLICE = 0.15  # Seconds of encoding when an answer is waiting to be learned or shown.
 LONG_SLICE = 1.0
 _GROWTH = 1.5  # While a backlog is encoded, the head is refitted each time that its examples grow by this factor.
+_STALE = 1.25  # Where scores sift posts, the whole pool is scored again each time that the examples grow by this.
 
 
 class Trainer:
@@ -64,6 +65,7 @@ class Trainer:
         self._refit_now = not restored
         self._fitted_examples = 0
         self._unconverged_fits = 0
+        self._swept_examples = 0
 
     def serves(self, project: Project) -> bool:
         """False once the project's settings have changed, another process has trained it, or its head is lost."""
@@ -80,6 +82,7 @@ class Trainer:
         catching_up = bool(self.backlog)
         self._study(_slice(project, hurry=self._refit_now))
         fitted = self._refit(project) if self._refit_due() else None
+        self._keep_scores_fresh(project)
         if self._briefing:
             self._briefing.count_waiting(project, taught=catching_up)
         suggestions, ranked = self._suggest(project, _slice(project, hurry=catching_up or fitted is not None))
@@ -123,6 +126,13 @@ class Trainer:
             self.loop.teach(item_id, question, answer)
             if time_is_up():
                 return
+
+    def _keep_scores_fresh(self, project: Project) -> None:
+        examples = len(self.loop.examples.entries)
+        due = examples > _STALE * self._swept_examples and not (self.backlog or self._sweep.outdated)
+        if due and project.sieves.filter(by_model=True).exists():
+            self._swept_examples = examples
+            self._sweep.start_again()
 
     def _refit_due(self) -> bool:
         grown = len(self.loop.examples.entries) > _GROWTH * max(self._fitted_examples, self._restored_examples)

@@ -18,17 +18,17 @@ from annotate.web.templatetags.pages import markdown
 @project_page(Role.ANNOTATOR)
 @allows_tiles
 def label(request: HttpRequest, member: Member) -> HttpResponse:
-    return show(request, member, "label/page.html", setup=_setup(request, member))
+    return show(request, member, "label/page.html", setup=setup_of(request, member))
 
 
 @require_safe
 @project_page(Role.ANNOTATOR)
 def setup(request: HttpRequest, member: Member) -> HttpResponse:
     """For an open page whose CSRF token or settings have gone stale."""
-    return JsonResponse(_setup(request, member))
+    return JsonResponse(setup_of(request, member))
 
 
-def _setup(request: HttpRequest, member: Member) -> dict[str, Any]:
+def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
     project = member.project
     return {
         "owner": _owner(member),
@@ -40,7 +40,7 @@ def _setup(request: HttpRequest, member: Member) -> dict[str, Any]:
         "holdMinutes": project.hold_minutes,
         "addresses": {
             "setup": reverse("label-setup", args=[project.slug]),
-            **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("project", "next", "answers")},
+            **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("project", "next", "answers", "grid")},
         },
     }
 

@@ -47,9 +47,20 @@ def _kinds() -> list[tuple[str, str]]:
     return [(name, kind.title) for name, kind in sorted(all_kinds().items(), key=lambda each: each[1].fed_by)]
 
 
+def _presets() -> list[tuple[str, Any]]:
+    several = (kind for kind in all_kinds().values() if len(kind.presets) > 1)
+    return [("", "The kind’s usual one"), *((kind.title, [(name, name) for name in kind.presets]) for kind in several)]
+
+
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200)
     kind = forms.ChoiceField(choices=_kinds)
+    preset = forms.ChoiceField(
+        label="Label set",
+        choices=_presets,
+        required=False,
+        help_text="You can change it, or write your own, in Settings.",
+    )
     language = forms.ChoiceField(label="Language of the posts", choices=Project.Language.choices)
     event = forms.ModelChoiceField(
         Event.objects.none(),
@@ -91,7 +102,13 @@ def new_project(request: HttpRequest) -> HttpResponse:
         with refusals_on(form), transaction.atomic():
             slug = _free_slug(chosen["name"])
             project = create_project(
-                user, slug, chosen["kind"], name=chosen["name"], language=chosen["language"], feed=chosen.get("feed")
+                user,
+                slug,
+                chosen["kind"],
+                preset=chosen["preset"],
+                name=chosen["name"],
+                language=chosen["language"],
+                feed=chosen.get("feed"),
             )
             if chosen["event"]:
                 take_event(user, project, chosen["event"])

@@ -6,7 +6,6 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 
-from annotate.actions.labels import MAX_LABELS
 from annotate.kinds.options import Option
 from annotate.models import Project
 
@@ -138,13 +137,3 @@ class TeamForm(ProjectSettings):
             "quiz_length": "Quiz questions before starting",
             "hold_minutes": "Minutes for which an idle person keeps a {noun}",
         }
-
-
-class LabelForm(forms.Form):
-    code = forms.CharField(max_length=20, required=False, widget=forms.TextInput({"size": 8, "aria-label": "Code"}))
-    name = forms.CharField(max_length=60, required=False, widget=forms.TextInput({"size": 30, "aria-label": "Name"}))
-    key = forms.CharField(max_length=1, required=False, widget=forms.TextInput({"size": 2, "aria-label": "Key"}))
-    remove = forms.BooleanField(required=False, widget=forms.CheckboxInput({"aria-label": "Remove"}))
-
-
-LabelForms = forms.formset_factory(LabelForm, extra=2, max_num=MAX_LABELS, absolute_max=2 * MAX_LABELS)

@@ -10,15 +10,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotate.actions.feeding import set_feed
-from annotate.actions.labels import COMMAND_KEYS, set_labels
 from annotate.actions.projects import configure
 from annotate.actions.trust import draw_gold
-from annotate.errors import Refused
-from annotate.kinds.base import Label
 from annotate.models import Member, Project, Role
 from annotate.queries.access import feeds_for
 from annotate.web.pages import posted, project_page, refusals_on, show
-from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, LabelForms, OptionsForm, TeamForm
+from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, OptionsForm, TeamForm
 
 GOLD_DRAW = 50
 _RERANKER_HELP = (
@@ -58,24 +55,6 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     return show(request, member, "settings/team.html", form=form, part=part, presets=presets, gold=gold, draw=GOLD_DRAW)
 
 
-@project_page(Role.LEAD)
-def labels(request: HttpRequest, member: Member) -> HttpResponse:
-    rows = LabelForms(posted(request), initial=member.project.labels)
-    for row in rows.initial_forms:
-        row.fields["code"].widget.attrs["readonly"] = True
-    refusal = ""
-    if rows.is_valid():
-        kept = [row for row in rows.cleaned_data if row and not row["remove"]]
-        try:
-            set_labels(member.user, member.project, [Label(code=r["code"], name=r["name"], key=r["key"]) for r in kept])
-        except Refused as error:
-            refusal = str(error)
-        else:
-            messages.success(request, "Saved.")
-            return redirect(request.path)
-    return show(request, member, "settings/labels.html", rows=rows, refusal=refusal, part="labels", taken=COMMAND_KEYS)
-
-
 @require_POST
 @project_page(Role.LEAD)
 def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
@@ -98,7 +77,6 @@ def gold(request: HttpRequest, member: Member) -> HttpResponse:
 urlpatterns = [
     path("settings/", fields, {"part": "general"}, name="settings"),
     path("settings/guideline/", fields, {"part": "guideline"}, name="settings-guideline"),
-    path("settings/labels/", labels, name="settings-labels"),
     path("settings/options/", fields, {"part": "options"}, name="settings-options"),
     path("settings/team/", fields, {"part": "team"}, name="settings-team"),
     path("settings/team/preset/", team_preset, name="team-preset"),

@@ -2,9 +2,24 @@
 
 from django.urls import include, path
 
-from annotate.web import accounts, dashboard, events, files, label, people, places, posts, projects, review, settings
+from annotate.web import (
+    accounts,
+    dashboard,
+    events,
+    files,
+    grid,
+    label,
+    labels,
+    people,
+    places,
+    posts,
+    projects,
+    review,
+    settings,
+    sifting,
+)
 
-_IN_PROJECT = [dashboard, events, files, label, people, places, posts, review, settings]
+_IN_PROJECT = [grid, labels, sifting, dashboard, events, files, label, people, places, posts, review, settings]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -15,10 +15,10 @@ PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
 ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
-    Role.ANNOTATOR: "project label label-setup api-project api-next api-answers api-context api-places "
+    Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
     "api-situation api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
-    Role.LEAD: """retry ruling people change-member withdraw-invitation
+    Role.LEAD: """retry ruling settings-sieve people change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-rejected
         export export-losses export-download
         events event event-sites event-zones

@@ -27,6 +27,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--label", action="append", default=[], metavar="CODE=NAME[=KEY]", help="adds a label, or changes it"
         )
+        parser.add_argument("--describe", action="append", default=[], metavar="CODE=TEXT", help="what a label covers")
         parser.add_argument("--remove-label", action="append", default=[], metavar="CODE")
         parser.add_argument("--team", help="a preset of team rules: single, idrisi or lean")
         parser.add_argument(
@@ -46,8 +47,9 @@ class Command(BaseCommand):
         if options["guideline"]:
             settings["guideline"] = options["guideline"].read_text(encoding="utf-8-sig")
         configure(OPERATOR, project, **settings)
-        if options["label"] or options["remove_label"]:
-            set_labels(OPERATOR, project, _edited(project.labels, options["label"], options["remove_label"]))
+        if options["label"] or options["remove_label"] or options["describe"]:
+            edited = _edited(project.labels, options["label"], options["remove_label"], options["describe"])
+            set_labels(OPERATOR, project, edited)
         if options["draw_gold"] > 0:
             draw_gold(OPERATOR, project, options["draw_gold"])
         shown = {name: getattr(project, name) for name in (*SETTINGS, "labels", "guideline")} | project.settings
@@ -73,14 +75,19 @@ def _setting(project: Project, assignment: str) -> tuple[str, Any]:
         raise Refused(f"{name}: {error.messages[0]}") from None
 
 
-def _edited(labels: list[Label], changes: list[str], removals: list[str]) -> list[Label]:
-    by_code = {label["code"]: label for label in labels}
+def _edited(labels: list[Label], changes: list[str], removals: list[str], descriptions: list[str]) -> list[Label]:
+    by_code = {label["code"].upper(): label for label in labels}
     for code in removals:
         if not by_code.pop(code.upper(), None):
             raise Refused(f"This project has no label {code}.")
     for change in changes:
         code, _, rest = change.partition("=")
         name, equals, key = rest.partition("=")
-        old = by_code.get(code.upper())
-        by_code[code.upper()] = Label(code=code, name=name, key=old["key"] if old and not equals else key)
+        old = by_code.get(code.upper(), Label(code=code, name="", key=""))
+        by_code[code.upper()] = old | {"name": name, "key": key if equals else old["key"]}
+    for description in descriptions:
+        code, _, text = description.partition("=")
+        if code.upper() not in by_code:
+            raise Refused(f"This project has no label {code}.")
+        by_code[code.upper()] = by_code[code.upper()] | {"description": text}
     return list(by_code.values())

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from annotate.errors import Refused
+from annotate.formats.label_sets import preset_of
 from annotate.models import Project
 from annotate.tasks.learners import kind_learner
 from annotate.tasks.simulate import default_learner, read_examples
@@ -25,13 +26,16 @@ class Command(BaseCommand):
         parser.add_argument("--seed", default=0, type=int)
         parser.add_argument("--language", default=Project.Language.ENGLISH, choices=Project.Language.values)
         parser.add_argument("--encoder", default="", help="a hub name or folder, in place of the language's default")
+        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, kind: str, budget: int, seed: int, **options: Any) -> None:
         if budget < 1 or seed < 0:
             raise Refused("The budget must be at least 1, and the seed at least 0.")
-        pool, test = (read_examples(options[name], kind, self.stderr.write) for name in ("pool", "test"))
-        learner = default_learner(kind, options["language"], options["encoder"])
+        paths, column = [options["pool"], options["test"]], options["label_column"]
+        start = preset_of(paths, kind, column)
+        pool, test = (read_examples(path, kind, self.stderr.write, start, column) for path in paths)
+        learner = default_learner(kind, options["language"], options["encoder"], start)
         strategy, score = STRATEGIES[options["strategy"]], kind_learner(kind).score
         curve = simulate(learner, strategy, pool, test, score, budget=budget, seed=seed)
         if options["json"]:

@@ -14,7 +14,7 @@
  * @property {Record<string, any>} settings
  * @property {string} guideline HTML, which the server made from Markdown with markup escaped.
  * @property {number} holdMinutes
- * @property {Record<"setup" | "project" | "next" | "answers", string>} addresses
+ * @property {Record<"setup" | "project" | "next" | "answers" | "grid", string>} addresses
  */
 
 /** @typedef {Topic & {id: number, suggestion: Answer | null, model: number | null, quiz: boolean}} Item */
