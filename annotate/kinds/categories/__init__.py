@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from annotate.kinds.base import Kind
+from annotate.kinds.base import Kind, Tab
 from annotate.kinds.categories.answers import OneLabel, SeveralLabels, strength, strength_of_several, tidy, validate
 from annotate.kinds.categories.columns import LABEL_COLUMNS, cells, from_cell, preset_for
 from annotate.kinds.categories.presets import PRESETS
@@ -29,6 +29,7 @@ KIND: Kind = Kind(
         **TRAINING_OPTIONS,
     },
     variant=lambda settings: _MULTIPLE if settings.get("multiple") else KIND,
+    tabs=[Tab("grid", "Grid", "annotator")],
     presets=PRESETS,
     team_presets=team_presets("post"),
     merge_rules=MERGE_RULES,
