@@ -6,6 +6,7 @@ from annotate.web import (
     accounts,
     dashboard,
     events,
+    exports,
     files,
     grid,
     label,
@@ -19,7 +20,7 @@ from annotate.web import (
     sifting,
 )
 
-_IN_PROJECT = [grid, labels, sifting, dashboard, events, files, label, people, places, posts, review, settings]
+_IN_PROJECT = [grid, labels, sifting, dashboard, events, exports, files, label, people, places, posts, review, settings]
 
 urlpatterns = [
     *accounts.urlpatterns,
