@@ -56,6 +56,7 @@ class Choices:
     items: Integers  # The position of the item that each choice belongs to.
     weights: Floats  # How much each choice matters to its item.
     groups: Integers | None = None  # A number for each item, where one answer settles all that share it.
+    votes: Integers | None = None  # Of a committee: for each choice, the option that each member would take.
 
 
 class Restored(Enum):
