@@ -1,0 +1,134 @@
+"""What an author's movement alone suggests, and why. It needs no label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import inf
+from statistics import median
+from typing import NamedTuple
+
+from learning.evacuation.clustering import NOISE
+from learning.evacuation.movement import Movement
+from learning.evacuation.timeline import EVACUATED, HOUR, SHELTERED, UNCLEAR, Rules, Timeline
+
+# Hours from onset.
+_WARNED = -72  # Whoever had gone before this did not go because of the event.
+_PEAK = (-6, 12)  # Nobody is out on an errand.
+_DANGER = (-12, 72)  # An absence counts if some of it falls here.
+_STAYED = (-3, 48)  # And so does being at home.
+
+_SHORTEST_HOURS = 18  # Between two posts from home, for there to be an evacuation between them.
+_ERRAND_HOURS = 8
+_SAME_KM = 0.15
+_COMPARED = 20
+_ERRAND_KM = 25
+_CITED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    label: str
+    chance: float  # A rough one that the label is right.
+    reason: str  # What the movement shows, whatever the label.
+    evidence: Sequence[int] = ()
+    left: float | None = None  # When they were first seen away, in seconds since 1970.
+    returned: float | None = None  # When they were next seen at home.
+
+
+class _Sighting(NamedTuple):
+    hours: float
+    km: float
+    key: int
+    cluster: int
+    small_hours: bool
+
+
+def judge(timeline: Timeline, movement: Movement, rules: Rules) -> Verdict:
+    onset = timeline.onset
+    if onset is None:
+        return Verdict(UNCLEAR, 0.34, "The event has no onset, so movement shows nothing")
+    if movement.home is None:
+        cause = "no usual place has a night-time post before onset" if movement.clusters else "no usual place"
+        return Verdict(UNCLEAR, 0.5, f"No home was found: {cause}")
+    seen = sorted(
+        _Sighting((entry.time - onset) / HOUR, km, entry.key, cluster, clock.hour < 6)
+        for entry, km, cluster, clock in zip(
+            timeline.entries, movement.km, movement.cluster_of, movement.clocks, strict=True
+        )
+        if entry.time is not None and km is not None and clock
+    )
+    at_home = [one for one in seen if one.km <= rules.away_km]
+    absence = max(_absences(seen, at_home, rules), key=len, default=None)
+    if absence:
+        first, km = absence[0], _distance(median(one.km for one in absence))
+        if first.hours < _WARNED:
+            return Verdict(UNCLEAR, 0.6, f"Already {km} from home {_moment(first.hours)}", _cite(absence))
+        back = next((one for one in at_home if one.hours > absence[-1].hours), None)
+        reason = f"{km} from home {_span(absence)}"
+        if back:
+            reason += f", and home again {_moment(back.hours, 'on ')}"
+        left, returned = onset + first.hours * HOUR, onset + back.hours * HOUR if back else None
+        return Verdict(EVACUATED, _chance(absence), reason, _cite(absence), left, returned)
+    if stayed := _within(at_home, _STAYED):
+        place = "At home" if all(one.cluster == 0 for one in stayed) else f"Within {_distance(rules.away_km)} of home"
+        return Verdict(SHELTERED, _chance(stayed), f"{place} {_span(stayed)}", _cite(stayed))
+    if elsewhere := _within(seen, _STAYED):
+        return Verdict(UNCLEAR, 0.5, f"Seen only at usual places or on short outings {_span(elsewhere)}")
+    return Verdict(UNCLEAR, 0.7, f"No usable position from {_moment(_STAYED[0])} until {_moment(_STAYED[1] - 1)}")
+
+
+def _absences(seen: Sequence[_Sighting], at_home: Sequence[_Sighting], rules: Rules) -> list[list[_Sighting]]:
+    """Runs of posts from elsewhere that no commute, errand or check-in explains."""
+    last_home = max((one.hours for one in at_home if one.hours < 0), default=_WARNED)
+    usual = {one.cluster for one in seen if one.hours < min(last_home, _WARNED)} - {NOISE}
+    telling = [one for one in seen if one.km <= rules.away_km or one.cluster not in usual]
+    absences = []
+    for away, posts in groupby(telling, lambda one: one.km > rules.away_km):
+        run = [one for one in posts if one.hours >= _WARNED or one.km >= _ERRAND_KM] if away else []
+        if not run or run[0].hours > _DANGER[1] or run[-1].hours < _DANGER[0]:
+            continue
+        before = max((one.hours for one in at_home if one.hours < run[0].hours), default=-inf)
+        after = min((one.hours for one in at_home if one.hours > run[-1].hours), default=inf)
+        if after < _PEAK[1] or after - before < _SHORTEST_HOURS:
+            continue
+        stayed_on = any(
+            later.hours - one.hours >= _ERRAND_HOURS and abs(later.km - one.km) < _SAME_KM
+            for one in run[:_COMPARED]
+            for later in run[-_COMPARED:]
+        )
+        sheltering = before < _PEAK[0] and any(one.small_hours or _PEAK[0] <= one.hours < _PEAK[1] for one in run)
+        if stayed_on or sheltering or any(one.km >= _ERRAND_KM for one in run):
+            absences.append(run)
+    return absences
+
+
+def _within(seen: Sequence[_Sighting], hours: tuple[int, int]) -> list[_Sighting]:
+    return [one for one in seen if hours[0] <= one.hours < hours[1]]
+
+
+def _chance(seen: Sequence[_Sighting]) -> float:
+    return 0.92 - 0.35 / len(seen)
+
+
+def _cite(seen: Sequence[_Sighting]) -> list[int]:
+    return [one.key for one in sorted(sorted(seen, key=lambda one: abs(one.hours))[:_CITED])]
+
+
+def _distance(km: float) -> str:
+    return f"{km:,.0f} km" if km >= 10 else f"{round(km, 1):g} km" if km >= 1 else f"{km * 1000:.0f} m"
+
+
+def _span(seen: Sequence[_Sighting]) -> str:
+    first, last = _moment(seen[0].hours), _moment(seen[-1].hours)
+    return _moment(seen[0].hours, "on ") if first == last else f"from {first} until {last}"
+
+
+def _moment(hours: float, before_day: str = "") -> str:
+    """Day 1 is the first 24 hours after onset."""
+    if hours >= 24:
+        return f"{before_day}day {int(hours // 24) + 1}"
+    if hours <= -48:
+        return f"{round(-hours / 24)} days before onset"
+    whole = round(abs(hours))
+    length = f"{whole} hours" if whole > 1 else "an hour" if whole else "minutes"
+    return f"{length} {'before' if hours < 0 else 'after'} onset"

@@ -1,0 +1,33 @@
+"""A label as a whole suggestion, with its reason in words."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from learning.evacuation.rule import Verdict
+from learning.evacuation.timeline import EVACUATED, SHELTERED, UNCLEAR
+from learning.protocol import Answer
+
+_LIKELY, _SURE = 0.6, 0.8
+_OTHERWISE = {
+    EVACUATED: "Even so, the posts are most like those of authors labelled as evacuated",
+    SHELTERED: "Even so, the posts are most like those of authors labelled as sheltering",
+    UNCLEAR: "Even so, the posts are most like those of authors labelled as unclear",
+}
+
+
+def suggest(verdict: Verdict, label: str, chance: float, evidence: Sequence[int] = ()) -> Answer:
+    """The reason always gives the movement, also where the label goes against it. It never quotes a post."""
+    agreed, timed = label == verdict.label, label == EVACUATED
+    return {
+        "label": label,
+        "confidence": 1 + (chance >= _LIKELY) + (chance >= _SURE),
+        "left": _iso(verdict.left) if timed else None,
+        "returned": _iso(verdict.returned) if timed else None,
+        "evidence": sorted({*(verdict.evidence if agreed else ()), *evidence}),
+        "home": None,
+        "reason": verdict.reason if agreed else f"{verdict.reason}. {_OTHERWISE[label]}",
+    }
+
+
+def _iso(time: float | None) -> str | None:
+    return None if time is None else datetime.fromtimestamp(int(time), UTC).isoformat()
