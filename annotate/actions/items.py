@@ -23,11 +23,11 @@ def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
     return {item.post_id: item for item in items_of(project, prints)}
 
 
-def insert_items(project: Project, prints: Mapping[int, int]) -> int:
+def insert_items(project: Project, prints: Mapping[int, int], key: str = "") -> int:
     """Makes the items that the project lacks, given each post's fingerprint by its id. Returns how many."""
     present = set(items_of(project, prints).values_list("post", flat=True))
     new = {post_id: mark for post_id, mark in prints.items() if post_id not in present}
-    _insert(project, {"post": list(new), "fingerprint": list(new.values())})
+    _insert(project, {"post": list(new), "key": [key] * len(new), "fingerprint": list(new.values())})
     return len(new)
 
 

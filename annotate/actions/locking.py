@@ -9,8 +9,9 @@ from django.db import transaction
 
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import all_kinds
-from annotate.models import Change, Project, Queue, Sieve
+from annotate.models import Change, Job, Project, Queue, Sieve
 
+AUTHORS_JOB = "authors"
 _TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
 # SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
 _REST = 0.4
@@ -89,6 +90,10 @@ def wake_model(project: Project) -> None:
 
 def wake_sieve(project: Project) -> None:
     enqueue(project, "sift", Queue.HEAVY)
+
+
+def wake_authors(project: Project) -> Job:
+    return enqueue(project, AUTHORS_JOB, Queue.HEAVY)
 
 
 def wake_feed(project: Project) -> None:
