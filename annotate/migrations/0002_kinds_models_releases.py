@@ -317,7 +317,7 @@ class Migration(migrations.Migration):
                 ("relevant", models.JSONField()),
                 ("clusters", models.JSONField()),
                 ("centre", models.JSONField(null=True)),
-                ("verdict", models.JSONField(default=dict)),
+                ("suggestions", models.JSONField(default=dict)),
             ],
         ),
         migrations.AddField(
