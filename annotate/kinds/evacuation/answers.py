@@ -54,8 +54,7 @@ def confidence_of(answer: Answer) -> int:
 
 def spoil(answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()) -> Answer:
     """The opposite behaviour. Careful people differ on what is unclear, so that would be an unfair trap."""
-    wrong = random.choice([code for code in (EVACUATED, SHELTERED) if code != answer["label"]])
-    return make_answer(wrong) | {"confidence": answer["confidence"]}
+    return make_answer(random.choice([code for code in (EVACUATED, SHELTERED) if code != answer["label"]]))
 
 
 def _time(given: object, name: str) -> datetime | None:

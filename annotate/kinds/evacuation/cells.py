@@ -1,11 +1,13 @@
 """An author's label in a file's column. Any of the author's rows may carry it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from annotate.errors import Refused
 from annotate.kinds.base import Answer, Label
-from annotate.kinds.evacuation.answers import validate
-from annotate.kinds.spellings import code_of, is_blank, spelling
+from annotate.kinds.evacuation.answers import make_answer, validate
+from annotate.kinds.spellings import code_of, spelling
 from learning.evacuation.timeline import EVACUATED, SHELTERED, UNCLEAR
 
 LABEL_COLUMNS = ("label", "evacuation", "behaviour", "behavior")
@@ -22,6 +24,8 @@ def from_cell(value: Any, fields: Mapping[str, Any], labels: Sequence[Label]) ->
     code = code_of(value, labels, _ALIASES)
     if code is None:
         return None
-    times = {name: fields[f"{name}_at"] for name in ("left", "returned") if not is_blank(fields.get(f"{name}_at"))}
-    confidence = _CONFIDENCES.get(spelling(str(fields.get("confidence"))))
-    return validate({"label": code, "confidence": confidence, **times}, "", [code])
+    answer = make_answer(code) | {"confidence": _CONFIDENCES.get(spelling(str(fields.get("confidence"))))}
+    # Columns of these names may mean something else, which is no reason to lose the label.
+    with suppress(Refused):
+        return validate(answer | {name: fields.get(name) or None for name in ("left", "returned")}, "", [code])
+    return answer

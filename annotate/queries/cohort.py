@@ -1,0 +1,81 @@
+"""Which authors a project asks about, and how many they are."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+
+from annotate.models import Event, Post, Project
+from annotate.queries.events import shapes_of
+from annotate.queries.sifting import sieve_of
+from learning.evacuation.positions import TITLES, Position
+
+COHORT_OPTIONS = ("vulnerable_only", "min_posts", "unclustered")
+# The field of `Author` that counts each sort of position that cannot be used.
+UNUSABLE = {Position.NONE: "no_point", Position.BOX: "box_only", Position.ZERO: "zero", Position.SWAPPED: "swapped"}
+PREPARED = ~Q(basis="")
+
+
+def in_cohort(project: Project, settings: Mapping[str, Any]) -> Q:
+    """Of `Author`."""
+    wanted = PREPARED & Q(post_count__gte=settings["min_posts"])
+    if settings["vulnerable_only"]:
+        wanted &= ~Q(zone="")
+    if not settings["unclustered"]:
+        wanted &= Q(cluster_count__gt=0)
+    if sieve_of(project):
+        wanted &= Q(relevant_count__gt=0)
+    return wanted
+
+
+def size_of(project: Project, settings: Mapping[str, Any]) -> dict[str, int]:
+    """Of the cohort that these settings would give, and how it differs from the present one."""
+    wanted = in_cohort(project, settings)
+    present = Q(item__withdrawn=False)
+    return project.authors.aggregate(
+        authors=Count("pk", filter=wanted),
+        posts=Sum("post_count", filter=wanted, default=0),
+        decided=Count("pk", filter=wanted & Q(item__state="decided")),
+        joining=Count("pk", filter=wanted & (Q(item=None) | Q(item__withdrawn=True))),
+        leaving=Count("pk", filter=~wanted & present),
+        kept=Count("pk", filter=~wanted & Q(item__isnull=False) & ~Q(item__state="fresh")),
+    )
+
+
+def census(project: Project) -> dict[str, Any]:
+    """Of all the project's authors, in the cohort or not."""
+    counts = project.authors.filter(PREPARED).aggregate(
+        authors=Count("pk"),
+        clustered=Count("pk", filter=Q(cluster_count__gt=0)),
+        unclustered=Count("pk", filter=Q(cluster_count=0)),
+        homed=Count("pk", filter=Q(home_lat__isnull=False)),
+        vulnerable=Count("pk", filter=~Q(zone="")),
+        relevant=Count("pk", filter=Q(relevant_count__gt=0)),
+        posts=Sum("post_count", default=0),
+        **{f"all_{name}": Sum(name, default=0) for name in UNUSABLE.values()},
+    )
+    unusable = [(TITLES[position], counts[f"all_{name}"]) for position, name in UNUSABLE.items()]
+    return {
+        **counts,
+        "positions": [(TITLES[Position.POINT], counts["posts"] - sum(dict(unusable).values())), *unusable],
+    }
+
+
+def cautions(project: Project) -> list[str]:
+    """What a lead has to mend before the timelines mean much."""
+    found = []
+    for event in project.events.all():
+        posts = Post.objects.filter(event=event)
+        if event.onset is None:
+            found.append(no_onset(event))
+        if project.settings["vulnerable_only"] and not shapes_of(event, "zones"):
+            found.append(f"“{event}” has no evacuation zones, so none of its authors is vulnerable.")
+        # The index counts all posts at once, and finding the strays means reading each.
+        placed = project.authors.filter(event=event).aggregate(posts=Sum("post_count", default=0))["posts"]
+        if posts.count() > placed and (strays := posts.filter(Q(author="") | Q(posted_at=None)).count()):
+            found.append(f"Posts of “{event}” with no author or no time, and so in no timeline: {strays:,}.")
+    return found
+
+
+def no_onset(event: Event) -> str:
+    return f"“{event}” has no onset, so no home can be found. Set it on the Event page, or with change_event."
