@@ -1,7 +1,7 @@
 """How relevance falls with distance or time: four curves, fitted to the mean scores of quantile bins (Hanny et al.)."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -12,6 +12,7 @@ BIN_SIZE = 70  # The paper's. With few labels bins are smaller, so that there ar
 _SMALLEST_BIN = 10
 _FEWEST_BINS, _USUAL_BINS, _MOST_BINS = 5, 8, 60
 _STEPS = 60
+_PLOTTED = 60
 
 STRETCHED = "stretched exponential"
 FORMS: dict[str, Callable[..., Doubles]] = {
@@ -40,6 +41,17 @@ class Bins(NamedTuple):
 class Decay(NamedTuple):
     bins: Bins
     curves: list[Curve]  # One of each form, the best first.
+
+    def plotted(self) -> dict[str, Any]:
+        """As JSON for a chart whose axis is the square root of distance, where the steep start can be seen."""
+        along = np.linspace(*np.sqrt(self.bins.distances[[0, -1]]), _PLOTTED) ** 2
+        return {
+            "bins": np.column_stack(self.bins).round(4).tolist(),
+            "curves": [
+                {**curve._asdict(), "points": np.column_stack([along, curve.at(along)]).round(4).tolist()}
+                for curve in self.curves
+            ],
+        }
 
 
 def fit_decay(distances: Doubles, scores: Doubles) -> Decay | None:

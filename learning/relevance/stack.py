@@ -24,6 +24,7 @@ _VALUES = np.array(list(VALUES.values()))
 _USUAL = (Curve(STRETCHED, (1, 1 / 200, 0.5)), Curve(STRETCHED, (1, 1 / 168, 0.5)))
 _TILT = 1.0  # How far those move the log-odds of the top grade against the lowest, before any label.
 _MIDDLING = np.array(20.0)  # Kilometres or hours. An unknown distance starts out as this.
+_TUNED_SHARE = 0.4  # Fixed: that encoder has seen the examples, so a fitted share would be too large.
 _LANDMARKS = 300
 _NARROWNESS = 0.1
 _LINEAR_PENALTY = 30.0
@@ -59,8 +60,12 @@ class Stack:
 
     def chances(self, evidence: Evidence) -> Doubles:
         """Each row adds up to 1, but a regression can overshoot, so one chance may lie a little outside 0 to 1."""
-        prior = _prior(evidence)
-        return prior + self._design(self._inputs(evidence)) @ self._weights if self._weights.size else prior
+        chances = _prior(evidence)
+        if self._weights.size:
+            chances += self._design(self._inputs(evidence)) @ self._weights
+        # A score between two grades is shared between them.
+        tuned = _prior(evidence._replace(chances=np.clip(1 - 2 * abs(evidence.tuned[:, None] - _VALUES), 0, 1)))
+        return np.where(np.isnan(tuned), chances, (1 - _TUNED_SHARE) * chances + _TUNED_SHARE * tuned)
 
     def fit(self, evidence: Evidence, grades: Integers) -> tuple[Doubles, Doubles]:
         """Returns the scores of some examples, each as if it had been left out, and their grades' scores."""
@@ -87,13 +92,12 @@ class Stack:
         return {"curves": np.array(json.dumps(self._curves)), "landmarks": self._landmarks, "weights": self._weights}
 
     def restore(self, state: Arrays) -> None:
-        """Raises `KeyError` or `ValueError` if that is no stack's state."""
         space, time = (Curve(*curve) for curve in json.loads(str(state["curves"])))
         self._curves, self._landmarks, self._weights = (space, time), state["landmarks"], state["weights"]
 
     def _inputs(self, evidence: Evidence) -> Doubles:
         """On fixed scales, since a few labels give no spread to go by. What is unknown is 0, and flagged."""
-        chances, tuned, around = evidence
+        chances, _, around = evidence
         pairs = zip(self._curves, _distances(evidence), strict=True)
         decays = [curve.at(distances) - curve.at(_MIDDLING) for curve, distances in pairs]
         measured = np.column_stack(
@@ -102,7 +106,6 @@ class Stack:
                 (np.log1p(around[:, _KM]) - 3) / 4,
                 np.arcsinh(around[:, _HOURS]) / 8,
                 (np.log1p(around[:, _NEARBY]) - [1.5, 2, 2, 3, 5]) / [3, 3, 3, 4, 5],
-                2 * tuned - 1,
             ]
         )
         unknown = np.isnan(around[:, [_KM, _HOURS]])

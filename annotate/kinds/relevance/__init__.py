@@ -1,0 +1,44 @@
+"""Graded relevance: how much use a post is to the response."""
+
+from annotate.kinds.base import Kind, Tab
+from annotate.kinds.categories.training import TRAINING_OPTIONS
+from annotate.kinds.choices import MERGE_RULES, team_presets
+from annotate.kinds.relevance.answers import Grade, contrast, details, disguise, requote, strength, tidy, validate
+from annotate.kinds.relevance.columns import LABEL_COLUMNS, cells, from_cell, from_column
+from annotate.kinds.relevance.presets import PRESETS
+from learning.relevance.grades import VALUES
+
+_GRADE = Grade("grade", VALUES)
+
+KIND = Kind(
+    title="Graded relevance",
+    reads_event=True,
+    reads_links=True,
+    context="api-situation",
+    question="situated",
+    options={"cleaning": TRAINING_OPTIONS["cleaning"]},
+    tabs=[Tab("scores", "Scores"), Tab("events", "Event")],
+    presets=PRESETS,
+    team_presets=team_presets("post"),
+    merge_rules=MERGE_RULES,
+    scoreboard=_GRADE.scoreboard("post"),
+    fixed_labels=True,
+    label_key="",
+    editor="js/kinds/relevance/editor.js",
+    validate=validate,
+    requote=requote,
+    tidy=tidy,
+    render=_GRADE.render,
+    units=_GRADE.units,
+    compare=_GRADE.compare,
+    merge=_GRADE.merge,
+    spoil=_GRADE.spoil,
+    disguise=disguise,
+    details=details,
+    contrast=contrast,
+    label_columns=LABEL_COLUMNS,
+    from_cell=from_cell,
+    from_column=from_column,
+    cells=cells,
+    strength=strength,
+)

@@ -1,0 +1,26 @@
+"""The model of a relevance project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
+
+from collections.abc import Sequence
+
+from annotate.kinds.categories.learner import default_encoder as default_encoder
+from annotate.kinds.supplies import Supplies
+from learning.protocol import Answer, Prediction
+from learning.relevance.grades import score_of
+from learning.relevance.learner import RelevanceLearner
+from learning.relevance.measures import r_squared
+
+PREDICTION_FORMAT = "jsonl"
+
+
+def score(pairs: Sequence[tuple[Answer, Answer]]) -> float | None:
+    return r_squared([score_of(predicted) for predicted, _ in pairs], [score_of(expected) for _, expected in pairs])
+
+
+def for_file(prediction: Prediction) -> Answer:
+    return prediction.answer
+
+
+def make_learner(supplies: Supplies, codes: Sequence[str]) -> RelevanceLearner:
+    # The grades' names all say "related", and would only make the descriptions alike.
+    descriptions = {label["code"]: label.get("description") or label["name"] for label in supplies.labels}
+    return RelevanceLearner(supplies.encoder(), descriptions, supplies.settings["cleaning"])

@@ -1,0 +1,82 @@
+"""What a lead needs in order to judge a relevance model, and to choose a threshold for its scores."""
+
+import json
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from annotate.models import Decision, Item, Project
+from annotate.queries.models import serving_version
+from learning.agreement_intervals import Estimate, proportion
+from learning.relevance.grades import RELEVANT, VALUES, score_of
+from learning.relevance.measures import Measures, measure
+
+THRESHOLDS = np.arange(101) / 100
+
+
+class Audit(NamedTuple):
+    """Posts that were drawn at random and graded blind, each with the score that it had before anyone saw it."""
+
+    scores: list[float]
+    grades: list[float]
+
+    @property
+    def measures(self) -> Measures:
+        return measure(self.scores, self.grades)
+
+    @property
+    def relevant(self) -> list[float]:
+        """The scores of those with the top grade."""
+        return [score for score, grade in zip(self.scores, self.grades, strict=True) if grade == VALUES[RELEVANT]]
+
+    @property
+    def recalls(self) -> list[Estimate]:
+        """At each of `THRESHOLDS`. Empty while no post of the top grade has been drawn."""
+        n = len(self.relevant)
+        return [proportion(found, n) for found in _reaching(self.relevant)] if n else []
+
+
+class Passing(NamedTuple):
+    """How many posts reach each of `THRESHOLDS`."""
+
+    decided: list[int]
+    suggested: list[int]
+    unscored: int
+
+
+def audit_of(project: Project) -> Audit:
+    judged = Decision.objects.filter(item__project=project, item__audit=True, item__suggestion__isnull=False)
+    pairs = [
+        (score_of(guess), score_of(answer))
+        for guess, answer in judged.values_list("item__suggestion", "answer")
+        if guess
+    ]
+    return Audit([score for score, _ in pairs], [grade for _, grade in pairs])
+
+
+def passing_of(project: Project) -> Passing:
+    """A decision stands in for the score, as it does in a sieve."""
+    grades = Decision.objects.filter(item__project=project).values_list("answer__grade", flat=True)
+    undecided = project.items.exclude(state=Item.State.DECIDED).values_list("suggestion__score", flat=True)
+    scores = np.array(list(undecided), dtype=float)
+    unscored = np.isnan(scores)
+    return Passing(_reaching([VALUES[grade] for grade in grades]), _reaching(scores[~unscored]), int(unscored.sum()))
+
+
+def report_of(project: Project) -> dict[str, Any]:
+    """What the serving model noted when it was fitted. Empty with no model, or one that a worker has just replaced."""
+    version = serving_version(project)
+    if version is None or not version.file:
+        return {}
+    try:
+        with version.file.open("rb") as file, np.load(file, allow_pickle=False) as head:
+            return json.loads(str(head["report"]))
+    except (BadZipFile, EOFError, FileNotFoundError, KeyError, ValueError):
+        return {}
+
+
+def _reaching(scores: ArrayLike) -> list[int]:
+    ordered = np.sort(scores)
+    return (len(ordered) - np.searchsorted(ordered, THRESHOLDS)).tolist()

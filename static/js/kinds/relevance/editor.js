@@ -1,0 +1,63 @@
+/** The relevance editor: that of categories, whose labels are the grades, beside where and when the post was sent. */
+
+import { element } from "../../label/elements.js";
+import * as categories from "../categories/editor.js";
+import { Situation } from "./situation.js";
+
+/** @import {Answer, Editor, Label, Options} from "../../label/contract.js" */
+
+/** @type {[string[], string][]} */
+export const KEYS = [
+  [["1", "2", "3"], "Give that grade, and go on"],
+  [["↑", "↓"], "Scroll a long post"],
+  [["=", "-"], "Zoom the map"],
+];
+export const UNAIDED = "No suggestion for this post. Grade it yourself.";
+
+/** @param {Answer} suggestion */
+export function describeSuggestion({ score }) {
+  return `The model scores it ${score.toFixed(2)} and suggests the dashed grade. Enter accepts; a grade’s key changes it.`;
+}
+
+/**
+ * @param {Answer | null} answer
+ * @param {Answer} key
+ * @param {Label[]} labels
+ */
+export function differences(answer, key, labels) {
+  return categories.differences(asLabels(answer), { labels: [key.grade] }, labels);
+}
+
+/** @param {Answer | null | undefined} answer */
+function asLabels(answer) {
+  return answer?.grade ? { labels: [answer.grade] } : null;
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Options} options
+ * @returns {Editor}
+ */
+export function mount(root, options) {
+  const frame = element("div", options.readOnly ? "relevance read-only" : "relevance");
+  root.append(frame);
+  const grades = categories.mount(frame, options);
+  const situation = options.readOnly || !options.ask ? null : new Situation(frame, options.ask);
+  const answer = () => ({ grade: grades.answer().labels[0] ?? null });
+  return {
+    show(showing) {
+      const [given, suggestion, against] = [showing.answer, showing.suggestion, showing.against].map(asLabels);
+      grades.show({ ...showing, answer: given, suggestion, against });
+      void situation?.show(showing.context);
+    },
+    answer,
+    conclude: () => (grades.conclude?.() ? answer() : null),
+    prepare: ({ context }) => situation?.prepare(context),
+    key: (event) => grades.key(event) || Boolean(situation?.key(event)),
+    focus: () => grades.focus(),
+    destroy() {
+      situation?.destroy();
+      frame.remove();
+    },
+  };
+}
