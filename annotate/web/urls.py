@@ -16,11 +16,27 @@ from annotate.web import (
     posts,
     projects,
     review,
+    scores,
     settings,
     sifting,
 )
 
-_IN_PROJECT = [grid, labels, sifting, dashboard, events, exports, files, label, people, places, posts, review, settings]
+_IN_PROJECT = [
+    grid,
+    labels,
+    sifting,
+    dashboard,
+    events,
+    scores,
+    exports,
+    files,
+    label,
+    people,
+    places,
+    posts,
+    review,
+    settings,
+]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -21,7 +21,7 @@ LEAST_ROLE = {
     Role.LEAD: """retry ruling settings-sieve people change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-rejected
         export export-losses export-download
-        events event event-sites event-zones
+        events event event-sites event-zones scores
         places places-search places-remove
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
