@@ -9,11 +9,12 @@ from annotate.actions.bulk import insert_rows
 from annotate.actions.items import add_mentions, insert_items, items_of
 from annotate.folding import fingerprint, fold
 from annotate.formats.labels import has_parts
-from annotate.formats.records import Fault, Part, Record, printable
+from annotate.formats.records import Part, Record, printable
 from annotate.kinds.base import quoted
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Event, Import, Item, Post, Project
 from annotate.privacy import mask
+from annotate.queries.imports import Problem, as_cells
 
 # Each batch reads every text that its ids already have, so a column of one value must not pass for ids.
 MAX_VARIANTS = 1000
@@ -26,17 +27,18 @@ class Arrival:
     record: Record
     folded: str
     fingerprint: int
+    file: str = ""  # Inside an archive.
     variant: int = 0
     post_id: int = 0
     parts: Sequence[tuple[Part, Item]] = ()
 
     @classmethod
-    def of(cls, record: Record) -> "Arrival":
+    def of(cls, record: Record, file: str = "") -> "Arrival":
         folded = fold(record.text)
-        return cls(record, folded, fingerprint(folded))
+        return cls(record, folded, fingerprint(folded), file)
 
 
-def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> tuple[list[Arrival], list[Fault]]:
+def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> tuple[list[Arrival], list[Problem]]:
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
     event = Event.objects.select_for_update().get(pk=report.event_id or 0)
@@ -54,19 +56,21 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
             _unmask(project, record, own)
         if record.text not in texts:
             if len(texts) >= MAX_VARIANTS:
-                cause = f"{MAX_VARIANTS:,} other texts have the id “{record.external_id}”. Is that column an id?"
-                faults.append(Fault(record.line, printable(cause)))
+                cause = f"{MAX_VARIANTS:,} other texts have its id. Is that column an id?"
+                row = as_cells({"id": record.external_id, "text": record.text, **record.extra})
+                faults.append(Problem(each.file, record.line, cause, True, row))
                 continue
             if texts:
                 report.variants += 1
-                note = f"The id “{record.external_id}” already has other text, so this is kept as a variant."
+                which = "Its id" if project.kind.by_author else f"The id “{record.external_id}”"
+                note = f"{which} already has other text, so this is kept as a variant."
                 record.notes.append(printable(note))
             texts[record.text] = max(texts.values(), default=-1) + 1
             new.append(each)
         each.variant = texts[record.text]
         stored.append(each)
 
-    as_read = ("external_id", "text", "posted_at", "author", "reply_to", "lat", "lon", "extra")
+    as_read = ("external_id", "text", "posted_at", "author", "reply_to", "lat", "lon", "box", "extra")
     columns = {name: [getattr(each.record, name) for each in new] for name in as_read}
     columns |= {"folded": [each.folded for each in new], "variant": [each.variant for each in new]}
     insert_rows(Post, columns, event=event.pk)

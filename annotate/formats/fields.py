@@ -3,112 +3,72 @@
 import hashlib
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.limits import DEEP_ROW, MAX_DEPTH, MAX_ID, MAX_TEXT
-from annotate.formats.records import Fault, Record, Rows, printable
-from annotate.formats.source import UNDECODABLE, Source
+from annotate.formats.limits import DEEP_ROW, LONG_TEXT, MAX_DEPTH, MAX_ID, MAX_MEDIA, MAX_TEXT
+from annotate.formats.positions import read_box, read_lat, read_lon, read_pair
+from annotate.formats.positions import read_degrees as read_degrees
+from annotate.formats.records import Record
+from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.times import Times
 
-# What each part of a post may be called, best first, without letter case, spaces or punctuation.
-_NAMES = {
-    "id": "tweetid postid statusid messageid idstr id",
-    "text": "fulltext text tweettext posttext messagetext tweet content message body post 微博正文 正文 内容 النص نص",
-    "time": "createdat postedat datetime timestamp createdutc created published publishedat date time 发布时间 التاريخ",
-    "author": "userid authorid author user username screenname",
-    "parent": "inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid referencedtweetsrepliedtoid "
-    "replytoid inreplyto replyto parentid",
-    "references": "referencedtweets",
-    "lat": "lat latitude 纬度",
-    "lon": "lon lng long longitude 经度",
-    "mentions": "locationmentions",
-    "clock": "time",  # Where the date has a column of its own.
-}
-NO_TEXT = "Name the posts' column or field “text”, “tweet”, “content” or “message”."
-_PUNCTUATION = re.compile(r"[\W_]+")
+SWAPPED = "swapped_position"  # In `extra`: the latitude and longitude as given, when only the other order is possible.
+NO_TEXT = "Choose the column that holds it (--text-column NAME)."
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
-_GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})\.0""")
-_DAMAGED_ID = re.compile(r"\d+(?:[.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]\d+|\d{16,}\.0")
+_GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})[.,]00?""")
+_DAMAGED_ID = re.compile(r"\d+(?:[.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]\d+|\d{16,}[.,]00?")
+_FORMULA_ERRORS = frozenset(["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A"])
 _REDDIT_SORT = re.compile("^t[13]_")  # Before a parent's id, but not before a post's own.
-_DEGREES = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?) ?°? ?([NSEW]?)")
-_DECIMALS = str.maketrans(",٫−", "..-")
 _CLOCK = re.compile(r"\d\d?:\d\d")
-_MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"])
+_MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "[]"])
+# A name may hold a comma or a space, so one divides only after an extension or before an address.
+_BETWEEN_MEDIA = re.compile(r"""(?:(?<=\.\w{3})|(?<=\.\w{4}))["']?[,;|\s]+|(?<![,;|\s])[,;|\s]+["']?(?=https?://)""")
+_MEDIUM = re.compile(r"\Ahttps?://|\.[A-Za-z]\w{2,3}\Z")
 
 Fields = Mapping[str, Any]
 Numbered = Iterator[tuple[int, Any]]  # Rows as a format parsed them. A `Refused` stands for one that it could not.
 
 
-@lru_cache(maxsize=64)
-def columns_of(names: tuple[str, ...]) -> dict[str, str]:
-    """Which of these names holds each part of a post."""
-    plain = {_PUNCTUATION.sub("", name).casefold(): name for name in reversed(names)}
-    found = {part: [plain[name] for name in known.split() if name in plain] for part, known in _NAMES.items()}
-    return {part: names[0] for part, names in found.items() if names}
+class Unread(Refused):
+    """A row that could not be divided into fields."""
+
+    def __init__(self, cause: str, text: str) -> None:
+        super().__init__(cause)
+        self.text = text
 
 
-def records(
-    source: Source,
-    rows: Callable[[Source], Numbered],
-    make: Callable[[Any, Times], Record],
-    fields: Callable[[Any], Any],
-) -> Rows:
-    """Runs a format's `make` over its `rows`, so that a refusal costs one row. `fields` finds a row's named fields."""
-
-    def time_column() -> Iterator[object]:
-        for _, row in rows(source):
-            if isinstance(row, dict) and isinstance(named := fields(row), dict):
-                yield named.get(columns_of(tuple(named)).get("time"))
-
-    times = Times(source.options, time_column)
-    for line, row in rows(source):
-        try:
-            if not isinstance(row, dict):
-                raise row if isinstance(row, Refused) else Refused("It is not a JSON object.")
-            record = make(row, times)
-        except Refused as refusal:
-            yield Fault(line, printable(str(refusal)))
-        else:
-            record.line = line
-            yield record
-
-
-def make_post(fields: Fields, times: Times, default_id: object = None) -> Record:
+def make_post(fields: Fields, columns: Mapping[str, str], times: Times, options: Options) -> Record:
     """A field that is no part of a post, or that cannot be read as one, is kept in `extra`."""
-    columns = columns_of(tuple(fields))
-    extra = dict(fields)
-    if "text" not in columns:
-        if "mentions" in columns:
-            raise Refused("It has no text, only labels. IDRISI's silver files are like this: add each post's text.")
-        raise Refused(f"It has no text. {NO_TEXT}")
-    text = extra.pop(columns["text"])
-    if not isinstance(text, str) or not text.strip():
-        raise Refused("Its text is empty." if isinstance(text, str | None) else "Its text is not a string.")
-    if len(text) > MAX_TEXT:
-        raise Refused(f"Its text is longer than {MAX_TEXT:,} characters.")
-    given_id = extra.pop(columns["id"]) if "id" in columns else None
-    post = Record(external_id=_identifier(default_id if given_id is None else given_id), text=text, extra=extra)
+    extra, timeline = dict(fields), options.timelines
+    cells = [fields[columns[part]] for part in ("media", "video") if part in columns]
+    media = _media(cells) if cells else []
+    text = _text(fields, columns, optional=timeline or (options.pictorial and bool(media)))
+    given_id = fields[columns["id"]] if "id" in columns else None
+    for part in ("text", "id", "mentions"):
+        extra.pop(columns.get(part, ""), None)
+    post = Record(external_id=_identifier(given_id), text=text, media=media[:MAX_MEDIA], extra=extra)
     check_storable([text, post.external_id, extra])
 
-    author = extra.get(columns["author"]) if "author" in columns else ()
-    if isinstance(author, str | int | None) and len(str(author)) <= MAX_ID:
-        post.author = "" if author is None else str(author).strip()
-        del extra[columns["author"]]
+    if columns.get("author") in extra:
+        _take_author(post, columns["author"], timeline)
+    if timeline and not post.author:
+        raise Refused("It has no author, so it belongs to no timeline. Choose the column (--author-column NAME).")
     if "parent" in columns or "references" in columns:
         post.reply_to = _parent(post, columns)
     if "time" in columns:
-        post.posted_at = _take(post, columns["time"], lambda day: times.read(_with_clock(day, extra, columns)))
-    if "lat" in columns:
-        post.lat = _take(post, columns["lat"], lambda value: read_degrees(value, 90, "NS"))
-    if "lon" in columns:
-        post.lon = _take(post, columns["lon"], lambda value: read_degrees(value, 180, "EW"))
+        post.posted_at = _take(post, columns["time"], lambda day: times.read(_with_clock(day, fields, columns)))
+    if timeline and not post.posted_at:
+        raise Refused(
+            "It has no time that can be read, so it fits no timeline. Choose the column (--time-column NAME)."
+        )
+    _take_position(post, columns)
+    if len(media) > MAX_MEDIA:
+        post.notes.append(f"Only the first {MAX_MEDIA} of its {len(media):,} pictures and videos were taken.")
     if not post.external_id:
-        content = f"{text}\0{post.author}\0{post.posted_at}"
+        content = f"{text or (post.lat, post.lon, media)}\0{post.author}\0{post.posted_at}"
         post.external_id = hashlib.blake2b(content.encode(), digest_size=10).hexdigest()
     return post
 
@@ -138,22 +98,62 @@ def why_unstorable(letter: str) -> str:
     return "It holds a NUL character." if letter == "\0" else "It holds half of a character (a lone surrogate)."
 
 
-def _identifier(value: object) -> str:
+def is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in _MISSING)
+
+
+def _text(fields: Fields, columns: Mapping[str, str], *, optional: bool) -> str:
+    text = fields[columns["text"]] if "text" in columns else None
+    if not isinstance(text, str | None):
+        raise Refused("Its text is not a string.")
+    if text and text.strip():
+        if len(text) > MAX_TEXT:
+            raise Refused(LONG_TEXT)
+        if text in _FORMULA_ERRORS:
+            raise Refused(f"Its text is “{text}”: a spreadsheet took it for a formula. Go back to the original file.")
+        return text
+    if optional:
+        return ""
+    if "text" in columns:
+        raise Refused("Its text is empty.")
+    if "mentions" in columns:
+        raise Refused("It has no text, only labels. IDRISI's silver files are like this: add each post's text.")
+    raise Refused(f"It has no text. {NO_TEXT}")
+
+
+def _identifier(value: object, whose: str = "id") -> str:
     if isinstance(value, dict | list | bool):
-        raise Refused("Its id is neither a string nor a number.")
+        raise Refused(f"Its {whose} is neither a string nor a number.")
     written = "" if value is None else str(value).strip()
     if len(written) > MAX_ID:
-        raise Refused(f"Its id is longer than {MAX_ID} characters.")
+        raise Refused(f"Its {whose} is longer than {MAX_ID} characters.")
     if written.isdigit():
         return written
     if guarded := _GUARDED_ID.fullmatch(written):
         return guarded[guarded.lastindex or 0]
     if _DAMAGED_ID.fullmatch(written):
         raise Refused(
-            f"The id “{written}” was damaged by a spreadsheet, which rounds long numbers. "
-            "Go back to the original file, and open its id column as text."
+            f"The {whose} “{written}” was damaged by a spreadsheet, which rounds long numbers. "
+            "Go back to the original file, and open that column as text."
         )
     return written
+
+
+def _take_author(post: Record, name: str, needed: bool) -> None:
+    """A rounded id would make one person of several."""
+    given = post.extra[name]
+    profile = isinstance(given, dict)
+    if profile:
+        given = next((given[key] for key in ("id_str", "id", "username", "screen_name") if given.get(key)), None)
+    try:
+        post.author = "" if is_missing(given) else _identifier(given, "author")
+    except Refused as refusal:
+        if needed:
+            raise
+        post.notes.append(f"Its author is kept only as a field. {refusal}")
+    else:
+        if not profile:
+            del post.extra[name]
 
 
 def _parent(post: Record, columns: Mapping[str, str]) -> str:
@@ -163,7 +163,7 @@ def _parent(post: Record, columns: Mapping[str, str]) -> str:
     for each in references if isinstance(references, list) else ():
         if isinstance(each, dict) and each.get("type") == "replied_to":
             given = each.get("id")
-    if isinstance(given, dict | list | bool) or str(given).strip().lower() in _MISSING:
+    if isinstance(given, dict | list | bool) or is_missing(given):
         return ""
     try:
         parent = _REDDIT_SORT.sub("", _identifier(given))
@@ -175,11 +175,11 @@ def _parent(post: Record, columns: Mapping[str, str]) -> str:
 
 def _take(post: Record, name: str, read: Callable[[Any], Any]) -> Any:
     """Moves a field out of `extra` if it can be read."""
-    value = post.extra[name]
-    missing = value is None or (isinstance(value, str) and value.strip().lower() in _MISSING)
+    value = post.extra.get(name)
+    missing = is_missing(value)
     result = None if missing else read(value)
     if missing or result is not None:
-        del post.extra[name]
+        post.extra.pop(name, None)
     else:
         post.notes.append(f"“{value}” cannot be read as its {name}, so it is kept only as a field.")
     return result
@@ -190,9 +190,36 @@ def _with_clock(day: object, fields: Fields, columns: Mapping[str, str]) -> obje
     return f"{day} {clock}" if _CLOCK.match(clock) and ":" not in str(day) else day
 
 
-def read_degrees(value: object, limit: int, hemispheres: str) -> float | None:
-    written = unicodedata.normalize("NFKC", str(value)).strip().upper().translate(_DECIMALS)
-    found = _DEGREES.fullmatch(written) if len(written) < MAX_ID else None
-    if not found or found[2] not in hemispheres or abs(degrees := float(found[1])) > limit:
-        return None
-    return -abs(degrees) if found[2] == hemispheres[1] else degrees
+def _take_position(post: Record, columns: Mapping[str, str]) -> None:
+    lat, lon = columns.get("lat", "lat"), columns.get("lon", "lon")
+    joined = next((part for part in ("point", "latlon") if part in columns), "")
+    if joined and "lat" not in columns and "lon" not in columns:
+        pair = _take(post, columns[joined], read_pair)
+        if pair is None:
+            joined = ""
+        else:
+            post.extra[lat], post.extra[lon] = pair[::-1] if joined == "point" else pair
+    if joined or "lat" in columns or "lon" in columns:
+        first, second = post.extra.get(lat), post.extra.get(lon)
+        post.lat, post.lon = read_lat(first), read_lon(second)
+        if post.lat is None and None not in (swapped := [read_lon(first), read_lat(second)]):
+            post.lon, post.extra[SWAPPED] = None, swapped
+            post.notes.append("Its latitude and longitude seem swapped, so it has no position.")
+            del post.extra[lat], post.extra[lon]
+        else:
+            _take(post, lat, lambda _: post.lat)
+            _take(post, lon, lambda _: post.lon)
+    if "box" in columns and post.lat is None:
+        post.box = _take(post, columns["box"], read_box)
+
+
+def _media(cells: Iterable[object]) -> list[str]:
+    """The names and addresses among them. Their columns also stay in `extra`."""
+    names = []
+    for cell in cells:
+        for each in _BETWEEN_MEDIA.split(cell) if isinstance(cell, str) else cell if isinstance(cell, list) else [cell]:
+            if isinstance(each, dict):
+                each = next((each[key] for key in ("url", "path", "file", "name") if each.get(key)), None)
+            if isinstance(each, str) and _MEDIUM.search(name := each.strip("[]\"' \t\r\n")):
+                names.append(name)
+    return list(dict.fromkeys(names))

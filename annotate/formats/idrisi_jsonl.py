@@ -1,4 +1,4 @@
-"""IDRISI's JSON Lines. Every published variant is read, as are other flat JSON rows; one shape is written."""
+"""Writes IDRISI's JSON Lines, in one shape for every language."""
 
 import json
 from collections import Counter
@@ -7,49 +7,12 @@ from typing import Any
 
 import orjson
 
-from annotate.formats.fields import Fields, columns_of, make_post, records
-from annotate.formats.json_rows import is_json, json_rows, parse
-from annotate.formats.json_rows import unit as unit
 from annotate.formats.labels import published_names
-from annotate.formats.records import Record, Rows, Writer
-from annotate.formats.source import Source
-from annotate.formats.times import Times, twitter_time
+from annotate.formats.records import Record, Writer
+from annotate.formats.times import twitter_time
 from annotate.kinds.base import Label
 
-TITLE = "IDRISI or plain JSON"
 _LINE_ENDS = [(end.encode(), json.dumps(end)[1:-1].encode()) for end in "\x85\u2028\u2029"]
-recognises = is_json
-
-
-def read(source: Source) -> Rows:
-    return records(source, json_rows, make_record, lambda row: row)
-
-
-def make_record(fields: Fields, times: Times) -> Record:
-    column = columns_of(tuple(fields)).get("mentions")
-    if column is None:
-        return make_post(fields, times)
-    record = make_post({**fields, column: None}, times)
-    del record.extra[column]
-    mentions = fields[column]
-    if isinstance(mentions, str):  # A table's cell.
-        mentions = parse(mentions) if mentions.strip() else None
-    if mentions is not None:
-        spans = [_span(mention) for mention in mentions] if isinstance(mentions, list) else None
-        record.kind, record.answer = "mentions", {"spans": spans}
-    return record
-
-
-def _span(mention: Any) -> Any:
-    if not isinstance(mention, dict):
-        return mention
-    return {
-        "start": mention.get("start_offset", mention.get("startIdx")),
-        "end": mention.get("end_offset", mention.get("endIdx")),
-        "text": mention.get("text"),
-        "type": mention.get("type"),
-        "fields": mention,  # IDRISI-D's link is among them.
-    }
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:

@@ -5,10 +5,12 @@ The standard parser is used because it keeps long numbers exact, and lets a lone
 
 import json
 import re
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, islice
 
 from annotate.errors import Refused
-from annotate.formats.fields import Numbered, why_unstorable
+from annotate.formats.columns import columns_of
+from annotate.formats.fields import Numbered, Unread, why_unstorable
 from annotate.formats.limits import DEEP_ROW, LONG_ROW, MAX_ROW
 from annotate.formats.source import UNDECODABLE, Source
 
@@ -17,6 +19,10 @@ _DECODER = json.JSONDecoder(parse_constant=lambda name: None, strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _FIRST_ROWS = 2000  # Code points.
 _CHUNK = 256 * 1024
+# The keys under which an object holds a list of rows.
+_LISTS = ("features", "posts", "tweets", "statuses", "feed", "records", "rows", "items", "messages", "results")
+_KEY = re.compile(r'\s*[{,]\s*"([^"\\]*)"\s*:\s*')
+_OBJECTS = re.compile(r"\[\s*\{")
 
 
 def is_json(source: Source) -> bool:
@@ -25,15 +31,19 @@ def is_json(source: Source) -> bool:
 
 
 def _is_array(source: Source) -> bool:
-    return re.match(r"\s*\[\s*[{\]]", source.head) is not None
+    return re.match(r"""\s*\[\s*(?:[{\]]|"(?:[^"\\]|\\.)*"\s*[,\]])""", source.head) is not None
 
 
 def unit(source: Source) -> str:
-    return "entry" if _is_spread(source) else "line"
+    return "entry" if _list_start(source) or _is_spread(source) else "line"
 
 
 def json_rows(source: Source) -> Numbered:
-    return _entries(source) if _is_spread(source) else _lines(source)
+    """An object that only wraps a list of rows gives those rows."""
+    if start := _list_start(source):
+        return _entries(source, start)
+    rows = _entries(source, 0) if _is_spread(source) else _lines(source)
+    return ((number, each) for number, row in rows for each in _unwrapped(row))
 
 
 def parse(text: str) -> object:
@@ -41,7 +51,7 @@ def parse(text: str) -> object:
     try:
         return _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
-        return Refused(why_unstorable(UNDECODABLE) if UNDECODABLE in text else _why(error))
+        return Unread(why_unstorable(UNDECODABLE) if UNDECODABLE in text else _why(error), text)
 
 
 def _is_spread(source: Source) -> bool:
@@ -49,24 +59,51 @@ def _is_spread(source: Source) -> bool:
     return _is_array(source) or re.match(r"\s*\{[ \t]*[\r\n]+\s*\"", source.head) is not None
 
 
+def _list_start(source: Source) -> int:
+    """Where the rows begin in a file that is one wrapping object, which may be too large to parse whole. Or 0."""
+    at, names = 0, []
+    while (key := _KEY.match(source.head, at)) and not (key[1] in _LISTS and _OBJECTS.match(source.head, key.end())):
+        names.append(key[1])
+        try:
+            at = _DECODER.raw_decode(source.head, key.end())[1]
+        except (ValueError, RecursionError):
+            return 0
+    if key is None or "text" in columns_of(tuple(names)):
+        return 0
+    first = [row for _, row in islice(_lines(source), 2)]
+    # A first line that stands alone may be one of many pages, or a post with a list among its fields.
+    if isinstance(first[0], dict) and (len(first) > 1 or next(_unwrapped(first[0])) is first[0]):
+        return 0
+    return key.end() + 1
+
+
+def _unwrapped(row: object) -> Iterator[object]:
+    lists = (row[key] for key in _LISTS if key in row) if isinstance(row, dict) else ()
+    rows = next((each for each in lists if isinstance(each, list) and each and isinstance(each[0], dict)), None)
+    is_post = isinstance(row, dict) and rows and ("text" in columns_of(tuple(row)) or "data" in row)
+    return iter([row] if rows is None or is_post else rows)
+
+
 def _lines(source: Source) -> Numbered:
     for number, line in source.lines():
         if len(line) > MAX_ROW:
-            yield number, Refused(LONG_ROW)
+            yield number, Unread(LONG_ROW, line)
         # Files that were joined end to end hold a byte order mark at each seam.
         elif row := line.strip().lstrip("\ufeff"):
             yield number, parse(row)
 
 
-def _entries(source: Source) -> Numbered:
+def _entries(source: Source, start: int) -> Numbered:
     with source.text() as stream:
-        array = _is_array(source)
-        buffer, at = stream.read(_CHUNK).lstrip(), int(array)
+        array = bool(start) or _is_array(source)
+        buffer = stream.read(_CHUNK)
+        at = start or (buffer.index("[") + 1 if array else 0)
         for number in count(1):
             while True:
                 at = _BETWEEN.match(buffer, at).end()  # type: ignore[union-attr]
                 if buffer.startswith("]", at):
-                    if (buffer[at + 1 :] + stream.read(_CHUNK)).strip():
+                    rest = buffer[at + 1 :] + stream.read(_CHUNK)
+                    if rest.strip() and not (start and isinstance(parse('{"":0' + rest), dict)):
                         yield number, Refused("More follows the end of the JSON array, and was not read.")
                     return
                 try:
@@ -81,7 +118,7 @@ def _entries(source: Source) -> Numbered:
                         cause = f"It is not valid JSON, or is over {MAX_ROW:,} characters." if too_long else _why(error)
                         yield number, Refused(f"{cause} Nothing after it can be read.")
                     return
-            yield number, entry
+            yield number, {"text": entry} if isinstance(entry, str) else entry
 
 
 def _why(error: Exception) -> str:

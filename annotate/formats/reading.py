@@ -1,34 +1,35 @@
-"""Finds a file's format from its content, and streams its posts."""
+"""Streams the posts of a file, a folder or an archive, whatever their format."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 from annotate.errors import Refused
-from annotate.formats import idrisi_jsonl, label_studio, table
-from annotate.formats.labels import checker
+from annotate.formats.labels import checker, has_parts
 from annotate.formats.limits import MAX_LEADING_FAULTS
+from annotate.formats.packing import Member, gunzipped, members_of
+from annotate.formats.readers import brat, plain
+from annotate.formats.readers.base import Sheet
+from annotate.formats.readers.finding import sheets_of
+from annotate.formats.readers.posts import SheetPosts, Unmapped
 from annotate.formats.records import Fault, Record, Rows, printable
-from annotate.formats.source import Options, Source
+from annotate.formats.source import Options
+from annotate.kinds import get_kind
 from annotate.kinds.base import Label
 
-
-class Reader(Protocol):
-    """A module that reads one format."""
-
-    TITLE: str
-
-    def recognises(self, source: Source) -> bool: ...
-    def unit(self, source: Source) -> str: ...
-    def read(self, source: Source) -> Rows: ...
-
-
-# The first that recognises a file reads it.
-_READERS: list[Reader] = [label_studio, idrisi_jsonl, table]
+_MEDIA = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)\Z", re.IGNORECASE)
+_PAPERWORK = re.compile(r"(?:\A|/)(?:readme|licen[cs]e|copying)[^/]*\Z|\.conf\Z", re.IGNORECASE)
+_QUOTATION = re.compile(r"(?<!The date )“.{2,}?”")
 
 
 class Reading:
-    """A file's rows in order, repeats included. Labels are read only if a `kind` and its `labels` are given."""
+    """The rows in order, repeats included. Labels are read only if a `kind` and its `labels` are given.
+
+    Its attributes describe what has been read so far, so they are empty until the first row.
+    """
 
     def __init__(
         self,
@@ -39,35 +40,129 @@ class Reading:
         *,
         posts_only: bool = False,
     ) -> None:
-        self.source = Source(path, options or Options())
-        if not self.source.head.strip():
-            raise Refused("The file is empty.")
-        self._reader = next(reader for reader in _READERS if reader.recognises(self.source))
-        self._check = checker(kind, labels, posts_only=posts_only)
-        self.title = self._reader.TITLE
-        self.unit = self._reader.unit(self.source)  # What rows are counted in: "line" or "entry".
+        options = options or Options()
+        self._path = path
+        if kind:
+            asked = get_kind(kind)
+            options = replace(options, timelines=asked.by_author, pictorial=asked.from_cell is not None)
+        self._options = options
+        self._takes_answers = bool(kind) and not posts_only and not has_parts(kind)
+        self._checker = partial(checker, kind, labels, posts_only=posts_only, settings=options.settings)
+        self.title = ""  # Of the format.
+        self.unit = "line"  # What rows are counted in.
+        self.file = ""  # The one inside an archive, or the sheet of a workbook, that the last row came from.
+        self.layout: SheetPosts | None = None  # The columns of the first file that gave a post, or else of the first.
+        self.passed_over: list[tuple[str, Refused]] = []  # Files that gave no row.
+        self.has_media = False
+        self.size = 0
+        self._member: Member | None = None
+        self._sheet: Sheet | None = None
+        self._passed = 0  # Bytes of the files before `_member`.
+        self._titles: dict[str, None] = {}  # Of the files that gave posts.
+
+    @property
+    def done(self) -> int:
+        """How much of `size` has been read."""
+        member, measure = self._member, self._sheet and self._sheet.share_read
+        share = measure() if measure else member.share_read if member else 0
+        return self._passed + round(share * (member.size if member else 0))
+
+    @property
+    def position(self) -> int:
+        """Unpacked bytes that have been read of the present file."""
+        return self._member.position if self._member else 0
 
     def __iter__(self) -> Rows:
         """Refuses a file that gives no post."""
-        first_fault, usable = None, False
-        for count, row in enumerate(self._reader.read(self.source)):
-            if isinstance(row, Record):
-                usable = True
-                self._check(row)
-                if row.notes:
-                    row.notes = [printable(note) for note in row.notes]
-            elif first_fault is None:
-                first_fault = row
-            elif not usable and count >= MAX_LEADING_FAULTS:
-                break
+        first_fault = ""
+        for row in self._rows():
+            if not first_fault and isinstance(row, Fault):
+                first_fault = self.describe(row)
             yield row
-        if not usable:
-            raise Refused(
-                f"No row can be used. {self.describe(first_fault)}" if first_fault else "The file holds no posts."
-            )
+        if self._titles:
+            return
+        if first_fault:
+            unmapped = self.layout and self.layout.lacks_columns
+            raise (Unmapped if unmapped else Refused)(f"No row can be used. {first_fault}")
+        for file, refusal in self.passed_over[:1]:
+            raise type(refusal)(f"{file}: {refusal}" if file else str(refusal))
+        raise Refused(
+            "It holds only media. Upload it on the Media page." if self.has_media else "The file holds no posts."
+        )
 
     def describe(self, fault: Fault) -> str:
-        return f"{self.unit.capitalize()} {fault.line}: {fault.cause}"
+        where = f"{self.file}, {self.unit}" if self.file else self.unit.capitalize()
+        return f"{where} {fault.line}: {fault.cause}"
+
+    def sayable(self, message: str) -> str:
+        """A report on timelines quotes nothing, since ids, handles and positions lead to where people live."""
+        return printable(_QUOTATION.sub("“…”", message) if self._options.timelines else message)
+
+    def _rows(self) -> Rows:
+        with members_of(self._path) as listed:
+            self.has_media = any(_MEDIA.search(member.name) for member in listed)
+            pairs = brat.pairs_among(listed) or brat.pair_beside(self._path)
+            paired = {member.name for pair in pairs for member in pair}
+            members = [each for each in listed if not (_MEDIA.search(each.name) or _PAPERWORK.search(each.name))]
+            members = [each for each in members if each.name not in paired and (each.name or not pairs)]
+            standoff = Member("", sum(member.size for pair in pairs for member in pair), partial(self._path.open, "rb"))
+            self.size = standoff.size + sum(member.size for member in members)
+            if pairs:
+                self._member = standoff
+                yield from self._read(brat.sheet(pairs, self._options), "")
+            # Plain text comes last, since beside files of another format it is somebody's notes.
+            for member in sorted(members, key=lambda member: member.name.endswith(".txt")):
+                self._passed += self._member.size if self._member else 0
+                self._member, self._sheet = member, None
+                try:
+                    self._member = gunzipped(member)
+                    with closing(sheets_of(self._member, self._options)) as sheets:
+                        for sheet in sheets:
+                            yield from self._read(sheet, member.name)
+                except Refused as refusal:
+                    self.passed_over.append((printable(member.name), refusal))
+
+    def _read(self, sheet: Sheet, file: str) -> Rows:
+        self._sheet, self.file = sheet, printable(": ".join(filter(None, [file, sheet.name])))
+        line, usable = 0, False
+        try:
+            is_prose = bool(file) and sheet.title == plain.TITLE and not self._options.plain_text
+            if is_prose and (self._titles.keys() - {plain.TITLE} or not file.endswith((".txt", ".txt.gz"))):
+                raise Refused("It is in no format of posts.")
+            posts = SheetPosts(sheet, self._options)
+            self.layout = self.layout or posts
+            if not self._titles:
+                self.title, self.unit = posts.title, sheet.unit
+            posts.check_columns()
+            check = self._checker(label_column=posts.columns.get("label", ""))
+            for count, row in enumerate(posts):
+                line = row.line
+                if isinstance(row, Record):
+                    if not usable:
+                        usable = True
+                        self._note_usable(posts)
+                    signed, noted = self._takes_answers and row.signed, len(row.notes)
+                    check(row)
+                    if signed and not row.signed and row.answer is None and len(row.notes) == noted:
+                        row.notes.append("Its answers are not of this project's kind, so they were left out.")
+                    if row.notes:
+                        row.notes = [self.sayable(note) for note in row.notes]
+                    yield row
+                elif usable or count < MAX_LEADING_FAULTS:
+                    yield row._replace(cause=self.sayable(row.cause))
+                else:
+                    raise Refused(f"It begins with {MAX_LEADING_FAULTS:,} bad rows, so it was read no further.")
+        except Refused as refusal:
+            if usable:
+                yield Fault(line + 1, printable(f"{refusal} Nothing from here on was read."))
+            else:
+                self.passed_over.append((self.file, refusal))
+
+    def _note_usable(self, posts: SheetPosts) -> None:
+        if not self._titles:
+            self.layout = posts
+        self._titles[posts.title] = None
+        self.title = ", ".join(self._titles)
 
 
 def read_posts(
@@ -77,10 +172,11 @@ def read_posts(
     on_fault: Callable[[str], object] | None = None,
     *,
     posts_only: bool = False,
+    options: Options | None = None,
 ) -> Iterator[Record]:
     """Every post of a file, for commands that store nothing. A bad row is refused, unless `on_fault` takes it."""
     try:
-        reading = Reading(path, kind, labels, posts_only=posts_only)
+        reading = Reading(path, kind, labels, options, posts_only=posts_only)
         for row in reading:
             if isinstance(row, Record):
                 yield row
@@ -90,3 +186,6 @@ def read_posts(
                 raise Refused(reading.describe(row))
     except Refused as refusal:
         raise Refused(f"{path}: {printable(str(refusal))}") from None
+    if on_fault:
+        for file, cause in reading.passed_over:
+            on_fault(f"{path}: {file} was passed over. {printable(str(cause))}")

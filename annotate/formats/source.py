@@ -1,27 +1,38 @@
 """A file as text, which can be read from its start any number of times."""
 
 import codecs
+import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from annotate.errors import Refused
-from annotate.formats.limits import MAX_FILE_BYTES, MAX_ROW, TOO_LARGE
+from annotate.formats.limits import MAX_ROW
+from annotate.formats.packing import ZIP, Member
+from annotate.formats.packing import check_size as check_size
 
 # Bytes that are not text become a lone surrogate. `fields.check_storable` refuses it, so they cost only their row.
 UNDECODABLE = "\udcff"
 codecs.register_error("undecodable", lambda error: (UNDECODABLE, error.end))
 
 _HEAD = 64 * 1024
-_PACKED = {
-    b"PK\x03\x04": "a zip archive or an Excel workbook",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"\x1f\x8b": "a gzip archive",
-    b"%PDF-": "a PDF",
+_NOT_TEXT = {
+    ZIP: "a zip archive. Unpack it",
+    b"\x1f\x8b": "a gzip archive. Unpack it",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password. Save it as .xlsx or CSV",
+    b"%PDF-": "a PDF. Save its posts as CSV",
+    b"PAR1": "a Parquet file. Save it as CSV or JSON Lines",
+    b"\x89PNG": "a picture. Give it with --media, or on the Media page",
+    b"\xff\xd8\xff": "a picture. Give it with --media, or on the Media page",
+    **dict.fromkeys(
+        [b"BZh91AY", b"\xfd7zXZ", b"(\xb5/\xfd", b"7z\xbc\xaf", b"Rar!\x1a"],
+        "an archive that is neither zip nor gzip. Unpack it",
+    ),
 }
+_TAR = slice(257, 262)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,40 +42,41 @@ class Options:
     encoding: str = ""  # Needed only for a file that is not in a Unicode encoding.
     date_order: str = ""  # "dmy" or "mdy"; needed only when no date in the file shows it.
     time_zone: str = "UTC"  # Of times that name none.
+    label_column: str = ""
+    # A part of a post (`columns.PARTS`) -> the column that holds it, or "" for none. Other parts are found by name.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    plain_text: bool = False  # Each line is a post, whatever it looks like.
+    timelines: bool = False  # A row needs an author and a time, and need not have text.
+    pictorial: bool = False  # A row with a picture or a video need not have text.
+    settings: Mapping[str, Any] = field(default_factory=dict)  # The project's, which may change what a label is.
 
 
 class Source:
-    def __init__(self, path: Path, options: Options) -> None:
-        self.path, self.options = path, options
-        if not path.is_file():
-            raise Refused("That is not a file." if path.exists() else "There is no such file.")
-        self.size = path.stat().st_size
-        check_size(self.size)
-        with path.open("rb") as file:
-            start = file.read(8)
-        if packed := next((name for magic, name in _PACKED.items() if start.startswith(magic)), None):
-            raise Refused(f"The file is {packed}. Unpack it, or save it as CSV in UTF-8.")
-        self.encoding = options.encoding or json.detect_encoding(start)
-        self._streams: list[TextIO] = []
+    def __init__(self, file: Path | Member, options: Options) -> None:
+        self.member = Member.of(file) if isinstance(file, Path) else file
+        self.options, self.size = options, self.member.size
+        start = self.member.start(_TAR.stop)
+        if other := next((name for magic, name in _NOT_TEXT.items() if start.startswith(magic)), None):
+            raise Refused(f"The file is {other}.")
+        if start[_TAR] == b"ustar" and b"\0" in start:
+            raise Refused("The file is a tar archive. Unpack it, or zip its files.")
+        marked = json.detect_encoding(start)
+        self.encoding = options.encoding if options.encoding and marked == "utf-8" else marked
         try:
             with self.text() as stream:
                 self.head = stream.read(_HEAD)
-        except (LookupError, UnicodeError):
+        except (LookupError, ValueError):
             raise Refused(f"The file cannot be read in the encoding “{self.encoding}”.") from None
 
     @property
     def position(self) -> int:
         """How many bytes the outermost reading has passed."""
-        return self._streams[0].buffer.tell() if self._streams else self.size
+        return round(self.member.share_read * self.size)
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
-        with self.path.open(encoding=self.encoding, errors="undecodable", newline="") as stream:
-            self._streams.append(stream)
-            try:
-                yield stream
-            finally:
-                self._streams.remove(stream)
+        with self.member.open() as stream, io.TextIOWrapper(stream, self.encoding, "undecodable", "") as text:
+            yield text
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines with their ends. One that is too long is cut just past `MAX_ROW`."""
@@ -75,7 +87,6 @@ class Source:
                     rest = stream.readline(MAX_ROW + 1)
                 yield number, line
 
-
-def check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise Refused(TOO_LARGE)
+    def first_lines(self) -> list[str]:
+        """Those of `head`, with their ends."""
+        return list(io.StringIO(self.head, newline=""))

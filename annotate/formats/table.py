@@ -1,71 +1,100 @@
-"""Reads CSV and TSV as people save them."""
+"""Divides CSV and TSV, as people save them, into named cells."""
 
 import csv
-import io
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from annotate.errors import Refused
-from annotate.formats import idrisi_jsonl
-from annotate.formats.fields import NO_TEXT, Numbered, check_storable, columns_of, records
+from annotate.formats.fields import Numbered, Unread, check_storable
 from annotate.formats.limits import LONG_ROW, MAX_ROW
-from annotate.formats.records import Rows
 from annotate.formats.source import Source
 
-TITLE = "CSV or TSV"
+HEADER_WITHIN = 50  # Lines.
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column, whose commas are text.
-_HEADER_WITHIN = 50  # Lines.
+_TITLE_ROWS = 4  # Below more than these, a line that is only the word "message" is a post.
+
+PartsOf = Callable[[tuple[str, ...]], dict[str, str]]
+Cells = list[tuple[int, list[str]]]  # A table's first rows, numbered.
 
 
 class Header(NamedTuple):
     line: int
     names: list[str]
-    delimiter: str
-    padded: bool  # A space follows each delimiter.
+    delimiter: str = _NO_DELIMITER
+    padded: bool = False  # A space follows each delimiter.
 
 
-def recognises(source: Source) -> bool:
-    """Any text may be a table, so this reader is asked last."""
-    return True
+def find_header(source: Source, parts_of: PartsOf, needed: str, advice: str) -> Header:
+    if header := known_header(source, parts_of, needed):
+        return header
+    first = source.head.strip().partition("\n")[0].strip()
+    check_storable([first])
+    raise Refused(f"The file is neither JSON nor a table with a {needed} column: it begins “{first[:80]}”. {advice}")
 
 
-def unit(source: Source) -> str:
-    return "line"
+def known_header(source: Source, parts_of: PartsOf, needed: str) -> Header | None:
+    """The header names the `needed` column, and that finds the delimiter too."""
+    lines = source.first_lines()[:HEADER_WITHIN]
+    found = []
+    for delimiter in _DELIMITERS:
+        rows = [
+            (n, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))) for n, line in enumerate(lines, 1)
+        ]
+        if header := header_naming(rows, parts_of, needed):
+            used = delimiter if len(header.names) > 1 else _NO_DELIMITER
+            found.append(header._replace(delimiter=used, padded=f"{delimiter} " in lines[header.line - 1]))
+    return max(found, key=lambda header: _rank(header, parts_of), default=None)
 
 
-def read(source: Source) -> Rows:
-    header = find_header(source, columns_of, "text", NO_TEXT)
-    return records(source, lambda source: named_rows(source, header), idrisi_jsonl.make_record, lambda row: row)
-
-
-def find_header(
-    source: Source, parts_of: Callable[[tuple[str, ...]], dict[str, str]], needed: str, advice: str
-) -> Header:
-    """The header names the `needed` column, and that finds the delimiter too. A title above it may hold such a word."""
-    lines = list(islice(io.StringIO(source.head, newline=""), _HEADER_WITHIN))
+def header_naming(rows: Cells, parts_of: PartsOf, needed: str) -> Header | None:
+    """A title above the header may hold such a word too."""
     candidates = []
-    widest = dict.fromkeys(_DELIMITERS, 0)
-    for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            parts, width = parts_of(tuple(names)), sum(map(bool, names))
-            # Below a row that is as wide, one such word alone is a value, such as "post" in a column of types.
-            is_value = len(parts) == 1 and 1 < width <= widest[delimiter]
-            widest[delimiter] = max(widest[delimiter], width)
-            if needed in parts and not is_value:
-                used = delimiter if len(names) > 1 else _NO_DELIMITER
-                candidates.append(Header(number, names, used, f"{delimiter} " in line))
-    if not candidates:
-        first = next(line.strip() for line in lines or [""] if line.strip() or line is lines[-1])
-        check_storable([first])
-        raise Refused(
-            f"The file is neither JSON nor a table with a {needed} column: it begins “{first[:80]}”. {advice}"
+    widest = 0
+    for above, (number, cells) in enumerate(row for row in rows if "".join(row[1]).strip()):
+        names = [name.strip() for name in cells]
+        parts, width = parts_of(tuple(names)), sum(map(bool, names))
+        # Below a row that is as wide, one such word alone is a value, such as "post" in a column of types.
+        is_value = len(parts) == 1 and (width <= widest if width > 1 else above > _TITLE_ROWS or widest > 1)
+        widest = max(widest, width)
+        if needed in parts and not is_value:
+            candidates.append(Header(number, _distinct(names)))
+    return max(candidates, key=lambda header: _rank(header, parts_of), default=None)
+
+
+def _rank(header: Header, parts_of: PartsOf) -> tuple[bool, int, int]:
+    return len(parts_of(tuple(header.names))) > 1, -header.line, len(header.names)
+
+
+def likely_header(source: Source, parts_of: PartsOf) -> Header | None:
+    """Of a table whose columns have other names, or none. None for lines of prose, whose commas divide nothing."""
+    found = []
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(source.first_lines(), delimiter=delimiter)
+        rows, line = [], 1
+        for cells in islice(reader, HEADER_WITHIN):
+            rows += [(line, cells)] if "".join(cells).strip() else []
+            line = reader.line_num + 1
+        width, count = max(
+            Counter(len(cells) for _, cells in rows).items(), key=lambda pair: pair[::-1], default=(0, 0)
         )
-    header = max(candidates, key=lambda found: (len(parts_of(tuple(found.names))) > 1, -found.line, len(found.names)))
-    return header._replace(names=_distinct(header.names))
+        alike = [row for row in rows if len(row[1]) == width]
+        tight = sum(any(not cell.startswith(" ") for cell in cells[1:]) for _, cells in alike)
+        if width > 1 and 2 * count >= len(rows) and (2 * tight >= count or parts_of(tuple(alike[0][1]))):
+            padded = all(cell.startswith(" ") for cell in alike[0][1][1:])
+            found.append((count, width, first_header(alike)._replace(delimiter=delimiter, padded=padded)))
+    return max(found)[2] if found else None
+
+
+def first_header(rows: Cells) -> Header:
+    """The first row that is at least half filled. If it holds a number it is a post, and the columns are numbered."""
+    widest = max(sum(bool(cell.strip()) for cell in cells) for _, cells in rows)
+    line, cells = next(row for row in rows if 2 * sum(bool(cell.strip()) for cell in row[1]) > widest)
+    if any(cell.strip().isdigit() for cell in cells):
+        return Header(line - 1, [f"column {place}" for place in range(1, len(cells) + 1)])
+    return Header(line, _distinct([cell.strip() for cell in cells]))
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -78,16 +107,22 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def named_rows(source: Source, header: Header) -> Numbered:
+    return name_cells(_cells(source, header), header)
+
+
+def name_cells(rows: Iterable[tuple[int, list[str] | Refused]], header: Header) -> Numbered:
+    """Passes over empty rows and repeats of the header."""
     width = len(header.names)
-    named = max(place for place, name in enumerate(header.names, 1) if not name.startswith("(column "))
-    for line, cells in _cells(source, header):
+    named = max((place for place, name in enumerate(header.names, 1) if not name.startswith("(column ")), default=0)
+    for line, cells in rows:
         if isinstance(cells, Refused):
             yield line, cells
         elif not "".join(cells).strip() or [cell.strip("\ufeff ") for cell in cells[:named]] == header.names[:named]:
             continue
         elif len(cells) < named or "".join(cells[width:]).strip():
             advice = f"Text that holds “{header.delimiter}” or a line break must be in double quotes."
-            yield line, Refused(f"The header has {named} columns, and this row has {len(cells)}. {advice}")
+            cause = f"The header has {named} columns, and this row has {len(cells)}. {advice}"
+            yield line, Unread(cause, header.delimiter.join(cells))
         else:
             pairs = enumerate(zip(header.names, cells, strict=False))
             yield line, {name: cell for place, (name, cell) in pairs if cell or place < named}
@@ -117,8 +152,8 @@ def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Re
             again.extendleft(reversed(swallowed))
             taken.clear()
             if len(line) > csv.field_size_limit():
-                yield number, Refused(f"A cell is longer than {csv.field_size_limit():,} characters.")
+                yield number, Unread(f"A cell is longer than {csv.field_size_limit():,} characters.", line)
             elif header.delimiter in ("\t", _NO_DELIMITER):  # Such files often quote nothing.
                 yield number, line.rstrip("\r\n").split(header.delimiter)
             else:
-                yield number, Refused(f"Its quotation marks do not pair up ({error}).")
+                yield number, Unread(f"Its quotation marks do not pair up ({error}).", line.rstrip("\r\n"))

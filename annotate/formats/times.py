@@ -19,7 +19,7 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(_MONTHS, 1)}
 _TWITTER = re.compile(rf"\w{{3}} ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
-_EPOCH = re.compile(r"(\d{10})(?:[.,]?(\d{3})|[.,]\d+)?")
+_EPOCH = re.compile(r"(\d{10})(?:(\d{3})(?:\d{3}){0,2}(?:[.,]\d+)?|[.,](\d+))?")  # Seconds, down to nanoseconds.
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # A spreadsheet's count of days, from 1982 to 2091.
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _CHINESE = str.maketrans("年月日", "-- ")
@@ -28,6 +28,7 @@ _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
 # dateutil fills in what is missing. Reading against two defaults shows whether it had to.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 _LONGEST = 80
+_YEARS = range(1900, 2200)  # Programs write the year 1 or 9999 for a time that they lack.
 
 
 class Times:
@@ -42,7 +43,9 @@ class Times:
         written = str(value).strip()
         try:
             time = self._parse(written) if len(written) <= _LONGEST else None
-            return time and (time if time.tzinfo else time.replace(tzinfo=self._zone)).astimezone(UTC)
+            if time is None or time.year not in _YEARS:
+                return None
+            return (time if time.tzinfo else time.replace(tzinfo=self._zone)).astimezone(UTC)
         except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
             return None
 
@@ -51,7 +54,8 @@ class Times:
             month, day, clock, offset, year = found.groups()
             return datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]}-{day}T{clock}{offset}")
         if found := _EPOCH.fullmatch(written):
-            return datetime.fromtimestamp(int(found[1]), UTC) + timedelta(milliseconds=int(found[2] or 0))
+            milliseconds = (found[2] or found[3] or "").ljust(3, "0")[:3]
+            return datetime.fromtimestamp(int(found[1]), UTC) + timedelta(milliseconds=int(milliseconds))
         if _SERIAL.fullmatch(written):
             return _SERIAL_ZERO + timedelta(seconds=round(float(written.replace(",", ".")) * 86400))
         with suppress(ValueError):

@@ -13,6 +13,9 @@ class Import(models.Model):
         RUNNING = "running", "Importing"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
+        UNDOING = "undoing"
+        UNDONE = "undone"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # None for a command.
@@ -27,7 +30,12 @@ class Import(models.Model):
     posts_only = models.BooleanField(default=False)
     encoding = models.CharField(max_length=40, blank=True)
     date_order = models.CharField(max_length=3, blank=True)
-    format = models.CharField(max_length=40, blank=True)
+    label_column = models.TextField(blank=True, default="")
+    columns = models.JSONField(default=dict)  # As in `formats.source.Options`.
+    plain_text = models.BooleanField(default=False)
+    # Of a command's file and choices, by which the same command finds the import that it left unfinished.
+    signature = models.CharField(max_length=64, blank=True, default="")
+    format = models.CharField(max_length=200, blank=True)
     unit = models.CharField(max_length=10, default="line")  # What the places of problems are counted in.
 
     # Saved with each batch, so that an import whose worker died goes on from `rows`.
@@ -41,18 +49,35 @@ class Import(models.Model):
     notes = models.PositiveIntegerField(default=0)
 
     @property
+    def is_busy(self) -> bool:
+        return self.state in (self.State.RUNNING, self.State.UNDOING)
+
+    @property
     def known(self) -> int:
         """Rows whose post the project already had."""
         return self.rows - self.rejected - self.added
+
+
+class ImportBatch(models.Model):
+    """What one transaction of an import made, for undoing it."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="batches")
+    # Each is a first and a last id. Under the batch's locks nothing else added any to its event or project.
+    posts = models.JSONField()
+    items = models.JSONField()
+    annotations = models.JSONField()
+    decided = models.JSONField()  # The ids of the items that it gave an imported decision.
 
 
 class ImportProblem(models.Model):
     """A row that was rejected, or a note on one that loaded."""
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="problems")
-    line = models.PositiveIntegerField()
+    file = models.TextField(blank=True, default="")  # Inside an archive, or the sheet of a workbook.
+    line = models.PositiveIntegerField()  # 0 for a note on a whole file.
     rejected = models.BooleanField()
     cause = models.TextField()
+    row = models.JSONField(null=True)  # The cells of a rejected row, by column.
 
 
 class PlaceUpload(models.Model):

@@ -1,8 +1,7 @@
-"""Importing and exporting."""
+"""Importing: the upload, its preview, and the report."""
 
 from typing import Any
 
-from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,50 +10,25 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotate.actions import importing
-from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
+from annotate.actions.import_loading import NOTES_KEPT, REJECTED_KEPT
+from annotate.errors import Refused
 from annotate.formats.records import Record
-from annotate.formats.times import DATE_ORDERS
-from annotate.formats.writing import writers_for
 from annotate.jobs.worker import is_staffed
 from annotate.kinds.base import Answer, quoted
 from annotate.models import Import, Member, Project, Queue, Role
 from annotate.queries.access import usable_events
-from annotate.queries.exports import Export
+from annotate.queries.imports import Preview, as_cells, preview, rejected_rows
+from annotate.queries.media import counts_of_import
+from annotate.storage import local_path
+from annotate.web.file_forms import ENCODINGS as ENCODINGS
+from annotate.web.file_forms import ColumnsForm, UploadForm
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _POSTS_PREVIEWED = 6
+_ROWS_PREVIEWED = 3
 _PROBLEMS_PREVIEWED = 10
 _PROBLEMS_PER_PAGE = 200
 _IMPORTS_LISTED = 100
-ENCODINGS = {
-    "": "Unicode (UTF-8 or UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "mac-roman": "Western European (Mac)",
-    "cp1256": "Arabic (Windows-1256)",
-    "gb18030": "Simplified Chinese (GBK, GB18030)",
-    "big5": "Traditional Chinese (Big5)",
-}
-
-
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        widget=forms.FileInput({"data-limit": MAX_FILE_BYTES, "data-too-large": TOO_LARGE}),
-        help_text="IDRISI JSONL, a CSV or TSV with a column named “text”, or Label Studio’s JSON export.",
-    )
-    event_name = forms.CharField(
-        label="Event",
-        max_length=200,
-        required=False,
-        widget=forms.TextInput({"list": "events", "autocomplete": "off"}),
-        help_text="The disaster that the posts are about. A new name makes a new event.",
-    )
-    posts_only = forms.BooleanField(label="Ignore any labels in the file", required=False)
-    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
-    date_order = forms.ChoiceField(
-        label="Dates such as 01/02/2024",
-        choices={"": "As the file’s other dates show", **DATE_ORDERS},
-        required=False,
-    )
 
 
 @project_page(Role.LEAD)
@@ -64,8 +38,10 @@ def upload_file(request: HttpRequest, member: Member) -> HttpResponse:
     usual = "" if len(events) > 1 else events[0].name if events else project.name
     form = UploadForm(posted(request), request.FILES or None, initial={"event_name": usual})
     if project.kind.fed_by:
-        form.fields["file"].help_text = "IDRISI-D JSONL with links, or IDRISI-R or Label Studio JSON with mentions."
+        form.fields["file"].help_text = "IDRISI-D JSONL with links, or any file that marks mentions."
         form.fields["posts_only"].label = "Take the mentions, and ignore any links in the file"
+    if project.kind.by_author:
+        form.fields["file"].help_text = "CSV, Excel, JSON Lines or GeoJSON points, each with an author and a time."
     if form.is_valid():
         chosen = dict(form.cleaned_data)
         with refusals_on(form):
@@ -77,10 +53,10 @@ def upload_file(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(Role.LEAD)
 def report(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    upload = get_object_or_404(member.project.imports, pk=number)
+    upload = _upload(member, number)
     if upload.state == Import.State.UPLOADED:
         return show(request, member, "files/preview.html", upload=upload, **_preview(upload))
-    problems = upload.problems.order_by("-rejected", "line", "pk")
+    problems = upload.problems.defer("row").order_by("-rejected", "file", "line", "pk")
     return show(
         request,
         member,
@@ -88,24 +64,37 @@ def report(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         upload=upload,
         job=member.project.jobs.filter(name=importing.JOB, key=str(upload.pk)).first(),
         unstaffed=not is_staffed(Queue.HEAVY),
+        media="" if upload.is_busy else counts_of_import(upload),
         problems=Paginator(problems, _PROBLEMS_PER_PAGE).get_page(request.GET.get("page")),
-        problems_kept=importing.PROBLEMS_KEPT,
+        notes_kept=NOTES_KEPT,
+        rejected_kept=REJECTED_KEPT,
     )
 
 
 def _preview(upload: Import) -> dict[str, Any]:
-    seen = importing.preview(upload)
-    problems = [{"line": line, "cause": cause, "rejected": True} for line, cause in seen.faults]
-    problems += [{"line": post.line, "cause": note, "rejected": False} for post in seen.posts for note in post.notes]
-    answers = [post.answer for post in seen.posts] + [part.answer for post in seen.posts for part in post.parts]
+    seen = preview(upload, local_path(upload.file))
+    posts = [] if seen.refusal else seen.posts
+    answers = [post.answer for post in posts] + [part.answer for post in posts for part in post.parts]
     return {
         "seen": seen,
-        "posts": [(post, _mentions(upload.project, post)) for post in seen.posts[:_POSTS_PREVIEWED]],
-        "parts": sum(part.placed for post in seen.posts for part in post.parts),
+        "form": ColumnsForm(upload, seen=seen),
+        "sample": _sample(upload.project, seen),
+        "posts": [(post, _mentions(upload.project, post)) for post in posts[:_POSTS_PREVIEWED]],
+        "parts": sum(part.placed for post in posts for part in post.parts),
         "labelled": sum(answer is not None for answer in answers),
-        "signed": sum(len(post.signed) for post in seen.posts),
-        "problems": problems[:_PROBLEMS_PREVIEWED],
+        "signed": sum(len(post.signed) for post in posts),
+        "problems": []
+        if seen.refusal
+        else sorted(seen.problems, key=lambda each: -each.rejected)[:_PROBLEMS_PREVIEWED],
     }
+
+
+def _sample(project: Project, seen: Preview) -> list[tuple[str, list[str]]]:
+    """Each column's first values. A timeline's would show who was where."""
+    layout = seen.reading.layout
+    rows = [as_cells(row) or {} for row in layout.sample[:_ROWS_PREVIEWED]] if layout else []
+    names = () if project.kind.by_author else dict.fromkeys(name for row in rows for name in row)
+    return [(name, [project.shown(row.get(name, "")[:300]) for row in rows]) for name in names]
 
 
 def _mentions(project: Project, post: Record) -> list[tuple[str, Answer | None]]:
@@ -113,50 +102,55 @@ def _mentions(project: Project, post: Record) -> list[tuple[str, Answer | None]]
     return [(quoted(part.subject, shown)["text"], part.answer) for part in post.parts if part.placed]
 
 
+def _upload(member: Member, number: int) -> Import:
+    return get_object_or_404(member.project.imports, pk=number)
+
+
+@require_POST
+@project_page(Role.LEAD)
+def choose(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    upload = _upload(member, number)
+    form = ColumnsForm(upload, request.POST)
+    if not form.is_valid():
+        raise Refused(" ".join(f"{name}: {faults[0]}" for name, faults in form.errors.items()))
+    importing.choose(member.user, upload, form.choices())
+    return redirect("import-report", member.project.slug, number)
+
+
 @require_POST
 @project_page(Role.LEAD)
 def confirm(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    importing.confirm(member.user, get_object_or_404(member.project.imports, pk=number))
+    importing.confirm(member.user, _upload(member, number))
     return redirect("import-report", member.project.slug, number)
 
 
 @require_POST
 @project_page(Role.LEAD)
 def discard(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    importing.discard(member.user, get_object_or_404(member.project.imports, pk=number))
+    importing.discard(member.user, _upload(member, number))
     return redirect("import", member.project.slug)
 
 
+@require_POST
 @project_page(Role.LEAD)
-def export(request: HttpRequest, member: Member) -> HttpResponse:
-    project = member.project
-    undecided = project.item_count - project.decided_count
-    return show(request, member, "files/export.html", writers=writers_for(project.kind_name), undecided=undecided)
-
-
-@project_page(Role.LEAD)
-def losses(request: HttpRequest, member: Member) -> HttpResponse:
-    """Fetched after the page, because it reads every decision."""
-    planned = Export(member.user, member.project, request.GET.get("format", ""))
-    planned.foresee_losses()
-    return show(request, member, "files/losses.html", losses=planned.losses())
+def cancel(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    importing.cancel(member.user, _upload(member, number))
+    return redirect("import-report", member.project.slug, number)
 
 
 @project_page(Role.LEAD)
-def download(request: HttpRequest, member: Member) -> StreamingHttpResponse:
-    chosen = {name: request.GET.get(name) == "on" for name in ("identified", "unlabelled")}
-    file = Export(member.user, member.project, request.GET.get("format", ""), **chosen)
-    name = f"{member.project.slug}{'-identified' * chosen['identified']}.{file.writer.extension}"
-    disposition = content_disposition_header(True, name)
-    return StreamingHttpResponse(file, file.writer.media_type, headers={"Content-Disposition": disposition})
+def rejected(request: HttpRequest, member: Member, number: int) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{member.project.slug}-import-{number}-rejected.csv")
+    rows = rejected_rows(_upload(member, number))
+    return StreamingHttpResponse(rows, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
 
 urlpatterns = [
     path("import/", upload_file, name="import"),
     path("import/<int:number>/", report, name="import-report"),
+    path("import/<int:number>/columns/", choose, name="import-columns"),
     path("import/<int:number>/confirm/", confirm, name="import-confirm"),
     path("import/<int:number>/discard/", discard, name="import-discard"),
-    path("export/", export, name="export"),
-    path("export/losses/", losses, name="export-losses"),
-    path("export/download/", download, name="export-download"),
+    path("import/<int:number>/cancel/", cancel, name="import-cancel"),
+    path("import/<int:number>/rejected/", rejected, name="import-rejected"),
 ]

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 
-from annotate.actions import import_posts, importing
+from annotate.actions import import_loading, import_posts, importing
 from annotate.actions.accounts import ensure_user
 from annotate.actions.decisions import settle
 from annotate.actions.handing import next_items
@@ -153,15 +153,15 @@ def test_an_upload_goes_on_after_a_crash_and_is_then_deleted(project, monkeypatc
     upload = receive(lead, project, ContentFile(content.encode(), "posts.jsonl"), Choices())
     stored = upload.file.name
     confirm(lead, upload)
-    store = importing.store_decisions
+    store = import_loading.store_decisions
 
     def fail_in_second_batch(project, report, arrivals):
         assert not report.rows
         store(project, report, arrivals)
 
-    monkeypatch.setattr(importing, "_BATCH", 2)
+    monkeypatch.setattr(import_loading, "_BATCH", 2)
     with monkeypatch.context() as crashing:
-        crashing.setattr(importing, "store_decisions", fail_in_second_batch)
+        crashing.setattr(import_loading, "store_decisions", fail_in_second_batch)
         run_jobs(importing.JOB)
     assert project.items.count() == 1
     retry_jobs(lead, project)

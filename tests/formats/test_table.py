@@ -95,7 +95,8 @@ def test_an_impossible_position_is_noted_and_kept_as_a_field(tmp_path):
         (b"", "empty"),
         (b"id,text\n", "no posts"),
         (b"id,words\n1,Flood", "text column"),
-        (b"PK\x03\x04", "Excel"),
+        (b"PK\x03\x04", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "Excel"),
         (b"caption,type\nFlood,post\nFire,reply", "text column"),
     ],
 )

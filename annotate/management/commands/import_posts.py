@@ -6,57 +6,99 @@ from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
 from annotate.actions.feeding import catch_up
-from annotate.actions.importing import Choices, import_file
+from annotate.actions.importing import Choices, import_file, preview_file
 from annotate.errors import Refused
+from annotate.formats.columns import PARTS
+from annotate.formats.records import printable
 from annotate.formats.times import DATE_ORDERS
-from annotate.models import Import
+from annotate.models import Import, ImportProblem, Project
 from annotate.queries.access import OPERATOR, find_project
+from annotate.queries.imports import Preview, Problem
+from annotate.queries.media import counts_of_import
 
 _PROBLEMS_SHOWN = 200
+_POSTS_PREVIEWED = 10
 
 
 class Command(BaseCommand):
-    help = "Imports posts, and their labels, from IDRISI-R or IDRISI-D JSONL, CSV, TSV or a Label Studio export."
+    help = "Imports posts, and their labels, from files, archives or folders. The format is found from the content."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("files", nargs="+", type=Path, metavar="file")
         parser.add_argument("--event", default="", help="made if it is new; by default, the project's only event")
         parser.add_argument("--posts-only", action="store_true", help="ignore the labels in the files")
+        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
+        parser.add_argument(
+            "--media", action="append", default=[], type=Path, metavar="PATH", help="a folder or zip of their media"
+        )
+        parser.add_argument("--preview", action="store_true", help="show how the files are read, and import nothing")
         parser.add_argument("--encoding", default="", help="of files that are not in Unicode, such as cp1252 or gbk")
         parser.add_argument("--date-order", default="", choices=DATE_ORDERS, help="for dates such as 01/02/2024")
+        parser.add_argument("--plain-text", action="store_true", help="each line is a post, whatever it looks like")
+        columns = parser.add_argument_group("columns", 'By default each is found by its name. "" chooses none.')
+        for part, title in PARTS.items():
+            columns.add_argument(f"--{part}-column", metavar="NAME", help=title.lower())
 
     def handle(self, *args: Any, slug: str, files: list[Path], event: str, **options: Any) -> None:
         project = find_project(slug)
         choices = Choices(
-            event_name=event, **{name: options[name] for name in ("posts_only", "encoding", "date_order")}
+            event_name=event,
+            columns={part: name for part in PARTS if (name := options[f"{part}_column"]) is not None},
+            **{name: options[name] for name in ("posts_only", "encoding", "date_order", "label_column", "plain_text")},
         )
+        progress = self._progress if self.stdout.isatty() else None
         refusals = []
         for path in files:
             try:
-                report = import_file(OPERATOR, project, path, choices, self._progress if self.stdout.isatty() else None)
+                if options["preview"]:
+                    self._preview(project, path, preview_file(OPERATOR, project, path, choices))
+                else:
+                    self._report(path, import_file(OPERATOR, project, path, choices, progress, options["media"]))
             except Refused as refusal:
                 refusals.append(f"{path}: {refusal}")
-            else:
-                self._report(path, report)
         for fed in project.fed_projects.all():
             catch_up(fed)
         if refusals:
             raise Refused("\n".join(refusals))
 
     def _progress(self, done: int, total: int) -> None:
-        self.stdout.write(f"{done / total:4.0%}", ending="\r")
+        self.stdout.write(f"{done / max(1, total):4.0%}", ending="\r")
         self.stdout.flush()
+
+    def _preview(self, project: Project, path: Path, seen: Preview) -> None:
+        if seen.refusal:
+            raise seen.refusal
+        counts = f"{len(seen.posts):,} post{pluralize(seen.posts)}, {seen.rejected:,} rejected"
+        self.stdout.write(f"{path} ({seen.reading.title}): {'' if seen.whole else 'its first rows hold '}{counts}.")
+        columns = seen.reading.layout.columns if seen.reading.layout else {}
+        for part, title in (PARTS | {"label": "Label"}).items():
+            if part in columns:
+                self.stdout.write(f"  {title}: {printable(columns[part])}")
+        for post in seen.posts[:_POSTS_PREVIEWED]:
+            facts = [] if project.kind.by_author else [post.external_id, post.lat, post.lon]
+            facts += [post.posted_at, project.shown(post.text)[:100]]
+            self.stdout.write("  " + printable(" | ".join("-" if fact is None else str(fact) for fact in facts)))
+        for problem in seen.problems[:_PROBLEMS_SHOWN]:
+            self._problem(problem, seen.reading.unit)
 
     def _report(self, path: Path, report: Import) -> None:
         parts = [f"{report.added:,} post{pluralize(report.added)} added to {report.event}"]
         if report.known:
             parts.append(f"{report.known:,} already there")
-        counts = {"mention": report.parts, "variant": report.variants, "decision": report.decisions}
+        counts = {report.project.kind.noun: report.parts, "variant": report.variants, "decision": report.decisions}
         counts |= {"annotation": report.annotations, "rejected row": report.rejected, "note": report.notes}
         parts += [f"{count:,} {what}{pluralize(count)}" for what, count in counts.items() if count]
-        self.stdout.write(f"{path} ({report.format}): {', '.join(parts)}.")
-        for problem in report.problems.order_by("-rejected", "line", "pk")[:_PROBLEMS_SHOWN]:
-            self.stdout.write(f"  {report.unit} {problem.line}{', rejected' * problem.rejected}: {problem.cause}")
+        self.stdout.write(f"{path} ({report.format}): {', '.join(parts)}. {counts_of_import(report)}".rstrip())
+        for problem in report.problems.defer("row").order_by("-rejected", "file", "line", "pk")[:_PROBLEMS_SHOWN]:
+            self._problem(problem, report.unit)
         if (more := report.rejected + report.notes - _PROBLEMS_SHOWN) > 0:
             self.stdout.write(f"  and {more:,} more; see the report on the project's Import page.")
+        if report.rejected:
+            self.stdout.write(
+                f"  To save the rejected rows: imports {report.project.slug} --rejected {report.pk} --output FILE"
+            )
+
+    def _problem(self, problem: Problem | ImportProblem, unit: str) -> None:
+        where = [problem.file, f"{unit} {problem.line}" * bool(problem.line), "rejected" * problem.rejected]
+        self.stdout.write(f"  {', '.join(filter(None, where)) or 'note'}: {problem.cause}")

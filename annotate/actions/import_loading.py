@@ -1,0 +1,122 @@
+"""Stores a file's rows a batch at a time, so that memory stays flat and people can answer in between."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from annotate.actions.import_labels import store_annotations, store_decisions
+from annotate.actions.import_places import store_places
+from annotate.actions.import_posts import Arrival, store_posts
+from annotate.actions.locking import Turns, announce, writing
+from annotate.actions.media import gather_media, name_media
+from annotate.errors import Refused
+from annotate.formats.media.finding import Places
+from annotate.formats.reading import Reading
+from annotate.formats.records import Record, printable
+from annotate.models import Annotation, Change, Decision, Import, ImportBatch, ImportProblem, Item, Post, Project
+from annotate.queries.imports import Problem, as_cells, passed_over, reading_of
+
+NOTES_KEPT = 10_000  # All are counted.
+REJECTED_KEPT = 100_000
+
+# Answers wait while a batch is written. Its size is counted in plain posts, by what each part costs to write.
+_BATCH = 1000
+_ANNOTATION_COST = 15
+_PART_COST = 2
+_BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
+
+Progress = Callable[[int, int], object]  # (how much is done, of how much), called inside a transaction.
+
+
+class Stopped(Refused):
+    """The import was cancelled, or another process has gone on with it."""
+
+
+def load(upload: Import, path: Path, media: Places, progress: Progress | None) -> None:
+    """Goes on from the last batch that was stored."""
+    reading = reading_of(upload, path)
+    turns = Turns(upload.project)
+
+    def go_on(done: int, total: int) -> None:
+        state, rows = Import.objects.values_list("state", "rows").get(pk=upload.pk)
+        if state != Import.State.RUNNING:
+            raise Stopped("The import was cancelled. What it had added stays, unless it is undone.")
+        if rows != upload.rows:
+            raise Stopped("Another command is importing this file.")
+        if progress:
+            progress(done, total)
+
+    for arrivals, faults in _batches(reading, upload.rows):
+        # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
+        store_places(upload.project, arrivals)
+        with turns.writing() as project:
+            go_on(reading.done, reading.size)
+            upload.format, upload.unit = reading.title[:200], reading.unit
+            _store(project, upload, arrivals, faults)
+    given = [*media.given, *[path] * reading.has_media]
+    gathered = gather_media(upload.project, media._replace(given=given), upload, go_on)
+    with writing(upload.project) as project:
+        go_on(reading.size, reading.size)
+        _keep(upload, passed_over(reading) + [Problem("", 0, printable(cause)) for cause in gathered.problems])
+        upload.state = Import.State.DONE
+        upload.save()
+        announce(project, Change.Topic.JOB)
+
+
+def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[Problem]]]:
+    arrivals: list[Arrival] = []
+    faults: list[Problem] = []
+    cost = size = position = 0
+    for count, row in enumerate(islice(reading, skip, None)):
+        if isinstance(row, Record):
+            arrivals.append(Arrival.of(row, reading.file))
+            cost += _ANNOTATION_COST * len(row.signed) + _PART_COST * len(row.parts)
+        else:
+            faults.append(Problem(reading.file, row.line, row.cause, True, as_cells(row.row)))
+        cost += 1
+        if count % 10 == 0:  # Asking for the position is a system call.
+            before, position = position, reading.position
+            size += position - before if position >= before else position
+        if cost >= _BATCH or size > _BATCH_BYTES:
+            yield arrivals, faults
+            arrivals, faults, cost, size = [], [], 0, 0
+    if cost:
+        yield arrivals, faults
+
+
+def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Problem]) -> None:
+    tables = {"posts": Post.objects.all(), "items": Item.objects.all(), "annotations": Annotation.objects.all()}
+    before = {name: _last_id(rows) for name, rows in tables.items()}
+    started, clock = timezone.now(), project.clock
+
+    stored, refused = store_posts(project, upload, arrivals)
+    name_media(upload, [(each.post_id, each.record.media) for each in stored])
+    store_decisions(project, upload, stored)
+    store_annotations(project, upload, stored)
+
+    made = Decision.objects.filter(method=Decision.Method.IMPORTED, made_at__gte=started)
+    decided = made.filter(item__project=project, item__changed__gt=clock) if project.clock > clock else made.none()
+    ImportBatch.objects.create(
+        upload=upload,
+        decided=list(decided.values_list("pk", flat=True)),
+        **{name: [before[name] + 1, _last_id(rows)] for name, rows in tables.items()},
+    )
+    upload.rows += len(arrivals) + len(faults)
+    notes = [Problem(each.file, each.record.line, note) for each in stored for note in each.record.notes]
+    _keep(upload, [*faults, *refused, *notes])
+    upload.save()
+
+
+def _last_id(rows: QuerySet[Post] | QuerySet[Item] | QuerySet[Annotation]) -> int:
+    return int(rows.aggregate(last=Max("pk"))["last"] or 0)
+
+
+def _keep(upload: Import, problems: Sequence[Problem]) -> None:
+    rejected, notes = ([each for each in problems if each.rejected is sort] for sort in (True, False))
+    kept = rejected[: max(0, REJECTED_KEPT - upload.rejected)] + notes[: max(0, NOTES_KEPT - upload.notes)]
+    ImportProblem.objects.bulk_create(ImportProblem(upload=upload, **each._asdict()) for each in kept)
+    upload.rejected += len(rejected)
+    upload.notes += len(notes)
