@@ -20,6 +20,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import MediaUpload, Post, Project, Queue, Role
 from annotate.queries.access import Actor, authorise
 from annotate.queries.media import attachments_in
+from annotate.storage import local_path
 
 JOB = "load_media"
 
@@ -71,11 +72,12 @@ def _keep(project: Project, name: str, file: File[bytes]) -> None:
 def load_upload(upload: MediaUpload, progress: Progress, time_is_up: Callable[[], bool]) -> bool:
     """A slice of the job's work. Says whether more remains. A refusal ends in the report."""
     if upload.file:
+        path = local_path(upload.file)
         try:
-            if _match(upload, Places([Path(upload.file.path)]), progress, time_is_up):
+            if _match(upload, Places([path]), progress, time_is_up):
                 return True
         except Refused as refusal:
-            upload.error = printable(str(refusal).replace(upload.file.path, upload.name))
+            upload.error = printable(str(refusal).replace(str(path), upload.name))
         upload.file.delete()
     return False
 
