@@ -1,7 +1,7 @@
 """Turns a file's labels into answers for a project. What differs between kinds is in `_CHECKS` and `_DIVIDERS`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,7 @@ from annotate.errors import Refused
 from annotate.formats.fields import check_storable
 from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
-from annotate.formats.records import Part, Record
+from annotate.formats.records import Fault, Part, Record
 from annotate.kinds import get_kind
 from annotate.kinds.base import Answer, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
@@ -36,13 +36,14 @@ def checker(
     *,
     posts_only: bool = False,
     label_column: str = "",
+    rows: Iterable[Record | Fault] = (),
     settings: Mapping[str, Any] | None = None,
 ) -> Callable[[Record], None]:
     """A function that makes a record's labels valid for the project, and takes off with a note those that are not."""
     if not kind or (posts_only and not has_parts(kind)):
         return _unlabel
     if (asked := get_kind(kind).under(settings or {})).from_cell:
-        return partial(_check_cells, CellReader(asked, labels, label_column))
+        return partial(_check_cells, CellReader(asked, labels, label_column, rows))
     if label_column:
         raise Refused(f"A {kind} project takes no labels from a column. Import the file without naming one.")
     codes = {name.casefold(): code for code, name in published_names(labels).items()}
