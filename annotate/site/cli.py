@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from annotate.errors import Refused
 
-_NEED_NO_DATABASE = {"help", "--help", "-h", "--version", "check", "makemigrations", "migrate", "simulate"}
+_NEED_NO_DATABASE = {"help", "--help", "-h", "--version", "check", "makemigrations", "migrate", "restore", "simulate"}
 
 
 def main() -> None:

@@ -18,16 +18,19 @@ def open_home() -> Path:
     return home
 
 
-def secret_key(home: Path, *, shared: bool) -> str:
-    """The installation's secret, generated on first use. Machines that share a database must be given the same."""
-    given = os.environ.get("CRISISMARK_SECRET", "").strip()
-    if given or shared:
-        if len(given) < _SHORTEST_SECRET:
-            raise Refused(
-                f"Set CRISISMARK_SECRET to the same {_SHORTEST_SECRET} or more random characters on every machine. "
-                "An installation that began on SQLite has its own in the file “secret” in its home folder."
-            )
-        return given
+def given_secret() -> str:
+    """Machines that share a database must be given the same one."""
+    secret = os.environ.get("CRISISMARK_SECRET", "").strip()
+    if len(secret) < _SHORTEST_SECRET:
+        raise Refused(
+            f"Set CRISISMARK_SECRET to the same {_SHORTEST_SECRET} or more random characters on every machine. "
+            "An installation that began on SQLite has its own in the file “secret” in its home folder."
+        )
+    return secret
+
+
+def secret_key(home: Path) -> str:
+    """The installation's secret, generated on first use."""
     path = home / "secret"
     with FileLock(home / "secret.lock"):
         if not path.exists() or not path.stat().st_size:

@@ -9,14 +9,15 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from annotate.site.backends import database, file_store
-from annotate.site.home import open_home, secret_key
+from annotate.site.home import given_secret, open_home, secret_key
 from annotate.site.tiles import read_tiles
 
 django_stubs_ext.monkeypatch()
 
 HOME = open_home()
 DATABASE_URL = os.environ.get("CRISISMARK_DATABASE_URL", "").strip()
-SECRET_KEY = secret_key(HOME, shared=bool(DATABASE_URL))
+SECRET_GIVEN = bool(DATABASE_URL or os.environ.get("CRISISMARK_SECRET"))
+SECRET_KEY = given_secret() if SECRET_GIVEN else secret_key(HOME)
 DEBUG = False
 
 # The address at which people reach this server, when that is not loopback.
