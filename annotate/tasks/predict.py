@@ -31,7 +31,7 @@ def cautions(project: Project, event: str) -> Iterator[str]:
     if project.clock > (version.clock if version else 0):
         yield f"Some labels are not learned yet. To use them, first run: crisismark train {project.slug}"
     names = list(project.events.values_list("name", flat=True))
-    if has_parts(project.kind_name) and names and event not in names:
+    if (has_parts(project.kind_name) or project.kind.reads_event) and names and event not in names:
         yield f"The file is taken as a new event. If it is not, give --event with one of: {', '.join(names)}"
 
 

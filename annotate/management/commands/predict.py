@@ -7,6 +7,7 @@ from django.core.management import BaseCommand
 
 from annotate.errors import Refused
 from annotate.formats.reading import read_posts
+from annotate.formats.source import Options
 from annotate.formats.writing import save
 from annotate.queries.access import find_project
 from annotate.queries.asking import Origin
@@ -20,18 +21,19 @@ class Command(BaseCommand):
         parser.add_argument("slug")
         parser.add_argument("file", type=Path)
         parser.add_argument("--output", required=True, type=Path)
-        parser.add_argument(
-            "--event", default="", help="the event of the posts, for links; by default the project's only one"
-        )
+        parser.add_argument("--event", default="", help="the event of the posts; by default the project's only one")
 
     def handle(self, *args: Any, slug: str, file: Path, output: Path, **options: Any) -> None:
         project = find_project(slug)
         if output.resolve() == file.resolve():
             raise Refused(f"The output would replace {file}. Choose another with --output.")
-        posts = partial(read_posts, file, project.kind_name, project.labels, posts_only=True)
+        event = event_of_file(project, options["event"])
+        zone = project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
+        posts = partial(
+            read_posts, file, project.kind_name, project.labels, posts_only=True, options=Options(time_zone=zone)
+        )
         # Read through first, so that a bad row is refused before minutes are spent on the rows above it.
         count = sum(1 for _ in posts())
-        event = event_of_file(project, options["event"])
         for caution in cautions(project, event):
             self.stderr.write(caution)
         save(
