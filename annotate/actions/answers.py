@@ -11,6 +11,7 @@ from annotate.actions.trust import mark
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import CHECKS, Annotation, Item, Member, Project, Reason, Revision
+from annotate.queries.authors import check_evidence
 from annotate.queries.finding import Finder
 
 
@@ -51,6 +52,8 @@ def checked(project: Project, item: Item, answer: object) -> Answer:
     valid = project.kind.validate(answer, project.shown(item.post.text), project.codes)
     if project.kind.uses_places and valid["place"]:
         valid["place"] = Finder(project, item).vouched(valid["place"])
+    if project.kind.by_author:
+        check_evidence(item, valid["evidence"])
     return project.kind.requote(valid, item.post.text)
 
 

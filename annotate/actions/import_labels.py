@@ -65,7 +65,7 @@ def _labels(project: Project, arrivals: Sequence[Arrival]) -> Iterator[_Label]:
     found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
     for each in arrivals:
         if each.record.answer is not None:
-            yield _Label(each.record, "post", *found[each.post_id], each.record.answer)
+            yield _Label(each.record, project.kind.noun, *found[each.post_id], each.record.answer)
         for part, item in each.parts:
             if part.answer is not None:
                 what = printable(f"mention “{part.subject['text']}”")

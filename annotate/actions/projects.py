@@ -12,7 +12,7 @@ from django.db.models import Model
 
 from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
-from annotate.actions.locking import announce, wake_model, writing
+from annotate.actions.locking import announce, wake_authors, wake_model, writing
 from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import get_kind
@@ -148,6 +148,8 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
             enqueue(locked, "resettle", Queue.HEAVY)
         if changed.keys() & {"labels", "language", "encoder", "options"} and locked.item_count:
             wake_model(locked)
+        if "options" in changed and locked.kind.by_author:
+            wake_authors(locked)
         announce(locked, Change.Topic.SETTINGS)
     project.refresh_from_db()
 

@@ -8,6 +8,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Project, Queue, Reason, Role
 from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
 from annotate.queries.access import Actor, authorise
+from annotate.queries.authors import as_suggested
 from annotate.queries.finding import Finder
 
 TRAP_SHARE = 0.5
@@ -36,7 +37,8 @@ def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
         if dice.random() < TRAP_SHARE:
             rivals = Finder(project, item).candidates() if kind.uses_places else []
             wrong = kind.spoil(right, item.post.text, project.codes, dice, rivals)
-        hold.suggestion, hold.trap, hold.version = wrong or right, wrong is not None, version
+        hold.suggestion = as_suggested(item, wrong or right) if kind.by_author else wrong or right
+        hold.trap, hold.version = wrong is not None, version
     return hold
 
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotate.api import context, grid, labelling, online, situation
+from annotate.api import context, grid, labelling, online, situation, timelines
 
 urlpatterns = [
     path("projects/<slug:slug>/", labelling.project, name="api-project"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("projects/<slug:slug>/grid/", grid.screen, name="api-grid"),
     path("projects/<slug:slug>/items/<int:item_id>/context/", context.of_item, name="api-context"),
     path("projects/<slug:slug>/items/<int:item_id>/situation/", situation.of_item, name="api-situation"),
+    path("projects/<slug:slug>/items/<int:item_id>/timeline/", timelines.timeline, name="api-timeline"),
+    path("projects/<slug:slug>/events/<int:event_id>/zones/", timelines.zones, name="api-zones"),
     path("projects/<slug:slug>/places/", context.places, name="api-places"),
     path("projects/<slug:slug>/places/online/", online.places, name="api-places-online"),
 ]

@@ -95,4 +95,9 @@ class Project(models.Model):
 
     def shown(self, text: str) -> str:
         """A post's text as this project's pages and API may show it."""
-        return text if self.show_handles else mask(text)
+        return text if self.show_handles and not self.kind.by_author else mask(text)
+
+    @property
+    def street_tiles(self) -> bool:
+        """Whether its maps may ask the operator's tile server. A kind that shows homes has this as an option."""
+        return bool(self.settings.get("street_tiles", True))

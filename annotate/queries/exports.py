@@ -12,6 +12,7 @@ from annotate.formats.records import Part, Record
 from annotate.formats.writing import get_writer, pseudonymised
 from annotate.models import Decision, Item, Project, Role
 from annotate.queries.access import Actor, authorise
+from annotate.queries.author_exports import exported_authors
 
 _PAGE = 1000
 _POSTS_PER_CHUNK = 200
@@ -28,7 +29,7 @@ class Export:
     ) -> None:
         authorise(actor, project, Role.LEAD)
         self.writer = get_writer(format, project.kind_name, project.options)
-        self._project, self._identified = project, identified
+        self._project, self._identified, self._unlabelled = project, identified, unlabelled
         self._wanted = Q(withdrawn=False) if unlabelled else Q(withdrawn=False, decision__isnull=False)
         self.posts = 0
         self.lost: Counter[str] = Counter()
@@ -54,6 +55,11 @@ class Export:
 
     def _records(self) -> Iterator[Record]:
         kind = self._project.kind
+        if kind.by_author:
+            for author in exported_authors(self._project, identified=self._identified, unlabelled=self._unlabelled):
+                self.posts += 1
+                yield author
+            return
         for post in self._divided_posts() if has_parts(self._project.kind_name) else self._whole_posts():
             self.posts += 1
             yield post if self._identified else pseudonymised(post, kind)

@@ -20,13 +20,17 @@ VIEWS = {
     "placed": ("With a place", Q(decision__answer__place__has_key="id")),
     "unplaced": ("With no place", Q(decision__isnull=False) & ~Q(decision__answer__place__has_key="id")),
     "withdrawn": ("Withdrawn by the feed", Q(withdrawn=True)),
+    "vulnerable": ("Vulnerable", Q(author__zone__gt="")),
+    "unclustered": ("With no cluster", Q(author__cluster_count=0)),
+    "outside": ("Outside the cohort", Q(withdrawn=True)),
 }
 
 
 def views_of(project: Project) -> list[tuple[str, str]]:
     """The names and titles of the views that mean something for the project's kind."""
     kind = project.kind
-    fits = {"repeat": not kind.fed_by, "withdrawn": bool(kind.fed_by)}
+    fits = {"repeat": not (kind.fed_by or kind.by_author), "withdrawn": bool(kind.fed_by)}
+    fits |= dict.fromkeys(["vulnerable", "unclustered", "outside"], kind.by_author)
     fits |= dict.fromkeys(["propagated", "sources"], bool(kind.share_rule))
     fits |= dict.fromkeys(["placed", "unplaced"], kind.uses_places)
     return [(name, title) for name, (title, _) in VIEWS.items() if fits.get(name, True)]
@@ -49,7 +53,10 @@ def matching(
 ) -> QuerySet[Item]:
     """Items whose post holds every word, whatever its case and accents, or has `words` as its id."""
     items = project.items.all()
-    if terms := fold(words).split():
+    if project.kind.by_author:
+        # A search of the posts would answer whether a handle, or a known sentence, is behind a pseudonym.
+        items = items.filter(author__pseudonym__contains=fold(words).removeprefix("author").strip())
+    elif terms := fold(words).split():
         in_text = Q(*(Q(post__folded__contains=term) for term in terms))
         items = items.filter(in_text | Q(post__external_id=words.strip()))
     if event:

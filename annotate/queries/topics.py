@@ -6,11 +6,14 @@ from django.urls import reverse
 
 from annotate.kinds.base import quoted
 from annotate.models import Item, Project
+from annotate.queries.authors import summary_of
 
 
 def topic_of(project: Project, item: Item) -> dict[str, Any]:
-    text = project.shown(item.post.text)
+    text = summary_of(item.author) if project.kind.by_author else project.shown(item.post.text)
     topic = {"id": item.pk, "text": text, "subject": item.subject and quoted(item.subject, text)}
+    if project.kind.by_author:
+        topic["pseudonym"] = item.author.pseudonym
     if project.kind.context:
         topic["context"] = reverse(project.kind.context, args=[project.slug, item.pk])
     return topic

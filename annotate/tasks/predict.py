@@ -15,6 +15,7 @@ from annotate.queries.asking.excerpt import excerpts_of
 from annotate.queries.models import serving_version
 from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import kind_learner, open_learner, stored_head
+from annotate.tasks.predict_authors import author_lines
 from learning.protocol import Answer, Learner, Question, Restored
 from learning.storage import load_head
 
@@ -67,6 +68,9 @@ def predictions(
 
     def answer(question: Question) -> Answer:
         return kind.for_file(learner.predict(learner.encode(question)))
+
+    if project.kind.by_author:
+        return author_lines(project, posts, origin, answer)
 
     def labelled(asked: Asked) -> Record:
         post, answers = asked.record, [answer(question) for question in asked.questions]

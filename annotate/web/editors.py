@@ -29,7 +29,7 @@ def allows_tiles(view: View) -> View:
 
     @wraps(view)
     def allowing(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
-        if not (member.project.kind.has_map and settings.TILES_URL):
+        if not (member.project.kind.has_map and member.project.street_tiles and settings.TILES_URL):
             return view(request, member, **arguments)
         # Leaflet cancels a tile by giving it an empty image as a data: address.
         opened: View = csp_update({"img-src": [SELF, "data:", settings.TILES_SOURCE]})(view)

@@ -25,6 +25,8 @@ class FilterForm(forms.Form):
 
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
+        if project.kind.by_author:
+            self.fields["words"].widget.attrs["placeholder"] = "A pseudonym"
         self.fields["view"] = forms.ChoiceField(required=False, choices=[("", "Any state"), *views_of(project)])
         labels = [("", "Any label"), *((label["code"], label["name"]) for label in project.labels)]
         self.fields["label"] = forms.ChoiceField(required=False, choices=labels)

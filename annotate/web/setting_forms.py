@@ -41,7 +41,12 @@ class ProjectSettings(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         kind = self.instance.kind
-        for name, used in {"judge_features": kind.uses_places, "min_confidence": kind.confidence}.items():
+        uses = {
+            "judge_features": kind.uses_places,
+            "min_confidence": kind.confidence,
+            "show_handles": not kind.by_author,
+        }
+        for name, used in uses.items():
             if not used:
                 self.fields.pop(name, None)
         if "merge_rule" in self.fields:

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from annotate.web import (
     accounts,
+    cohort,
     dashboard,
     events,
     exports,
@@ -22,6 +23,7 @@ from annotate.web import (
 )
 
 _IN_PROJECT = [
+    cohort,
     grid,
     labels,
     sifting,

@@ -16,13 +16,13 @@ ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
-    "api-situation api-places-online",
+    "api-situation api-timeline api-zones api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
-        places places-search places-remove
+        places places-search places-remove cohort
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}

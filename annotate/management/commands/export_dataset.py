@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from annotate.formats.writing import save
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.exports import Export
+from annotate.tasks.authors import prepare_now
 
 
 class Command(BaseCommand):
@@ -22,16 +23,18 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, slug: str, output: Path, identified: bool, unlabelled: bool, **options: Any) -> None:
         project = find_project(slug)
+        prepare_now(project)
         export = Export(OPERATOR, project, options["format"], identified=identified, unlabelled=unlabelled)
         save(export, output)
         privacy = "identified" if identified else "pseudonymised"
-        lines = [f"Wrote {export.posts:,} post{pluralize(export.posts)} to {output}, {privacy}.", *export.losses()]
+        noun = "author" if project.kind.by_author else "post"
+        lines = [f"Wrote {export.posts:,} {noun}{pluralize(export.posts)} to {output}, {privacy}.", *export.losses()]
         if (left := project.items.filter(withdrawn=False, decision=None).count()) > 0 and not unlabelled:
             what = f"{project.kind.noun}{pluralize(left)} " if project.kind.fed_by else ""
             lines.append(
                 f"{left:,} {what}with no decision yet {pluralize(left, 'was,were')} left out; --unlabelled adds them."
             )
-        if withdrawn := project.items.filter(withdrawn=True).count():
+        if project.kind.fed_by and (withdrawn := project.items.filter(withdrawn=True).count()):
             lines.append(f"{withdrawn:,} that the feed has withdrawn {pluralize(withdrawn, 'was,were')} left out.")
         # The output may be /dev/stdout itself.
         (self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr).write("\n".join(lines))

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand
 from annotate.errors import NotFound
 from annotate.kinds.base import quoted
 from annotate.queries.access import find_project
+from annotate.queries.authors import summary_of
 from annotate.queries.posts import VIEWS, matching
 
 
@@ -26,7 +27,7 @@ class Command(BaseCommand):
         event = project.events.filter(name=options["event"]).first()
         if options["event"] and event is None:
             raise NotFound(f"This project has no event “{options['event']}”.")
-        if label and label.upper() not in project.codes:
+        if label and label.casefold() not in map(str.casefold, project.codes):
             raise NotFound(f"This project has no label {label}. It has: {', '.join(project.codes)}.")
         items = matching(project, search, event, state, label).select_related("post__event", "decision")
         for item in items.order_by("pk")[: max(0, limit)].iterator():
@@ -38,6 +39,9 @@ class Command(BaseCommand):
                 "text": text,
                 "state": item.state,
             }
+            if project.kind.by_author:
+                line |= {"id": item.author.pseudonym, "text": summary_of(item.author)}
+                decision = decision and {name: decision[name] for name in ("label", "confidence")}
             if item.subject:
                 line["mention"] = quoted(item.subject, text)
                 decision = decision and project.kind.tidy(decision)  # A file's own fields are not masked.

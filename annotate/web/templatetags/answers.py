@@ -8,6 +8,7 @@ from django.utils.safestring import mark_safe
 
 from annotate.kinds.base import Answer, quoted
 from annotate.models import Item, Project
+from annotate.queries.authors import summary_of
 
 register = template.Library()
 
@@ -25,6 +26,9 @@ def marked_post(project: Project, text: str, answer: Answer | None = None, diffe
 @register.simple_tag
 def marked_item(project: Project, item: Item, answer: Answer | None = None, differing: Collection[str] = ()) -> str:
     """With no answer, it still marks what the item is about."""
+    if project.kind.by_author:
+        marked = marked_post(project, "", answer, differing) if answer else ""
+        return format_html('<div class="post-text">{}</div>{}', summary_of(item.author), marked)
     if not answer and project.kind.unanswered:
         answer = project.kind.unanswered(item.subject)
     return marked_post(project, item.post.text, answer, differing)
@@ -32,6 +36,8 @@ def marked_item(project: Project, item: Item, answer: Answer | None = None, diff
 
 @register.simple_tag
 def item_title(project: Project, item: Item) -> str:
+    if project.kind.by_author:
+        return f"Author {item.author.pseudonym}"
     if item.subject is None:
         return f"Post {item.post.external_id}"
     words = quoted(item.subject, project.shown(item.post.text))["text"]

@@ -9,7 +9,8 @@ from django.templatetags.static import static
 register = template.Library()
 
 
-@register.inclusion_tag("map/assets.html")
-def map_assets() -> dict[str, Any]:
+@register.inclusion_tag("map/assets.html", takes_context=True)
+def map_assets(context: template.Context) -> dict[str, Any]:
+    tiles = settings.TILES_URL if context["project"].street_tiles else ""
     outline = static("vendor/outline/world.json")
-    return {"setup": {"outline": outline, "tiles": settings.TILES_URL, "credit": settings.TILES_CREDIT}}
+    return {"setup": {"outline": outline, "tiles": tiles, "credit": settings.TILES_CREDIT}}
