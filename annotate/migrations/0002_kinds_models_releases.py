@@ -172,8 +172,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="import",
+            name="brought_event",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="import",
             name="columns",
             field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="kept",
+            field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
             model_name="import",
