@@ -146,6 +146,7 @@ class Kind:
     context: str = ""  # The API route that gives whatever else the editor shows of an item.
     # An item is one author in one event: `Item.author`, with their first post. No page shows a handle or a post's id.
     by_author: bool = False
+    reads_captions: bool = False  # Its questions hold what a model saw in a post's pictures, so captions are written.
     share_rule: ShareRule | None = None
     question: str = "text"  # The module of `queries.asking` that puts an item to the learner.
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.

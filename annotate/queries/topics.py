@@ -7,6 +7,7 @@ from django.urls import reverse
 from annotate.kinds.base import quoted
 from annotate.models import Item, Project
 from annotate.queries.authors import summary_of
+from annotate.queries.media import shown_media
 
 
 def topic_of(project: Project, item: Item) -> dict[str, Any]:
@@ -16,4 +17,7 @@ def topic_of(project: Project, item: Item) -> dict[str, Any]:
         topic["pseudonym"] = item.author.pseudonym
     if project.kind.context:
         topic["context"] = reverse(project.kind.context, args=[project.slug, item.pk])
+    # An author's media are shown with each of their posts.
+    if not project.kind.by_author and (media := shown_media(project, item.pk, [item.post_id])):
+        topic["media"] = media[item.post_id]
     return topic

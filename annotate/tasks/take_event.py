@@ -1,5 +1,6 @@
 """Makes items of the posts that an event already has. The job's key is the event's id."""
 
+from annotate.actions.captions import wake_captioner
 from annotate.actions.locking import wake_authors
 from annotate.actions.projects import take_posts
 from annotate.jobs.running import Attempt
@@ -15,3 +16,4 @@ def run(attempt: Attempt) -> None:
     while last is not None:
         attempt.report(f"Adding the posts of {event}"[:200], min(attempt.project.item_count, total), total)
         last = take_posts(attempt.project, event.pk, last)
+    wake_captioner(attempt.project)

@@ -9,6 +9,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from annotate.models import Member, Role
+from annotate.queries.captions import media_settings
+from annotate.queries.media import has_media
 from annotate.web.editors import allows_tiles, editor_options
 from annotate.web.pages import project_page, show
 from annotate.web.templatetags.pages import markdown
@@ -18,7 +20,8 @@ from annotate.web.templatetags.pages import markdown
 @project_page(Role.ANNOTATOR)
 @allows_tiles
 def label(request: HttpRequest, member: Member) -> HttpResponse:
-    return show(request, member, "label/page.html", setup=setup_of(request, member))
+    with_media = not member.project.kind.by_author and has_media(member.project)
+    return show(request, member, "label/page.html", setup=setup_of(request, member), with_media=with_media)
 
 
 @require_safe
@@ -38,6 +41,7 @@ def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
         **editor_options(project),
         "guideline": markdown(project.guideline),
         "holdMinutes": project.hold_minutes,
+        "distressing": media_settings(project).distressing,
         "addresses": {
             "setup": reverse("label-setup", args=[project.slug]),
             **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("project", "next", "answers", "grid")},

@@ -150,6 +150,7 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
         "editor": static(project.kind.editor),
         "options": editor_options(project),
         "topic": topic_of(project, item),
+        "suggestion": suggestion,
         "sides": [side.answer for side in found],
         "answer": found[0].answer if found else suggestion,
         "draft": _draft(request, project, text) if refusal else None,

@@ -12,6 +12,7 @@ from annotate.web import (
     grid,
     label,
     labels,
+    media,
     people,
     places,
     posts,
@@ -23,6 +24,7 @@ from annotate.web import (
 )
 
 _IN_PROJECT = [
+    media,
     cohort,
     grid,
     labels,

@@ -14,6 +14,7 @@ from tests.scenes import add_posts, answer_next, client_of, join, make_project
 PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
 ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
+BY_ITEM = {"media-file"}  # A role is not enough, so test_media.py tries these.
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
     "api-situation api-timeline api-zones api-places-online",
@@ -22,7 +23,7 @@ LEAST_ROLE = {
         import import-report import-confirm import-discard import-columns import-cancel import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
-        places places-search places-remove cohort
+        places places-search places-remove media media-upload cohort
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
@@ -80,7 +81,7 @@ def replies(client, address):
 
 
 def test_every_route_is_listed():
-    assert sorted(name for name, _ in routes()) == sorted([*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *IN_PROJECT])
+    assert sorted(name for name, _ in routes()) == sorted([*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *BY_ITEM, *IN_PROJECT])
 
 
 def test_each_role_opens_its_routes_and_no_others(scene):

@@ -13,6 +13,7 @@
  * @typedef {object} Topic
  * @property {string} text
  * @property {number} [id] The item's.
+ * @property {import("../media/gallery.js").Medium[]} [media] The page shows these, not the editor.
  * @property {Subject | null} [subject] The part of the post, where it is not the whole.
  * @property {string} [context] The address of whatever else the editor shows.
  * @property {Answer | null} [suggestion] What `answer` shares with this looks suggested until it is touched.

@@ -1,5 +1,6 @@
 /** Starts the labelling page: loads the kind's editor, and joins it to the desk, the buttons and the keys. */
 
+import { MediaPane } from "../media/pane.js";
 import { Desk } from "./desk.js";
 import { keepFocusOffButtons, part } from "./elements.js";
 import { FeedbackPanel } from "./feedback.js";
@@ -13,6 +14,7 @@ const server = new Server(JSON.parse(part("setup").textContent ?? ""));
 /** @type {import("./contract.js").EditorModule} */
 const kind = await import(server.setup.editor);
 const feedback = new FeedbackPanel(kind);
+const media = new MediaPane(part("media"));
 let applied = server.setup;
 
 /** @type {Desk} */
@@ -20,6 +22,7 @@ const desk = new Desk(server, mountEditor(), {
   render() {
     render(desk, kind);
     feedback.render(desk.quiz, server.setup);
+    media.show((desk.sitting ?? desk.quiz)?.item, desk.queue, server.setup.distressing);
   },
   // The usual cause is a label that has been withdrawn.
   refused: () => refreshSettings(),
@@ -57,6 +60,7 @@ function applySettings() {
   if (JSON.stringify([labels, language, settings]) !== JSON.stringify([applied.labels, applied.language, applied.settings]))
     desk.useEditor(mountEditor());
   applied = server.setup;
+  desk.page.render();
 }
 
 /** @param {KeyboardEvent} event */
@@ -65,6 +69,7 @@ function onKey(event) {
   if (event.repeat && pressed === "Enter") event.preventDefault();
   if (event.defaultPrevented || document.querySelector("dialog[open]") || belongsToControl(event)) return;
   if (desk.sitting && desk.editor.busy?.()) return void desk.editor.key(event);
+  if (media.key(event)) return;
   const command = Object.values(COMMANDS).find((one) => one.chord === pressed);
   if (command) {
     event.preventDefault();

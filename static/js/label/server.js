@@ -14,6 +14,7 @@
  * @property {Record<string, any>} settings
  * @property {string} guideline HTML, which the server made from Markdown with markup escaped.
  * @property {number} holdMinutes
+ * @property {boolean} distressing Whether pictures and clips start blurred.
  * @property {Record<"setup" | "project" | "next" | "answers" | "grid", string>} addresses
  */
 

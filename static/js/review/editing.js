@@ -10,6 +10,7 @@ import { asker } from "../label/server.js";
  * @property {string} editor The module's address.
  * @property {Options} options
  * @property {Topic} topic
+ * @property {Answer | null} suggestion
  * @property {Answer[]} sides
  * @property {Answer | null} answer Where an edit starts.
  * @property {Answer | null} draft

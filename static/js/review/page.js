@@ -2,8 +2,10 @@
 
 import { part } from "../label/elements.js";
 import { belongsToControl, chord } from "../label/keys.js";
+import { MediaPane } from "../media/pane.js";
 import { Editing } from "./editing.js";
 
+const media = new MediaPane(part("media"));
 const editing = openCase();
 
 /** Nothing on a page with no item, or for someone who may not decide it. */
@@ -11,6 +13,7 @@ function openCase() {
   /** @type {import("./editing.js").Case | null} */
   const post = JSON.parse(document.getElementById("editing-data")?.textContent ?? "null");
   if (!post) return null;
+  if (post.topic.media) media.show({ ...post.topic, suggestion: post.suggestion });
   /** @type {Promise<import("../label/contract.js").EditorModule>} */
   const module = import(post.editor);
   void module.then(({ overview }) => overview?.(part("overview"), post.sides));
@@ -20,7 +23,7 @@ function openCase() {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target instanceof HTMLTextAreaElement) return event.target.blur();
-  if (event.defaultPrevented || belongsToControl(event)) return;
+  if (event.defaultPrevented || belongsToControl(event) || media.key(event)) return;
   if (editing?.open) return editing.key(event);
   const control = document.querySelector(`[data-key="${CSS.escape(chord(event))}"]`);
   if (!(control instanceof HTMLElement)) return;
