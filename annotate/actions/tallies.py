@@ -1,7 +1,7 @@
 """Keeps the dashboard's running counts in step with answers. The caller holds `writing(project)`."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from itertools import islice
 
@@ -21,7 +21,7 @@ def retally(project: Project, item: Item, annotations: Sequence[Annotation]) -> 
 
 def retally_many(project: Project, annotations: Mapping[Item, Sequence[Annotation]]) -> None:
     """The same for a batch of a few hundred items, in about as many queries as for one."""
-    # Annotations are never deleted, so an item that has none has never added anything.
+    # Whatever deletes annotations calls `untally`, so an item that has none adds nothing.
     items = [item for item, answers in annotations.items() if answers]
     if not items:
         return
@@ -38,12 +38,21 @@ def retally_many(project: Project, annotations: Mapping[Item, Sequence[Annotatio
                 fresh.append(
                     Contribution(project_id=project.pk, item_id=item.pk, scope=scope, counts=counts, concern=concern)
                 )
+    _exchange(project, list(stale.values()), fresh)
+
+
+def untally(project: Project, item_ids: Collection[int]) -> None:
+    """Takes back all that these items add to the counts."""
+    _exchange(project, list(Contribution.objects.filter(item__in=item_ids)), [])
+
+
+def _exchange(project: Project, stale: Sequence[Contribution], fresh: Iterable[Contribution]) -> None:
     changes = defaultdict(list)
-    for sign, contributions in ((-1, list(stale.values())), (1, fresh)):
+    for sign, contributions in ((-1, stale), (1, fresh)):
         for contribution in contributions:
             changes[contribution.scope].append((sign, contribution.counts))
     if stale:
-        Contribution.objects.filter(pk__in=[old.pk for old in stale.values()]).delete()
+        Contribution.objects.filter(pk__in=[old.pk for old in stale]).delete()
     Contribution.objects.bulk_create(fresh)
     waiting = iter(changes.items())
     while batch := dict(islice(waiting, _SCOPES_PER_QUERY)):

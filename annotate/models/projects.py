@@ -39,6 +39,7 @@ class Project(models.Model):
     show_handles = models.BooleanField(default=False)
     judge_features = models.BooleanField(default=True)  # Ask which parts of a post helped to link its mention.
     feed = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="fed_projects")
+    removals = models.PositiveIntegerField(default=0)  # Ticks when labelled items are deleted: the model starts again.
     fed_until = models.PositiveBigIntegerField(default=0)  # The feed's `clock`, as far as it has been followed.
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -182,7 +182,7 @@ class Trainer:
 
 def _setup(project: Project) -> tuple[object, ...]:
     meanings = [{**label, "key": ""} for label in project.labels]
-    return project.created_at, encoder_of(project), meanings, project.language, project.settings
+    return project.created_at, project.removals, encoder_of(project), meanings, project.language, project.settings
 
 
 def _slice(project: Project, *, hurry: bool) -> Callable[[], bool]:
