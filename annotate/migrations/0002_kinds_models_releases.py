@@ -220,6 +220,11 @@ class Migration(migrations.Migration):
             name="options",
             field=models.JSONField(blank=True, default=dict),
         ),
+        migrations.AddField(
+            model_name="project",
+            name="removals",
+            field=models.PositiveIntegerField(default=0),
+        ),
         migrations.AlterField(
             model_name="annotation",
             name="reason",
