@@ -13,6 +13,7 @@ from annotate.kinds.base import Preset
 from annotate.models import Project
 from annotate.queries.asking import Origin, asker
 from annotate.tasks.learners import open_learner
+from annotate.tasks.simulate_authors import with_onset
 from learning.protocol import Answer, Learner, Question
 from learning.simulation import Example
 
@@ -45,4 +46,4 @@ def read_examples(
     if on_fault and len(examples) < len(items):
         noun = get_kind(kind_name).noun
         on_fault(f"{path}: {len(items) - len(examples):,} of {len(items):,} {noun}s have no usable labels.")
-    return examples
+    return with_onset(examples, str(path), on_fault) if get_kind(kind_name).by_author else examples
