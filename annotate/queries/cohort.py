@@ -79,3 +79,19 @@ def cautions(project: Project) -> list[str]:
 
 def no_onset(event: Event) -> str:
     return f"“{event}” has no onset, so no home can be found. Set it on the Event page, or with change_event."
+
+
+def in_words(project: Project) -> str:
+    """The cohort page's figures, for a command."""
+    found, size = census(project), size_of(project, project.settings)["authors"]
+    positions = "; ".join(f"{title.lower()}: {count:,}" for title, count in found["positions"])
+    return (
+        f"Authors: {found['authors']:,}; with no cluster: {found['unclustered']:,}; with a home: {found['homed']:,}; "
+        f"vulnerable: {found['vulnerable']:,}; in the cohort: {size:,}.\n"
+        f"Their posts, by position. {positions.capitalize()}."
+    )
+
+
+def timeline_projects(event_id: int) -> list[Project]:
+    """The projects whose timelines are made of the event's posts."""
+    return [project for project in Project.objects.filter(events=event_id) if project.kind.by_author]
