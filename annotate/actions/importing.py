@@ -177,7 +177,10 @@ def _check(upload: Import, path: Path) -> None:
 
 
 def _start(actor: Actor, upload: Import) -> None:
-    upload.event = upload.event or event_for_import(actor, upload.project, upload.event_name)
+    if upload.event is None:
+        before = list(upload.project.events.all())
+        upload.event = event_for_import(actor, upload.project, upload.event_name)
+        upload.brought_event = upload.event not in before
     upload.state, upload.error = Import.State.RUNNING, ""
     upload.save()
 

@@ -134,7 +134,7 @@ class Reading:
             if not self._titles:
                 self.title, self.unit = posts.title, sheet.unit
             posts.check_columns()
-            check = self._checker(label_column=posts.columns.get("label", ""))
+            check = self._checker(label_column=posts.columns.get("label", ""), rows=posts)
             for count, row in enumerate(posts):
                 line = row.line
                 if isinstance(row, Record):

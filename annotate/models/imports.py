@@ -27,6 +27,7 @@ class Import(models.Model):
 
     event_name = models.CharField(max_length=200, blank=True)  # As it was asked for.
     event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="+")  # None until it is confirmed.
+    brought_event = models.BooleanField(default=False)  # The project did not have it before.
     posts_only = models.BooleanField(default=False)
     encoding = models.CharField(max_length=40, blank=True)
     date_order = models.CharField(max_length=3, blank=True)
@@ -47,6 +48,7 @@ class Import(models.Model):
     annotations = models.PositiveIntegerField(default=0)
     rejected = models.PositiveIntegerField(default=0)
     notes = models.PositiveIntegerField(default=0)
+    kept = models.PositiveIntegerField(default=0)  # Items that stayed when it was undone, since they had other labels.
 
     @property
     def is_busy(self) -> bool:

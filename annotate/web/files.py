@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from annotate.actions import importing
+from annotate.actions import import_undoing, importing
 from annotate.actions.import_loading import NOTES_KEPT, REJECTED_KEPT
 from annotate.errors import Refused
 from annotate.formats.records import Record
@@ -56,13 +56,15 @@ def report(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     upload = _upload(member, number)
     if upload.state == Import.State.UPLOADED:
         return show(request, member, "files/preview.html", upload=upload, **_preview(upload))
+    job = import_undoing.JOB if upload.state == Import.State.UNDOING else importing.JOB
     problems = upload.problems.defer("row").order_by("-rejected", "file", "line", "pk")
     return show(
         request,
         member,
         "files/outcome.html" if request.headers.get("HX-Request") else "files/report.html",
         upload=upload,
-        job=member.project.jobs.filter(name=importing.JOB, key=str(upload.pk)).first(),
+        job=member.project.jobs.filter(name=job, key=str(upload.pk)).first(),
+        stays=import_undoing.why_it_stays(upload),
         unstaffed=not is_staffed(Queue.HEAVY),
         media="" if upload.is_busy else counts_of_import(upload),
         problems=Paginator(problems, _PROBLEMS_PER_PAGE).get_page(request.GET.get("page")),
@@ -138,6 +140,13 @@ def cancel(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     return redirect("import-report", member.project.slug, number)
 
 
+@require_POST
+@project_page(Role.LEAD)
+def undo(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    import_undoing.start_undoing(member.user, _upload(member, number))
+    return redirect("import-report", member.project.slug, number)
+
+
 @project_page(Role.LEAD)
 def rejected(request: HttpRequest, member: Member, number: int) -> StreamingHttpResponse:
     disposition = content_disposition_header(True, f"{member.project.slug}-import-{number}-rejected.csv")
@@ -152,5 +161,6 @@ urlpatterns = [
     path("import/<int:number>/confirm/", confirm, name="import-confirm"),
     path("import/<int:number>/discard/", discard, name="import-discard"),
     path("import/<int:number>/cancel/", cancel, name="import-cancel"),
+    path("import/<int:number>/undo/", undo, name="import-undo"),
     path("import/<int:number>/rejected/", rejected, name="import-rejected"),
 ]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from annotate.errors import Refused
-from annotate.formats import json_rows, table
+from annotate.formats import json_rows, measured_posts, table
 from annotate.formats.columns import chosen_in, columns_of
 from annotate.formats.packing import ZIP, Member
 from annotate.formats.readers import (
@@ -38,7 +38,7 @@ _JSON_SHAPES = [
     label_studio.TASKS,
     flat.WRAPPED,
 ]
-_TABLE_SHAPES = [label_studio.ANSWERS, reddit.SHAPE, *flat.DATA_SETS]
+_TABLE_SHAPES = [label_studio.ANSWERS, reddit.SHAPE, measured_posts.SHAPE, *flat.DATA_SETS]
 _ROWS_SEEN = 20
 
 

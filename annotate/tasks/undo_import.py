@@ -1,0 +1,11 @@
+"""Takes an import back. The job's key is the id of its `Import`."""
+
+from functools import partial
+
+from annotate.actions.import_undoing import undo
+from annotate.jobs.running import Attempt
+
+
+def run(attempt: Attempt) -> None:
+    upload = attempt.project.imports.get(pk=int(attempt.job.key))
+    undo(upload, partial(attempt.report, f"Undoing the import of {upload.name}"[:200]))
