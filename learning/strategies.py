@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from modAL.batch import ranked_batch
+from modAL.disagreement import vote_entropy
 from modAL.uncertainty import classifier_uncertainty
 
 from learning.duplicates import echoes
@@ -55,13 +56,33 @@ def active(pool: Pool, count: int, rng: np.random.Generator) -> Integers:
 
 
 def uncertainty(pool: Pool) -> Floats:
-    """For each item, the weighted number of its choices that the model expects to get wrong."""
+    """For each item, the weighted number of its choices that the model expects to get wrong.
+
+    A committee's doubt about a choice is instead how evenly its votes are split.
+    """
     choices = pool.choices
     if not len(choices.items):
         return np.zeros(len(pool.sketches), np.float32)
-    # modAL asks a classifier for probabilities, and these are already known.
-    doubts = classifier_uncertainty(SimpleNamespace(predict_proba=np.asarray), choices.probabilities)
+    if choices.votes is None:
+        # modAL asks a classifier for probabilities, and these are already known.
+        doubts = classifier_uncertainty(SimpleNamespace(predict_proba=np.asarray), choices.probabilities)
+    else:
+        doubts = vote_entropy(_Committee(choices.votes.shape[1], range(choices.probabilities.shape[1])), choices.votes)
     return np.bincount(choices.items, doubts * choices.weights, len(pool.sketches)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class _Committee:
+    """What modAL asks of one, for votes that are already known."""
+
+    size: int
+    classes_: range
+
+    def __len__(self) -> int:
+        return self.size
+
+    def vote(self, votes: Integers) -> list[list[int]]:
+        return votes.tolist()
 
 
 def _descending(doubt: Floats, rng: np.random.Generator) -> Integers:
