@@ -23,11 +23,14 @@ from learning.protocol import Answer, Arrays, Choices, Floats, Posting, Predicti
 # Raise this when the features or priors change: a stored head means nothing on other ones.
 LAYOUT = 1
 
-_DESCRIBED = 1.5  # The score that a label's own description starts with, for each label that there is.
+_FADING = 200  # After this many examples the descriptions count for half.
+_DESCRIBED = 1.3  # The score that a label's own description starts with, for each label that there is.
 _STALE = 0.25  # Validation is repeated when this share of the examples is new.
 _FEWEST_TO_CLEAN = 50
 _VALIDATED_A_FIT = 6000  # Examples' worth of folds that one fit takes on. The rest wait for the next.
 _RARITY = 0.5
+_FLOOR = 0.2
+_TRICKLE = 50
 
 
 class CategoryLearner:
@@ -54,12 +57,14 @@ class CategoryLearner:
         self._described = [
             Lesson(self.encode(text), self._target([code]), FOLDS) for code, text in descriptions.items()
         ]
-        self._start = self._anchor = self._head = self._untaught()
+        self._untaught = self._head = self._by_descriptions()
+        self._restored: Head | None = None  # Until the examples are complete, what it knew is kept as well.
         self._lessons: dict[int, Lesson] = {}
         self._counts = np.zeros(len(self._codes), np.float32)
         self._never_empty = True
         self._sharpness = 1.0
         self._held_out: dict[int, Floats] = {}  # Each example's log-odds from a head that had not learned it.
+        self._foreseen: dict[int, Floats] = {}  # The same from the head just before, if it came in a trickle.
         self._changes = 0
         self._validation: Iterator[None] | None = None
 
@@ -86,22 +91,26 @@ class CategoryLearner:
     def forget(self, key: int) -> None:
         self._changes += self._lessons.pop(key, None) is not None
         self._held_out.pop(key, None)
+        self._foreseen.pop(key, None)
 
     def fit(self, *, complete: bool) -> bool:
         if unseen := {key: lesson for key, lesson in self._lessons.items() if key not in self._held_out}:
             odds = log_odds(self._head, list(unseen.values()), cleaned=self.cleaned)
             self._held_out.update(zip(unseen, odds, strict=True))
+            if len(unseen) <= _TRICKLE and self._restored is None:
+                self._foreseen.update(zip(unseen, odds, strict=True))
         if complete:
-            self._anchor = self._start
+            self._restored = None
             self._advance_validation()
-        if not self._lessons:
-            self._head = self._anchor
-            return True
         lessons = list(self._lessons.values())
-        self._head, converged = fitted(self._head, self._anchor, [*self._described, *lessons], cleaned=self.cleaned)
-        if self._anchor is self._start:
-            targets = np.array([lesson.target for lesson in lessons])
+        if self._restored is None:
+            targets = np.array([lesson.target for lesson in lessons], np.float32).reshape(-1, len(self._codes))
             self._counts, self._never_empty = targets.sum(axis=0), bool(targets.any(axis=1).all())
+        anchor = self._restored or self._prior(len(lessons))
+        if not lessons:
+            self._head = anchor
+            return True
+        self._head, converged = fitted(self._head, anchor, [*self._described, *lessons], cleaned=self.cleaned)
         return converged and self._validation is None
 
     def predict(self, features: PostFeatures) -> Prediction:
@@ -141,7 +150,7 @@ class CategoryLearner:
 
     def support(self, features: PostFeatures, answer: Answer) -> float:
         """The log-odds of the answer. Probabilities would hide what a word adds once the model is sure."""
-        chance = np.clip(self._backing(self.probabilities([features]), answer)[0], 1e-6, 1 - 1e-6)
+        chance = np.clip(float(self._backing(self.probabilities([features]), answer)[0]), 1e-30, 1 - 1e-7)
         return float(np.log(chance / (1 - chance)))
 
     def choices(self, features: Sequence[PostFeatures]) -> Choices:
@@ -167,6 +176,8 @@ class CategoryLearner:
             "sharpness": np.array(self._sharpness),
             "never_empty": np.array(self._never_empty),
             "counts": self._counts,
+            "foreseen_keys": np.array(list(self._foreseen), np.int64),
+            "foreseen": np.array(list(self._foreseen.values()), np.float16).reshape(-1, len(self._codes)),
             "dense": head.dense,
             "bias": head.bias,
             "buckets": head.buckets,
@@ -184,21 +195,24 @@ class CategoryLearner:
         def column_for_each(name: str, otherwise: Floats | int = 0) -> Floats:
             return np.where(kept, state[name][..., columns], otherwise)
 
-        self._anchor = self._head = replace(
-            self._start,
-            dense=column_for_each("dense", self._start.dense),
-            bias=column_for_each("bias", self._start.bias),
+        self._restored = self._head = replace(
+            self._untaught,
+            dense=column_for_each("dense", self._untaught.dense),
+            bias=column_for_each("bias", self._untaught.bias),
             buckets=state["buckets"],
             sparse=column_for_each("sparse"),
             tilt=column_for_each("tilt"),
         )
         self._counts, self._never_empty = column_for_each("counts"), bool(state["never_empty"])
+        self._foreseen = dict(
+            zip(state["foreseen_keys"].tolist(), column_for_each("foreseen").astype(np.float32), strict=True)
+        )
         self._sharpness = float(state["sharpness"])
         if self._cleaning == "auto":
             self.cleaned = bool(state["cleaned"])
         return Restored.ALL if state["meanings"].tolist() == self._meanings else Restored.PART
 
-    def _untaught(self) -> Head:
+    def _by_descriptions(self) -> Head:
         """Scores by a fine-tuned encoder's own logits, or else by likeness to each label's description."""
         tags, count = self._encoder.tags, len(self._codes)
         tuned = np.array([tags.index(code) for code in self._codes]) if set(self._codes) <= set(tags) else None
@@ -211,6 +225,10 @@ class CategoryLearner:
         nothing = np.zeros((0, count), np.float32)
         return Head(self._multiple, tuned, dense, bias, np.zeros(0, np.int64), nothing, np.zeros(count, np.float32))
 
+    def _prior(self, examples: int) -> Head:
+        weight = np.float32(_FLOOR + (1 - _FLOOR) * _FADING / (_FADING + examples))
+        return replace(self._untaught, dense=self._untaught.dense * weight, bias=self._untaught.bias * weight)
+
     def _advance_validation(self) -> None:
         if self._validation is None and self._lessons and self._changes > _STALE * len(self._lessons):
             self._changes, self._validation = 0, self._validate(dict(self._lessons))
@@ -222,14 +240,19 @@ class CategoryLearner:
     def _validate(self, examples: Mapping[int, Lesson]) -> Iterator[None]:
         lessons = list(examples.values())
         targets = np.array([lesson.target for lesson in lessons])
-        cleaned = self._cleaning == "remove"
-        odds = yield from cross_validate(self._start, self._described, lessons, cleaned=cleaned)
+        prior, cleaned = self._prior(len(lessons)), self._cleaning == "remove"
+        odds = yield from cross_validate(prior, self._described, lessons, cleaned=cleaned)
         if self._cleaning == "auto" and len(lessons) >= _FEWEST_TO_CLEAN:
-            rival = yield from cross_validate(self._start, self._described, lessons, cleaned=True)
+            rival = yield from cross_validate(prior, self._described, lessons, cleaned=True)
             if cleaning_helps(odds, rival, targets, multiple=self._multiple):
                 cleaned, odds = True, rival
-        self.cleaned, self._sharpness = cleaned, sharpness(odds, targets, multiple=self._multiple)
-        if self._start.tags is not None:
+        # An example that the queue picked lies where the others leave most doubt, so a fold would make the model seem
+        # worse than it is. What was foreseen of it has no such bias, though the earlier half is out of date.
+        stale = set(list(self._foreseen)[: len(self._foreseen) // 2])
+        fair = np.array([self._foreseen.get(key, row) for key, row in zip(examples, odds, strict=True)])
+        current = np.array([key not in stale for key in examples])
+        self.cleaned, self._sharpness = cleaned, sharpness(fair[current], targets[current], multiple=self._multiple)
+        if self._untaught.tags is not None:
             # The encoder was fine-tuned on these very examples, so no fold is new to it.
             self._sharpness = min(self._sharpness, 1.0)
         for (key, lesson), row in zip(examples.items(), odds, strict=True):

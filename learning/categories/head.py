@@ -14,10 +14,8 @@ from scipy.special import expit, log_softmax, softmax
 from learning.categories.features import BUCKETS, Rows
 from learning.protocol import Floats, Integers
 
-_PENALTY = 0.8
+_PENALTY = 0.6
 _STEPS = 25
-_BIAS_SCALE = 1.0
-_DENSE_SCALE = 1.0
 _RARE = 3  # A class is weighted up until it has a third of the weight of the commonest.
 _HEAVIEST = 10
 _SMOOTHING = 4  # Examples' worth of belief that an n-gram says nothing of the class.
@@ -70,24 +68,24 @@ class Head:
         # Centred and scaled, every encoder's vectors suit the same penalty.
         centre = rows.dense.mean(axis=0)
         dense = rows.dense - centre
-        scale = _DENSE_SCALE / max(float(np.linalg.norm(dense)) / len(dense) ** 0.5, 0.01)
+        scale = 1 / max(float(np.linalg.norm(dense)) / len(dense) ** 0.5, 0.01)
         used, telling = _telling(rows, wanted * shares, multiple=self.multiple)
         sparse = rows.sparse[:, used] @ diags_array(telling)
         transposed, prior, width = sparse.T, anchor.scores(rows), len(centre)
 
         def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             moved = flat.astype(np.float32).reshape(-1, len(heavier))
-            scores = prior + dense @ (scale * moved[:width]) + sparse @ moved[width:-1] + _BIAS_SCALE * moved[-1]
+            scores = prior + dense @ (scale * moved[:width]) + sparse @ moved[width:-1] + moved[-1]
             loss = (losses(scores, wanted, multiple=self.multiple) * weights).sum(dtype=np.float64)
             slopes = (probabilities(scores, multiple=self.multiple) - wanted) * weights
-            parts = [scale * (slopes.T @ dense).T, transposed @ slopes, _BIAS_SCALE * slopes.sum(axis=0)[None]]
+            parts = [scale * (slopes.T @ dense).T, transposed @ slopes, slopes.sum(axis=0)[None]]
             return float(loss + _PENALTY * (flat @ flat) / 2), np.concatenate(parts).ravel() + _PENALTY * flat
 
         start = np.vstack(
             [
                 (self.dense - anchor.dense) / scale,
                 (self._at(used) - anchor._at(used)) / telling[:, None],
-                (self.bias - anchor.bias + centre @ (self.dense - anchor.dense)) / _BIAS_SCALE,
+                self.bias - anchor.bias + centre @ (self.dense - anchor.dense),
             ]
         )
         options = {"maxiter": _STEPS, "ftol": 2e-5, "gtol": 1e-3, "maxcor": 5}
@@ -99,7 +97,7 @@ class Head:
         head = replace(
             self,
             dense=anchor.dense + scale * moved[:width],
-            bias=anchor.bias + _BIAS_SCALE * moved[-1] - scale * centre @ moved[:width],
+            bias=anchor.bias + moved[-1] - scale * centre @ moved[:width],
             buckets=buckets,
             sparse=table,
             tilt=np.log(heavier),

@@ -11,7 +11,8 @@ from learning.categories.head import Head, losses
 from learning.protocol import Floats
 
 FOLDS = 3
-_STEADINESS = 4.0  # How firmly sharpness is held at 1 until examples say otherwise.
+_USUAL = 1.3  # The sharpness that the head's penalty tends to call for.
+_STEADINESS = 4.0  # How firmly it is held there until examples say otherwise.
 _SHARPEST = 4.0
 _CLEAR = 2.0  # Standard errors by which cleaning must win.
 
@@ -50,11 +51,13 @@ def sharpness(odds: Floats, targets: Floats, *, multiple: bool) -> float:
     """The factor, or inverse temperature, that makes held-out log-odds fit their answers best."""
 
     def loss(exponent: float) -> float:
-        scaled = odds * np.float32(np.exp(exponent))
+        scaled = odds * np.float32(_USUAL * np.exp(exponent))
         return float(losses(scaled, targets, multiple=multiple).sum(dtype=np.float64)) + _STEADINESS * exponent**2
 
     bound = np.log(_SHARPEST)
-    return float(np.exp(minimize_scalar(loss, bounds=(-bound, bound), method="bounded", options={"xatol": 0.01}).x))
+    return _USUAL * float(
+        np.exp(minimize_scalar(loss, bounds=(-bound, bound), method="bounded", options={"xatol": 0.01}).x)
+    )
 
 
 def cleaning_helps(whole: Floats, cleaned: Floats, targets: Floats, *, multiple: bool) -> bool:
