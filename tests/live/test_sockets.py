@@ -57,10 +57,10 @@ def test_hints_go_on_after_the_relay_meets_an_error(site, monkeypatch):
     member = join(make_project(), "a")
     read, errors = relay._changes_after, [RuntimeError("once")]
 
-    def fail_once(last):
+    def fail_once(*since):
         if errors:
             raise errors.pop()
-        return read(last)
+        return read(*since)
 
     monkeypatch.setattr(relay, "_changes_after", fail_once)
     with socket_of(member, site) as socket:
