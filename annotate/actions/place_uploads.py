@@ -8,8 +8,8 @@ from django.core.files import File
 from annotate.actions.gazetteer import Progress, load_places
 from annotate.actions.locking import writing
 from annotate.errors import Refused
+from annotate.formats.packing import check_size
 from annotate.formats.records import printable
-from annotate.formats.source import check_size
 from annotate.jobs.scheduling import enqueue
 from annotate.models import PlaceSource, PlaceUpload, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, require_places

@@ -15,7 +15,7 @@ from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Member, Project, Queue, Role
 from annotate.queries.access import require_places
 from annotate.queries.gazetteer.search import Gazetteer
-from annotate.web.files import ENCODINGS
+from annotate.web.file_forms import ENCODINGS
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _UPLOADS_LISTED = 10

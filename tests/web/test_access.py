@@ -20,7 +20,7 @@ LEAST_ROLE = {
     "api-situation api-timeline api-zones api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people change-member withdraw-invitation
-        import import-report import-confirm import-discard import-columns import-cancel import-rejected
+        import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
         places places-search places-remove media media-upload cohort

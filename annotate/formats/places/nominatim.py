@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.fields import check_storable, read_degrees
+from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import Entry, prominence
 from annotate.formats.places.osm_tags import other_names, place_type, whole_number
 from annotate.formats.places.rows import check_name, read_point
+from annotate.formats.positions import read_degrees
 from learning.links.place import make_place
 
 _PARTS = {

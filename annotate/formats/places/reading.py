@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotate.errors import Refused
+from annotate.formats.packing import check_size
 from annotate.formats.places import geojson, geonames, table
 from annotate.formats.places.entries import Entries
-from annotate.formats.source import Options, Source, check_size
+from annotate.formats.source import Options, Source
 
 
 class Reading(NamedTuple):

@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.fields import check_storable, read_degrees
+from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import MAX_NAME, Entries, Entry, one_line, prominence
+from annotate.formats.positions import read_degrees
 from annotate.formats.records import Fault, printable
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from learning.links.place import make_place
