@@ -144,6 +144,7 @@ class Kind:
     reads_event: bool = False
     reads_links: bool = False  # A post with no position takes that of a place which another project linked in it.
     context: str = ""  # The API route that gives whatever else the editor shows of an item.
+    explains: bool = False  # Its learner is `learning.categories.explanation.Explicable`, so people can ask "Why?".
     # An item is one author in one event: `Item.author`, with their first post. No page shows a handle or a post's id.
     by_author: bool = False
     reads_captions: bool = False  # Its questions hold what a model saw in a post's pictures, so captions are written.

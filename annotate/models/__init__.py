@@ -7,6 +7,7 @@ from annotate.models.answers import Revision as Revision
 from annotate.models.areas import EventArea as EventArea
 from annotate.models.authors import Author as Author
 from annotate.models.authors import Track as Track
+from annotate.models.explanations import Explanation as Explanation
 from annotate.models.following import FollowedLinks as FollowedLinks
 from annotate.models.imports import Import as Import
 from annotate.models.imports import ImportBatch as ImportBatch
