@@ -56,6 +56,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Explanation",
+            fields=[
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.member",
+                    ),
+                ),
+                ("suggestion", models.JSONField()),
+                ("result", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="FollowedLinks",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -367,6 +384,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="caption",
             constraint=models.UniqueConstraint(fields=("digest", "recipe"), name="one_caption_per_recipe"),
+        ),
+        migrations.AddField(
+            model_name="explanation",
+            name="item",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.item"),
         ),
         migrations.AddField(
             model_name="followedlinks",
