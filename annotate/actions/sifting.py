@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from django.db.models import Min
+from django.db.models import F, Min
 
 from annotate.actions.feeding import take_decisions
 from annotate.actions.items import add_items, items_of
-from annotate.actions.locking import Turns, wake_feed, wake_sieve, writing
+from annotate.actions.locking import Turns, wake_authors, wake_feed, wake_sieve, writing
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.spellings import find_code
@@ -44,6 +44,8 @@ def set_sieve(
             rules = {"source": source, "codes": codes, "threshold": threshold, "by_model": by_model}
             Sieve.objects.update_or_create(project=locked, defaults=rules | start)
         wake_sieve(locked)
+        if locked.kind.by_author:
+            wake_authors(locked)
     if source and by_model and source.item_count:
         enqueue(source, "refresh", Queue.FAST)
 
@@ -101,10 +103,14 @@ def follow(project: Project) -> int:
     posts = _next_posts(sieve) if sieve else []
     if not posts:
         return 0
+    if project.kind.by_author:
+        handles = set(Post.objects.filter(pk__in=posts).values_list("author", flat=True))
+        authors = project.authors.filter(event__in=project.events.all(), handle__in=handles)
+        if authors.update(siftings=F("siftings") + 1):
+            wake_authors(project)
+        return len(posts)
     judged = verdicts(project, posts)
     wanted = [post for post, passed in judged.items() if passed]
-    if project.kind.by_author:
-        return len(posts)
     _drop(project, [post for post, passed in judged.items() if not passed])
     if project.feed:
         take_decisions(project, items_of(project.feed, wanted).filter(decision__isnull=False))

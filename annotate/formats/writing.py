@@ -6,7 +6,7 @@ from secrets import token_hex
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats import general, geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd
+from annotate.formats import general, geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd, timelines
 from annotate.formats.link_privacy import concealed
 from annotate.formats.records import Record, Writer
 from annotate.kinds import get_kind
@@ -24,6 +24,8 @@ _IMPERSONAL = ("humAID_class", "info_class")
 
 
 def writers_for(kind: str, settings: Mapping[str, Any] | None = None) -> dict[str, Writer]:
+    if get_kind(kind).by_author:
+        return timelines.WRITERS
     own = {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds}
     return own | general.writers(kind, get_kind(kind).under(settings or {}))
 
