@@ -12,7 +12,7 @@ from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Attachment, Caption, Change, Post, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise
-from annotate.queries.captions import Recipe, media_settings, reads_captions, recipes_for, recipes_of
+from annotate.queries.captions import Recipe, media_settings, recipes_for, recipes_of
 from annotate.queries.media import has_media
 
 JOB = "caption"
@@ -35,7 +35,7 @@ def configure_media(actor: Actor, project: Project, **changes: Any) -> None:
             name, (message, *_) = next(iter(error.message_dict.items()))
             raise Refused(f"{name.replace('_', ' ').capitalize()}: {message}") from None
         settings.save()
-        if recipes_of(settings) != before and reads_captions(locked) and has_media(locked):
+        if recipes_of(settings) != before and locked.kind.reads_captions and has_media(locked):
             enqueue(locked, REREAD, Queue.HEAVY)
             enqueue(locked, JOB, Queue.HEAVY)
         announce(locked, Change.Topic.SETTINGS)
@@ -69,5 +69,5 @@ def store_captions(texts: Mapping[tuple[str, Recipe], str]) -> None:
 
 def reread(project: Project, post_ids: Collection[int]) -> None:
     """Has the project's model read a batch of posts again."""
-    if reads_captions(project) and (ids := list(items_of(project, post_ids).values_list("pk", flat=True))):
+    if project.kind.reads_captions and (ids := list(items_of(project, post_ids).values_list("pk", flat=True))):
         ask_again(project, ids)

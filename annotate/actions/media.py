@@ -1,8 +1,7 @@
 """Gives posts their pictures and clips: first the names, with each batch of an import, and then the files."""
 
-import re
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -23,7 +22,6 @@ MOST_NAMES = 100  # Of one row.
 _LONGEST_NAME = 1000
 _BATCH = 200
 _PROBLEMS_TOLD = 200
-_CALLED_AFTER = re.compile(r"(.+?)([_-]\d{1,2})?\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)")
 
 Progress = Callable[[int, int], object]  # (names looked for, names in all)
 
@@ -67,9 +65,10 @@ def gather_media(project: Project, places: Places, upload: Import, progress: Pro
             name_by_id(project, listing, Post.objects.filter(event=upload.event_id), upload)
             waiting = upload.attachments.filter(medium=None)
             total = waiting.count()
-            for done, outcome in enumerate(fill(listing, waiting), 1):
-                if progress and (outcome.stored or outcome.failed):
-                    progress(done, total)
+            with closing(fill(listing, waiting)) as outcomes:
+                for done, outcome in enumerate(outcomes, 1):
+                    if progress and (outcome.stored or outcome.failed):
+                        progress(done, total)
     except Refused as refusal:  # The posts are in, whatever is wrong with their media.
         problems.append(str(refusal))
     failed = upload.attachments.exclude(problem="").order_by("pk")[:_PROBLEMS_TOLD]
@@ -78,26 +77,11 @@ def gather_media(project: Project, places: Places, upload: Import, progress: Pro
 
 
 def name_by_id(project: Project, listing: Listing, posts: QuerySet[Post], upload: Import | None = None) -> None:
-    """Where no post names a file, one called “ID.jpg” or “ID_2.mp4” belongs to the post with that id."""
-    claims = defaultdict(list)
-    for entry in sorted(listing.given, key=lambda entry: entry.parts):
-        if called := _CALLED_AFTER.fullmatch(entry.parts[-1]):
-            claims[called[1] + (called[2] or "")].append((True, entry))
-            if called[2]:
-                claims[called[1]].append((False, entry))
-    if not claims or Attachment.objects.filter(post__in=posts, by_id=False).exclude(ADDRESS).exists():
+    """Only where no post names a file: otherwise one that is left over would be taken for some post’s."""
+    if not listing.given or Attachment.objects.filter(post__in=posts, by_id=False).exclude(ADDRESS).exists():
         return
-    owners = defaultdict(list)
-    for pk, external_id in posts.filter(variant=0).values_list("pk", "external_id").iterator():
-        for whole, entry in claims.get(external_id.casefold(), ()):
-            owners["/".join(entry.parts)].append((whole, pk))
-    # "7_1.jpg" is post 7's only if there is no post 7_1; and two events may each have a post 7.
-    best = {name: [pk for whole, pk in own if whole == max(own)[0]] for name, own in sorted(owners.items())}
-    rows = (
-        Attachment(post_id=own[0], name=printable(name), by_id=True, upload=upload)
-        for name, own in best.items()
-        if len(own) == 1
-    )
+    owners = listing.called_after(posts.filter(variant=0).values_list("pk", "external_id").iterator())
+    rows = (Attachment(post_id=post, name=printable(name), by_id=True, upload=upload) for name, post in owners.items())
     turns = Turns(project)
     while batch := list(islice(rows, _BATCH)):
         with turns.writing():

@@ -14,8 +14,8 @@ from annotate.actions.locking import writing
 from annotate.actions.media import Progress, fill, name_by_id
 from annotate.errors import Refused
 from annotate.formats.media.finding import Listing, Places
+from annotate.formats.packing import check_size
 from annotate.formats.records import printable
-from annotate.formats.source import check_size
 from annotate.jobs.scheduling import enqueue
 from annotate.models import MediaUpload, Post, Project, Queue, Role
 from annotate.queries.access import Actor, authorise

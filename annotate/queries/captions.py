@@ -28,12 +28,8 @@ def recipes_of(settings: MediaSettings) -> list[Recipe]:
     return [Recipe(settings.model, prompt) for prompt in prompts] if settings.captioning else []
 
 
-def reads_captions(project: Project) -> bool:
-    return project.kind.question == "posting"
-
-
 def recipes_for(project: Project) -> list[Recipe]:
-    return recipes_of(media_settings(project)) if reads_captions(project) else []
+    return recipes_of(media_settings(project)) if project.kind.reads_captions else []
 
 
 def written(digests: Collection[str], recipes: Iterable[Recipe]) -> dict[str, list[str]]:

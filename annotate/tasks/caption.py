@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from annotate.actions.captions import store_captions
+from annotate.actions.captions import JOB, REREAD, store_captions
 from annotate.errors import Refused
 from annotate.jobs.running import Attempt
-from annotate.models import Frame, Project
+from annotate.jobs.scheduling import enqueue
+from annotate.models import Frame, Job, Project, Queue
 from annotate.queries.captions import Recipe, frames_of, recipes_for, uncaptioned, written
 from inference.captioner import Captioner, CaptionerError
 
@@ -30,24 +31,31 @@ def run(attempt: Attempt) -> None:
             release()
 
 
+def due(project: Project) -> list[Job]:
+    """The jobs that must end before the model has read every caption. An earlier failure is tried again."""
+    names = [REREAD] * project.jobs.filter(name=REREAD).exclude(state=Job.State.DONE).exists()
+    names += [JOB] * uncaptioned(project, recipes_for(project)).exists()
+    return [enqueue(project, name, Queue.HEAVY) for name in names]
+
+
 def _slice(attempt: Attempt) -> bool:
     """Says whether frames remain."""
     project = attempt.project
     recipes = recipes_for(project)
-    due = uncaptioned(project, recipes).count()
-    if not due:
+    left = uncaptioned(project, recipes).count()
+    if not left:
         return False
     total = frames_of(project).count()
     frames = _most_useful(project, recipes)
     ends = time.monotonic() + SLICE_SECONDS
     for start in range(0, len(frames), BATCH):
-        attempt.report("Captioning pictures", total - due, total)
+        attempt.report("Captioning pictures", total - left, total)
         batch = frames[start : start + BATCH]
         write_captions({frame.digest: _content(frame) for frame in batch}, recipes)
-        due -= len(batch)
+        left -= len(batch)
         if time.monotonic() > ends:
             break
-    return due > 0
+    return left > 0
 
 
 def _most_useful(project: Project, recipes: Sequence[Recipe]) -> list[Frame]:

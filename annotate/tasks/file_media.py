@@ -1,7 +1,10 @@
 """Captions the media of a file's posts, for `predict` and `simulate`. Only the captions are kept."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from annotate.errors import Refused
 from annotate.formats.media.finding import Listing, Places, is_address
@@ -14,32 +17,40 @@ from annotate.tasks.caption import BATCH, release, write_captions
 Seen = tuple[bool, Sequence[str]]  # Whether it is a clip, and its frames' digests.
 
 
-def captioned(
-    read: Callable[[], Iterable[Record]], places: Places, recipes: Sequence[Recipe], warn: Callable[[str], object]
-) -> Iterator[Record]:
-    """The posts that `read` gives, each with the captions of all the media that rows with its id name."""
-    names: dict[str, dict[str, None]] = {}
-    for record in read() if recipes else ():
-        if record.media:
-            names.setdefault(record.external_id, {}).update(dict.fromkeys(record.media))
-    seen = _look_at(dict.fromkeys(name for own in names.values() for name in own), places, recipes, warn)
-    for record in read():
-        found = dict(seen[name] for name in names.get(record.external_id, ()) if name in seen)
-        if media := list(found.values())[:MOST_SHOWN]:
-            captions, clips = read_together(media, written([each for _, own in media for each in own], recipes))
-            record = replace(record, captions=captions, clips=clips)
-        yield record
+class FileMedia(NamedTuple):
+    path: Path  # Of the posts.
+    given: Sequence[Path]
+    recipes: Sequence[Recipe]
+    warn: Callable[[str], object]
 
+    def captioned(self, read: Callable[[], Iterable[Record]]) -> Iterator[Record]:
+        """The posts that `read` gives, each with the captions of all the media that rows with its id name."""
+        names: defaultdict[str, list[str]] = defaultdict(list)
+        for record in read() if self.recipes else ():
+            if record.media:
+                names[record.external_id] += record.media
+        places = Places([*self.given, *[self.path] * (self.path.suffix.lower() == ".zip")], self.path.parent)
+        places.check()
+        named = [name for own in names.values() for name in own]
+        with Listing(places, named) as listing:
+            if self.recipes and listing.given and all(map(is_address, named)):
+                for name, post in listing.called_after((each.external_id, each.external_id) for each in read()).items():
+                    names[post].append(name)
+            seen = self._look_at(listing, dict.fromkeys(name for own in names.values() for name in own))
+        for record in read():
+            found = dict(seen[name] for name in names.get(record.external_id, ()) if name in seen)
+            if media := list(found.values())[:MOST_SHOWN]:
+                texts = written([digest for _, digests in media for digest in digests], self.recipes)
+                captions, clips = read_together(media, texts)
+                record = replace(record, captions=captions, clips=clips)
+            yield record
 
-def _look_at(
-    names: dict[str, None], places: Places, recipes: Sequence[Recipe], warn: Callable[[str], object]
-) -> dict[str, tuple[str, Seen]]:
-    """Captions each name's file. Gives the file's digest, and what was seen in it."""
-    seen: dict[str, tuple[str, Seen]] = {}
-    waiting: dict[str, bytes] = {}
-    missing = 0
-    try:
-        with Listing(places, names) as listing:
+    def _look_at(self, listing: Listing, names: Iterable[str]) -> dict[str, tuple[str, Seen]]:
+        """Captions each name's file. Gives the file's digest, and what was seen in it."""
+        seen: dict[str, tuple[str, Seen]] = {}
+        waiting: dict[str, bytes] = {}
+        missing = 0
+        try:
             for name in names:
                 try:
                     if entry := listing.find(name):
@@ -50,18 +61,15 @@ def _look_at(
                     else:
                         missing += not is_address(name)
                 except Refused as refusal:
-                    warn(f"{printable(name)}: {refusal}")
-                _caption(waiting, recipes, leave=BATCH - 1)
-        _caption(waiting, recipes, leave=0)
-    finally:
-        release()
-    if missing:
-        warn(
-            f"{missing:,} of the pictures and clips that the file names were not found. If you have them, give --media."
-        )
-    return seen
+                    self.warn(f"{printable(name)}: {refusal}")
+                self._caption(waiting, leave=BATCH - 1)
+            self._caption(waiting, leave=0)
+        finally:
+            release()
+        if missing:
+            self.warn(f"{self.path}: {missing:,} of the media that it names were not found. Give them with --media.")
+        return seen
 
-
-def _caption(waiting: dict[str, bytes], recipes: Sequence[Recipe], leave: int) -> None:
-    while len(waiting) > leave:
-        write_captions({digest: waiting.pop(digest) for digest in list(waiting)[:BATCH]}, recipes)
+    def _caption(self, waiting: dict[str, bytes], leave: int) -> None:
+        while len(waiting) > leave:
+            write_captions({digest: waiting.pop(digest) for digest in list(waiting)[:BATCH]}, self.recipes)

@@ -15,7 +15,7 @@ from annotate.errors import NotFound, Refused
 from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
 from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Member, Project, Queue, Role
-from annotate.queries.captions import media_settings, reads_captions
+from annotate.queries.captions import media_settings
 from annotate.queries.context import item_in_view
 from annotate.queries.media import medium_of
 from annotate.queries.media_status import media_status
@@ -55,7 +55,7 @@ class MediaForm(forms.Form):
         settings = media_settings(member.project)
         super().__init__(*args, initial={name: getattr(settings, name) for name in self.base_fields})
         self.fields["model"].disabled = not member.user.is_superuser
-        if not reads_captions(member.project):
+        if not member.project.kind.reads_captions:
             self.fields = {"distressing": self.fields["distressing"]}
 
 

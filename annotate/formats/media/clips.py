@@ -25,7 +25,7 @@ _TICK = Fraction(1, 1000)
 _SHORTEST_GAP = 30  # Ticks between frames that are kept.
 _MOST_FRAMES = 240 * MAX_SECONDS
 # An encoder may leave ten seconds between its own keyframes, or make every frame one.
-_LOOK_EVERY, _LOOK_AT_MOST_EVERY = 1000, 200
+_LOOK_EVERY, _LOOK_AT_MOST_EVERY = 500, 200
 _TOO_LONG = f"It is longer than {MAX_SECONDS // 60} minutes."
 
 
@@ -79,7 +79,7 @@ class _Copy:
             self._target.mux(stream.encode())
 
     def _take_picture(self, frame: av.VideoFrame) -> None:
-        period = float(1 / (self._film.guessed_rate or 30))
+        period = float(frame.duration * (frame.time_base or 0) or 1 / (self._film.guessed_rate or 30))
         second = self._frames * period if frame.pts is None else max(0, frame.time - self._start)
         self._frames += 1
         if second > MAX_SECONDS or self._frames > _MOST_FRAMES:

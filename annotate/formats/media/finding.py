@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, NamedTuple, Self
+from typing import IO, NamedTuple, Self, TypeVar
 from urllib.parse import unquote
 
 from annotate.errors import Refused
@@ -21,9 +21,11 @@ _DEEPEST = 8  # Of the folders in a name, the last few tell files apart.
 _ADDRESS = re.compile(r"(?:https?:)?//", re.IGNORECASE)
 # Twitter ends an address with a size, as in "photo.jpg:large".
 _AFTER_PATH = re.compile(r"[?#].*|:[a-z]+$", re.DOTALL)
+_CALLED_AFTER = re.compile(r"(.+?)([_-]\d{1,2})?\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)")
 _NOT_A_ZIP = (zipfile.BadZipFile, NotImplementedError, ValueError, OSError)
 
 Parts = tuple[str, ...]
+Key = TypeVar("Key")
 
 
 class Places(NamedTuple):
@@ -74,6 +76,22 @@ class Listing:
             if found := self._entries.get(ending):
                 return _only(found, ending, parts) if ending == parts or self._wanted[ending] == 1 else None
         return self._find_beside(name, parts) if self._beside and parts else None
+
+    def called_after(self, posts: Iterable[tuple[Key, str]]) -> dict[str, Key]:
+        """Takes posts with their ids. Gives the post of each given file that is called “ID.jpg” or “ID_2.mp4”."""
+        claims = defaultdict(list)
+        for entry in self.given:
+            if called := _CALLED_AFTER.fullmatch(entry.parts[-1]):
+                claims[called[1] + (called[2] or "")].append((entry, True))
+                if called[2]:
+                    claims[called[1]].append((entry, False))
+        owners: defaultdict[str, dict[bool, set[Key]]] = defaultdict(dict)
+        for post, external_id in posts if claims else ():
+            for entry, whole in claims.get(external_id.casefold(), ()):
+                owners["/".join(entry.parts)].setdefault(whole, set()).add(post)
+        # "7_1.jpg" is post 7's only if there is no post 7_1; and two events may each have a post 7.
+        best = {name: own[max(own)] for name, own in sorted(owners.items())}
+        return {name: own.pop() for name, own in best.items() if len(own) == 1}
 
     def _find_beside(self, name: str, parts: Parts) -> Entry | None:
         """Nobody chose these files, so all of the name must fit: all but the host's own folders, for an address."""
