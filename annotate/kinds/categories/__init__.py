@@ -16,6 +16,7 @@ _ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
 KIND: Kind = Kind(
     title="Categories",
     question="posting",
+    reads_captions=True,
     options={
         "multiple": Option(
             "A post can have several labels", False, "Otherwise it has exactly one, and one key answers it."
