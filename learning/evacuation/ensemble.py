@@ -15,6 +15,9 @@ SIZE = 20  # The paper's ensemble was best at about this many.
 _EVEN = 1 / len(LABELS)
 _RULE_SHARE = 0.4  # Until the labels say otherwise.
 _BLEND_PENALTY = 2.0
+_FEW = (
+    100  # With far fewer authors than this, the penalty is much greater: a chance run of labels would steer the blend.
+)
 _LEAST_CHANCE = 0.02
 
 
@@ -50,7 +53,8 @@ class Ensemble:
         prior = np.zeros((inputs.shape[1], len(LABELS)), np.float32)
         prior[: 2 * len(LABELS)] = np.kron([[1 - _RULE_SHARE], [_RULE_SHARE]], np.eye(len(LABELS)))
         errors = np.eye(len(LABELS))[labels] - _EVEN - inputs @ prior
-        shift = np.linalg.solve(inputs.T @ inputs + _BLEND_PENALTY * np.eye(len(prior)), inputs.T @ errors)
+        penalty = _BLEND_PENALTY * (1 + _FEW / len(authors))
+        shift = np.linalg.solve(inputs.T @ inputs + penalty * np.eye(len(prior)), inputs.T @ errors)
         members = [trials[index].member(batch) for index in chosen]
         return cls(members, weights, batch.centre, (prior + shift).astype(np.float32), len(authors))
 
@@ -93,4 +97,6 @@ class Ensemble:
 def _blend_inputs(vote: Floats, authors: Sequence[Features]) -> Floats:
     chances = rule_chances([author.verdict for author in authors])
     said = np.eye(len(LABELS))[chances.argmax(axis=1)]
-    return np.hstack([vote, chances - _EVEN, said / 2], dtype=np.float32)
+    # The rule's word is worth less with no home, and "unclear" is less likely of an author who wrote a lot.
+    plenty = [(author.housed - 0.5, np.log1p(len(author.hours)) / 2 - 1) for author in authors]
+    return np.hstack([vote, chances - _EVEN, said / 2, plenty], dtype=np.float32)

@@ -55,6 +55,7 @@ def views(period_days: int) -> dict[View, slice]:
 @dataclass(frozen=True, slots=True)
 class Features:
     verdict: Verdict
+    housed: bool  # A home was found.
     spatial: NDArray[np.float16]  # A row for each bin of each view.
     # The rest have a row for each embedded post.
     keys: Integers
@@ -87,7 +88,8 @@ def describe(timeline: Timeline, rules: Rules, embed: Callable[[str], NDArray[np
 
     located = [index for index in inside if timed[index] and movement.positions[index] is Position.POINT]
     spatial = _spatial(timeline, movement, sorted(located, key=hours.__getitem__), hours, relevant, rules)
-    return Features(judge(timeline, movement, rules), spatial, keys, hours[chosen], relevant[chosen], vectors)
+    verdict = judge(timeline, movement, rules)
+    return Features(verdict, movement.home is not None, spatial, keys, hours[chosen], relevant[chosen], vectors)
 
 
 def _spatial(

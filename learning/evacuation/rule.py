@@ -1,7 +1,7 @@
 """What an author's movement alone suggests, and why. It needs no label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from math import inf
 from statistics import median
@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from learning.evacuation.clustering import NOISE
 from learning.evacuation.movement import Movement
+from learning.evacuation.positions import Position, centre_of
 from learning.evacuation.timeline import EVACUATED, HOUR, SHELTERED, UNCLEAR, Rules, Timeline
+from learning.geography import distances_km
 
 # Hours from onset.
 _WARNED = -72  # Whoever had gone before this did not go because of the event.
@@ -19,9 +21,10 @@ _STAYED = (-3, 48)  # And so does being at home.
 
 _SHORTEST_HOURS = 18  # Between two posts from home, for there to be an evacuation between them.
 _ERRAND_HOURS = 8
-_SAME_KM = 0.15
-_COMPARED = 20
+_SAME_KM = 0.15  # Two posts whose distances from home differ by less are taken to be from one place.
+_COMPARED = 20  # Posts at each end of an absence.
 _ERRAND_KM = 25
+_ROUGHER = 3
 _CITED = 3
 
 
@@ -47,43 +50,56 @@ def judge(timeline: Timeline, movement: Movement, rules: Rules) -> Verdict:
     onset = timeline.onset
     if onset is None:
         return Verdict(UNCLEAR, 0.34, "The event has no onset, so movement shows nothing")
-    if movement.home is None:
-        cause = "no usual place has a night-time post before onset" if movement.clusters else "no usual place"
-        return Verdict(UNCLEAR, 0.5, f"No home was found: {cause}")
-    seen = sorted(
-        _Sighting((entry.time - onset) / HOUR, km, entry.key, cluster, clock.hour < 6)
-        for entry, km, cluster, clock in zip(
-            timeline.entries, movement.km, movement.cluster_of, movement.clocks, strict=True
+    located = [
+        (entry, cluster, clock)
+        for entry, position, cluster, clock in zip(
+            timeline.entries, movement.positions, movement.cluster_of, movement.clocks, strict=True
         )
-        if entry.time is not None and km is not None and clock
+        if position is Position.POINT and clock
+    ]
+    points = [(entry.lat or 0.0, entry.lon or 0.0) for entry, _, _ in located]
+    hours = [(clock.timestamp() - onset) / HOUR for _, _, clock in located]
+    earlier = [point for point, when in zip(points, hours, strict=True) if when < _WARNED]
+    base = movement.home or (centre_of(earlier) if len(earlier) > 1 else None)
+    if base is None:
+        return Verdict(UNCLEAR, 0.5, "No home was found, and too few positions come before the event to compare with")
+    seen = sorted(
+        _Sighting(when, km, entry.key, cluster, clock.hour < 6)
+        for when, km, (entry, cluster, clock) in zip(hours, distances_km(points, base).tolist(), located, strict=True)
     )
-    at_home = [one for one in seen if one.km <= rules.away_km]
-    absence = max(_absences(seen, at_home, rules), key=len, default=None)
-    if absence:
+    if movement.home:
+        return _read(seen, onset, rules.away_km, "home")
+    # A few scattered posts are no home, but they still show who has gone a long way.
+    verdict = _read(seen, onset, _ROUGHER * rules.away_km, "the earlier posts")
+    return replace(verdict, chance=0.85 * verdict.chance, reason=f"No home was found. {verdict.reason}")
+
+
+def _read(seen: Sequence[_Sighting], onset: float, away_km: float, base: str) -> Verdict:
+    near = [one for one in seen if one.km <= away_km]
+    if absence := max(_absences(seen, near, away_km), key=len, default=None):
         first, km = absence[0], _distance(median(one.km for one in absence))
         if first.hours < _WARNED:
-            return Verdict(UNCLEAR, 0.6, f"Already {km} from home {_moment(first.hours)}", _cite(absence))
-        back = next((one for one in at_home if one.hours > absence[-1].hours), None)
-        reason = f"{km} from home {_span(absence)}"
-        if back:
-            reason += f", and home again {_moment(back.hours, 'on ')}"
+            return Verdict(UNCLEAR, 0.6, f"Already {km} from {base} {_moment(first.hours)}", _cite(absence))
+        back = next((one for one in near if one.hours > absence[-1].hours), None)
+        reason = f"{km} from {base} {_span(absence)}" + (f", and back {_moment(back.hours, 'on ')}" if back else "")
         left, returned = onset + first.hours * HOUR, onset + back.hours * HOUR if back else None
         return Verdict(EVACUATED, _chance(absence), reason, _cite(absence), left, returned)
-    if stayed := _within(at_home, _STAYED):
-        place = "At home" if all(one.cluster == 0 for one in stayed) else f"Within {_distance(rules.away_km)} of home"
+    if stayed := _within(near, _STAYED):
+        at_home = base == "home" and all(one.cluster == 0 for one in stayed)
+        place = "At home" if at_home else f"Within {_distance(away_km)} of {base}"
         return Verdict(SHELTERED, _chance(stayed), f"{place} {_span(stayed)}", _cite(stayed))
     if elsewhere := _within(seen, _STAYED):
         return Verdict(UNCLEAR, 0.5, f"Seen only at usual places or on short outings {_span(elsewhere)}")
-    return Verdict(UNCLEAR, 0.7, f"No usable position from {_moment(_STAYED[0])} until {_moment(_STAYED[1] - 1)}")
+    return Verdict(UNCLEAR, 0.7, f"No usable position from {_moment(_STAYED[0])} to the end of day 2")
 
 
-def _absences(seen: Sequence[_Sighting], at_home: Sequence[_Sighting], rules: Rules) -> list[list[_Sighting]]:
+def _absences(seen: Sequence[_Sighting], at_home: Sequence[_Sighting], away_km: float) -> list[list[_Sighting]]:
     """Runs of posts from elsewhere that no commute, errand or check-in explains."""
     last_home = max((one.hours for one in at_home if one.hours < 0), default=_WARNED)
     usual = {one.cluster for one in seen if one.hours < min(last_home, _WARNED)} - {NOISE}
-    telling = [one for one in seen if one.km <= rules.away_km or one.cluster not in usual]
+    telling = [one for one in seen if one.km <= away_km or one.cluster not in usual]
     absences = []
-    for away, posts in groupby(telling, lambda one: one.km > rules.away_km):
+    for away, posts in groupby(telling, lambda one: one.km > away_km):
         run = [one for one in posts if one.hours >= _WARNED or one.km >= _ERRAND_KM] if away else []
         if not run or run[0].hours > _DANGER[1] or run[-1].hours < _DANGER[0]:
             continue
