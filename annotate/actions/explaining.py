@@ -10,20 +10,16 @@ from annotate.jobs.running import Attempt
 from annotate.jobs.scheduling import enqueue
 from annotate.jobs.worker import is_staffed
 from annotate.models import Explanation, Member, Queue
-from annotate.queries.context import item_in_view
+from annotate.queries.explanations import suggestion_shown
 
 
 def ask_why(member: Member, item_id: int) -> None:
     """Only of a suggestion that this member was shown. It replaces their last question."""
-    if not member.project.kind.explains:
-        raise Refused("This project's suggestions cannot be explained word by word.")
-    item, serving = item_in_view(member, item_id)
-    if serving is None or serving.suggestion is None:
-        raise Refused("You were shown no suggestion for this post, so there is none to explain.")
+    suggestion = suggestion_shown(member, item_id)
     if not is_staffed(Queue.FAST):
         raise Refused("No worker is running, so suggestions cannot be explained now.")
     with transaction.atomic():
-        asked = {"item": item, "suggestion": serving.suggestion, "result": None}
+        asked = {"item_id": item_id, "suggestion": suggestion, "result": None}
         Explanation.objects.update_or_create(member=member, defaults=asked)
         # The heavy queue can be busy for an hour.
         enqueue(member.project, "explain", Queue.FAST, str(member.pk))

@@ -14,9 +14,11 @@ from scipy.special import expit, log_softmax, softmax
 from learning.categories.features import BUCKETS, Rows
 from learning.protocol import Floats, Integers
 
-_PENALTY = 0.6
+_PENALTY = 0.7
+# A fine-tuned encoder has learned the examples already, so what it still gets wrong of them is mostly noise.
+_TUNED_PENALTY = 3.0
 _STEPS = 25
-_RARE = 3  # A class is weighted up until it has a third of the weight of the commonest.
+_RARE = 2  # A class is weighted up until it has half the weight of the commonest.
 _HEAVIEST = 10
 _SMOOTHING = 4  # Examples' worth of belief that an n-gram says nothing of the class.
 _MOST_GRAMS = 30_000  # The commonest are kept. The optimiser's time grows with their number.
@@ -72,6 +74,7 @@ class Head:
         used, telling = _telling(rows, wanted * shares, multiple=self.multiple)
         sparse = rows.sparse[:, used] @ diags_array(telling)
         transposed, prior, width = sparse.T, anchor.scores(rows), len(centre)
+        penalty = _PENALTY if self.tags is None else _TUNED_PENALTY
 
         def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             moved = flat.astype(np.float32).reshape(-1, len(heavier))
@@ -79,7 +82,7 @@ class Head:
             loss = (losses(scores, wanted, multiple=self.multiple) * weights).sum(dtype=np.float64)
             slopes = (probabilities(scores, multiple=self.multiple) - wanted) * weights
             parts = [scale * (slopes.T @ dense).T, transposed @ slopes, slopes.sum(axis=0)[None]]
-            return float(loss + _PENALTY * (flat @ flat) / 2), np.concatenate(parts).ravel() + _PENALTY * flat
+            return float(loss + penalty * (flat @ flat) / 2), np.concatenate(parts).ravel() + penalty * flat
 
         start = np.vstack(
             [
