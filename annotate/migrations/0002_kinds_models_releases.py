@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -97,6 +98,30 @@ class Migration(migrations.Migration):
                 ("items", models.JSONField()),
                 ("annotations", models.JSONField()),
                 ("decided", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LogEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("actor", models.CharField(blank=True, max_length=150)),
+                (
+                    "deed",
+                    models.CharField(
+                        choices=[
+                            ("sign-in", "Signed in"),
+                            ("failed-sign-in", "Failed to sign in"),
+                            ("access", "Gave or withdrew access"),
+                            ("role", "Changed a role"),
+                            ("export", "Exported"),
+                            ("disclosure", "Changed what is masked"),
+                            ("deletion", "Deleted"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("detail", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
@@ -409,6 +434,13 @@ class Migration(migrations.Migration):
             name="upload",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="annotate.import"
+            ),
+        ),
+        migrations.AddField(
+            model_name="logentry",
+            name="project",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="log", to="annotate.project"
             ),
         ),
         migrations.AddField(
