@@ -7,9 +7,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from annotate.actions.logbook import log
 from annotate.actions.secrets import digest, new_secret
 from annotate.errors import Forbidden, NotFound, Refused
-from annotate.models import ApiToken, Member, Project, Role, SignInLink
+from annotate.models import ApiToken, Deed, Member, Project, Role, SignInLink
 from annotate.queries.access import OPERATOR, Actor, projects_led
 
 LINK_LIFE = timedelta(hours=24)
@@ -28,6 +29,7 @@ def ensure_user(username: str, *, administrator: bool = False) -> User:
     if administrator and not user.is_superuser:
         user.is_superuser = True
         user.save(update_fields=["is_superuser"])
+        log(OPERATOR, Deed.ROLE, None, f"{user.username} is an administrator")
         led = Member.objects.filter(role=Role.LEAD, active=True).values("project")
         for project in Project.objects.exclude(pk__in=led):
             Member.objects.update_or_create(project=project, user=user, defaults={"role": Role.LEAD, "active": True})
@@ -57,6 +59,7 @@ def make_sign_in_link(actor: Actor, user: User) -> str:
     if actor is not OPERATOR:
         _check_may_reset(actor, user)
     secret, stored = new_secret()
+    log(actor, Deed.ACCESS, None, f"A sign-in link for {user.username}")
     SignInLink.objects.filter(user=user).delete()
     SignInLink.objects.create(
         user=user, digest=stored, expires_at=timezone.now() + LINK_LIFE, made_by=None if actor is OPERATOR else actor

@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from annotate.actions.handing import release
 from annotate.actions.locking import announce, writing
+from annotate.actions.logbook import log
 from annotate.actions.overlap import team_changed
 from annotate.actions.secrets import digest, new_secret
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Change, Invitation, Member, Project, Queue, Role
+from annotate.models import Change, Deed, Invitation, Member, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise
 
 INVITATION_LIFE = timedelta(days=7)
@@ -31,12 +32,14 @@ def invite(actor: Actor, project: Project, role: Role, uses: int = 1) -> str:
         expires_at=timezone.now() + INVITATION_LIFE,
         made_by=None if actor is OPERATOR else actor,
     )
+    log(actor, Deed.ACCESS, project, f"An invitation for {uses} to join as {role.label.lower()}")
     return secret
 
 
 def withdraw_invitation(actor: Actor, project: Project, invitation_id: int) -> None:
     authorise(actor, project, Role.LEAD)
-    project.invitations.filter(pk=invitation_id).delete()
+    if project.invitations.filter(pk=invitation_id).delete()[0]:
+        log(actor, Deed.ACCESS, project, "An invitation was withdrawn")
 
 
 def find_invitation(secret: str) -> Invitation:
@@ -61,10 +64,12 @@ def accept_invitation(secret: str, user: User) -> Member:
         raise Forbidden("You were removed from this project after this invitation was made. Ask for a new one.")
     if not Invitation.objects.filter(pk=invitation.pk, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
         raise NotFound("This invitation has just been used up.")
-    return set_role(OPERATOR, invitation.project, user, Role(invitation.role))
+    return set_role(OPERATOR, invitation.project, user, Role(invitation.role), invited=True)
 
 
-def set_role(actor: Actor, project: Project, user: User, role: Role, *, expert: bool | None = None) -> Member:
+def set_role(
+    actor: Actor, project: Project, user: User, role: Role, *, expert: bool | None = None, invited: bool = False
+) -> Member:
     """A lead changes a member's role. Only the operator, or an invitation, brings someone in."""
     authorise(actor, project, Role.LEAD)
     with writing(project) as locked:
@@ -78,6 +83,8 @@ def set_role(actor: Actor, project: Project, user: User, role: Role, *, expert: 
         if member.is_reviewer and member.standing == Member.Standing.PAUSED:
             member.standing = Member.Standing.NEW
         member.save()
+        detail = f"{user.username} is {role.label.lower()}{', expert' * member.expert}{', by invitation' * invited}"
+        log(user if invited else actor, Deed.ROLE, project, detail)
         team_changed(locked)
         announce(project, Change.Topic.MEMBERS)
     return member
@@ -91,6 +98,7 @@ def remove_member(actor: Actor, member: Member) -> None:
             _step_down(member)
         member.active, member.left_at = False, timezone.now()
         member.save(update_fields=["active", "left_at"])
+        log(actor, Deed.ROLE, project, f"{member.user.username} is removed")
         release(project, member.holds.all())
         team_changed(project)
         announce(project, Change.Topic.MEMBERS)
@@ -102,6 +110,7 @@ def set_excluded(actor: Actor, member: Member, excluded: bool) -> None:
     with writing(member.project) as project:
         member.excluded = excluded
         member.save(update_fields=["excluded"])
+        log(actor, Deed.ROLE, project, f"The answers of {member} {'are excluded' if excluded else 'count again'}")
         if excluded:
             release(project, member.holds.all())
         enqueue(project, "resettle", Queue.HEAVY, str(member.pk))

@@ -7,11 +7,12 @@ from django.core.files import File
 
 from annotate.actions.gazetteer import Progress, load_places
 from annotate.actions.locking import writing
+from annotate.actions.logbook import log
 from annotate.errors import Refused
 from annotate.formats.packing import check_size
 from annotate.formats.records import printable
 from annotate.jobs.scheduling import enqueue
-from annotate.models import PlaceSource, PlaceUpload, Project, Queue, Role
+from annotate.models import Deed, PlaceSource, PlaceUpload, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, require_places
 from annotate.storage import local_path
 
@@ -52,4 +53,5 @@ def start_removal(actor: Actor, source: PlaceSource) -> None:
     with writing(source.project) as project:
         if project.place_uploads.filter(name=source.name, report__isnull=True, error="").exists():
             raise Refused(f"“{source.name}” is still being loaded. Remove it when that has ended.")
+        log(actor, Deed.DELETION, project, f"The places of “{source.name}”")
         enqueue(project, REMOVE, Queue.HEAVY, str(source.pk))

@@ -13,10 +13,11 @@ from django.db.models import Model
 from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
 from annotate.actions.locking import announce, wake_authors, wake_model, writing
+from annotate.actions.logbook import log
 from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import get_kind
-from annotate.models import Annotation, Change, Decision, Event, Item, Job, Member, Project, Queue, Role
+from annotate.models import Annotation, Change, Decision, Deed, Event, Item, Job, Member, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usable_events
 
 _BATCH = 1000
@@ -144,6 +145,8 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
         if locked.merge_rule not in locked.kind.merge_rules:
             raise Refused(f"Merge rule: a {locked.kind_name} project has {', '.join(locked.kind.merge_rules)}.")
         locked.save()
+        if "show_handles" in changed:
+            log(actor, Deed.DISCLOSURE, locked, f"Handles are {'shown' if locked.show_handles else 'masked'}")
         if changed.keys() & set(RULES):
             enqueue(locked, "resettle", Queue.HEAVY)
         if changed.keys() & {"labels", "language", "encoder", "options"} and locked.item_count:

@@ -21,6 +21,8 @@ from annotate.models.jobs import Change as Change
 from annotate.models.jobs import Job as Job
 from annotate.models.jobs import Queue as Queue
 from annotate.models.jobs import Worker as Worker
+from annotate.models.logbook import Deed as Deed
+from annotate.models.logbook import LogEntry as LogEntry
 from annotate.models.media import Attachment as Attachment
 from annotate.models.media import Caption as Caption
 from annotate.models.media import Frame as Frame

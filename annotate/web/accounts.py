@@ -17,7 +17,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotate.actions.accounts import find_sign_in_link, use_sign_in_link
+from annotate.actions.logbook import log
 from annotate.actions.people import accept_invitation, find_invitation
+from annotate.models import Deed
 from annotate.web.pages import posted, signed_in
 
 # Set by the operator's link, whose user may have forgotten their password or never had one.
@@ -29,6 +31,18 @@ class SignInForm(AuthenticationForm):
         """Names are unique whatever their case, and phones capitalise the first letter."""
         typed = self.cleaned_data["username"]
         return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+
+    def clean(self) -> dict[str, Any]:
+        try:
+            cleaned = super().clean()
+        except forms.ValidationError:
+            # A name that nobody has is often a password typed in the wrong box.
+            if user := User.objects.filter(username=self.cleaned_data["username"]).first():
+                log(user, Deed.FAILED_SIGN_IN, None)
+            raise
+        if self.user_cache:
+            log(self.user_cache, Deed.SIGN_IN, None, "With a password")
+        return cleaned
 
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That name and password do not match."}
 
@@ -78,6 +92,7 @@ def password(request: HttpRequest) -> HttpResponse:
 
 def _enter(request: HttpRequest, user: User) -> None:
     lift_lockout(username=user.username.casefold())
+    log(user, Deed.SIGN_IN, None, "By a link")
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 

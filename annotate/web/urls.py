@@ -12,7 +12,9 @@ from annotate.web import (
     grid,
     label,
     labels,
+    logbook,
     media,
+    monitoring,
     people,
     places,
     posts,
@@ -45,5 +47,7 @@ _IN_PROJECT = [
 urlpatterns = [
     *accounts.urlpatterns,
     *projects.urlpatterns,
+    *logbook.urlpatterns,
+    *monitoring.urlpatterns,
     *(path("projects/<slug:slug>/", include(area.urlpatterns)) for area in _IN_PROJECT),
 ]

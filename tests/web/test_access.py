@@ -11,7 +11,8 @@ from annotate.models import Import, Invitation, Role
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
 
-PUBLIC = {"sign-in", "sign-out", "one-time", "join"}
+PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health"}
+ADMINISTRATORS = {"server-log", "metrics"}  # test_monitoring.py tries these.
 ANY_ACCOUNT = {"home", "password"}
 ANY_LEAD = {"new-event", "new-project"}
 BY_ITEM = {"media-file"}  # A role is not enough, so test_media.py tries these.
@@ -19,7 +20,7 @@ LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
     "api-situation api-timeline api-zones api-places-online",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
-    Role.LEAD: """retry ruling settings-sieve people change-member withdraw-invitation
+    Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
@@ -81,7 +82,9 @@ def replies(client, address):
 
 
 def test_every_route_is_listed():
-    assert sorted(name for name, _ in routes()) == sorted([*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *BY_ITEM, *IN_PROJECT])
+    assert sorted(name for name, _ in routes()) == sorted(
+        [*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *ADMINISTRATORS, *BY_ITEM, *IN_PROJECT]
+    )
 
 
 def test_each_role_opens_its_routes_and_no_others(scene):
@@ -100,7 +103,9 @@ def test_a_stranger_is_sent_to_sign_in(scene):
     _, addresses = scene
     for name in addresses.keys() - PUBLIC:
         for reply in replies(Client(), addresses[name]):
-            assert reply.status_code == 401 if name.startswith("api") else reply.url.startswith("/sign-in/"), name
+            assert (
+                reply.status_code == 401 if name.startswith(("api", "metrics")) else reply.url.startswith("/sign-in/")
+            ), name
 
 
 def test_only_leads_and_administrators_start_events_and_projects(scene):

@@ -1,0 +1,34 @@
+"""The audit log: a project's for its leads, and the server's for administrators."""
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from annotate.errors import Forbidden
+from annotate.models import LogEntry, Member, Role
+from annotate.web.pages import project_page, show, signed_in
+
+_PAGE = 100
+
+
+@project_page(Role.LEAD)
+def of_project(request: HttpRequest, member: Member) -> HttpResponse:
+    return show(request, member, "people/log.html", page=_page(request, member.project.log.all()))
+
+
+def of_server(request: HttpRequest) -> HttpResponse:
+    if not signed_in(request).is_superuser:
+        raise Forbidden("Only an administrator can read the server's log.")
+    return render(request, "people/log.html", {"page": _page(request, LogEntry.objects.all())})
+
+
+def _page(request: HttpRequest, entries: QuerySet[LogEntry]) -> Page[LogEntry]:
+    return Paginator(entries.select_related("project").order_by("-pk"), _PAGE).get_page(request.GET.get("page"))
+
+
+urlpatterns = [
+    path("log/", of_server, name="server-log"),
+    path("projects/<slug:slug>/people/log/", of_project, name="log"),
+]
