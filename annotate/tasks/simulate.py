@@ -1,6 +1,6 @@
-"""Replays a labelled file through the code that serves annotators, with no project and no database."""
+"""Replays a labelled file through the code that serves annotators, with no project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,10 @@ from annotate.formats.reading import read_posts
 from annotate.formats.source import Options
 from annotate.kinds import get_kind
 from annotate.kinds.base import Preset
-from annotate.models import Project
+from annotate.models import MediaSettings, Project
 from annotate.queries.asking import Origin, asker
+from annotate.queries.captions import recipes_of
+from annotate.tasks.file_media import FileMedia
 from annotate.tasks.learners import open_learner
 from annotate.tasks.simulate_authors import with_onset
 from learning.protocol import Answer, Learner, Question
@@ -31,11 +33,14 @@ def read_examples(
     on_fault: Callable[[str], object] | None = None,
     start: Preset | None = None,
     label_column: str = "",
+    media: Sequence[Path] = (),
 ) -> list[Example]:
     """The file's labelled items, as one event. Those with no label, or a faulty one, are reported and left out."""
     start = start or get_kind(kind_name).first_preset
     options = Options(label_column=label_column, settings=start.options)
-    posts = read_posts(path, kind_name, start.labels, on_fault, options=options)
+    read = list(read_posts(path, kind_name, start.labels, on_fault, options=options))
+    recipes = recipes_of(MediaSettings()) if get_kind(kind_name).reads_captions else []
+    posts = FileMedia(path, media, recipes, on_fault or (lambda cause: None)).captioned(lambda: read)
     items: list[tuple[Question, Answer | None]] = []
     for post, questions in asker(get_kind(kind_name)).of_records(posts, Origin(path)):
         answers = [part.answer for part in post.parts] if has_parts(kind_name) else [post.answer]

@@ -11,6 +11,8 @@ from annotate.formats.source import Options
 from annotate.formats.writing import save
 from annotate.queries.access import find_project
 from annotate.queries.asking import Origin
+from annotate.queries.captions import recipes_for
+from annotate.tasks.file_media import FileMedia
 from annotate.tasks.predict import cautions, event_of_file, predictions, serving_learner
 
 
@@ -21,6 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("slug")
         parser.add_argument("file", type=Path)
         parser.add_argument("--output", required=True, type=Path)
+        parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside it")
         parser.add_argument("--event", default="", help="the event of the posts; by default the project's only one")
 
     def handle(self, *args: Any, slug: str, file: Path, output: Path, **options: Any) -> None:
@@ -36,8 +39,9 @@ class Command(BaseCommand):
         count = sum(1 for _ in posts())
         for caution in cautions(project, event):
             self.stderr.write(caution)
+        captioned = FileMedia(file, options["media"], recipes_for(project), self.stderr.write).captioned(posts)
         save(
-            predictions(project, serving_learner(project, posts(), event), posts(), Origin(file, project, event)),
+            predictions(project, serving_learner(project, posts(), event), captioned, Origin(file, project, event)),
             output,
         )
         # The output may be /dev/stdout itself.

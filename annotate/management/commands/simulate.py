@@ -27,6 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("--language", default=Project.Language.ENGLISH, choices=Project.Language.values)
         parser.add_argument("--encoder", default="", help="a hub name or folder, in place of the language's default")
         parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
+        parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside them")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, kind: str, budget: int, seed: int, **options: Any) -> None:
@@ -34,7 +35,7 @@ class Command(BaseCommand):
             raise Refused("The budget must be at least 1, and the seed at least 0.")
         paths, column = [options["pool"], options["test"]], options["label_column"]
         start = preset_of(paths, kind, column)
-        pool, test = (read_examples(path, kind, self.stderr.write, start, column) for path in paths)
+        pool, test = (read_examples(path, kind, self.stderr.write, start, column, options["media"]) for path in paths)
         learner = default_learner(kind, options["language"], options["encoder"], start)
         strategy, score = STRATEGIES[options["strategy"]], kind_learner(kind).score
         curve = simulate(learner, strategy, pool, test, score, budget=budget, seed=seed)
