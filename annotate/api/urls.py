@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotate.api import context, grid, labelling, online, situation, timelines
+from annotate.api import context, grid, labelling, online, situation, timelines, why
 
 urlpatterns = [
     path("projects/<slug:slug>/", labelling.project, name="api-project"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("projects/<slug:slug>/items/<int:item_id>/situation/", situation.of_item, name="api-situation"),
     path("projects/<slug:slug>/items/<int:item_id>/timeline/", timelines.timeline, name="api-timeline"),
     path("projects/<slug:slug>/events/<int:event_id>/zones/", timelines.zones, name="api-zones"),
+    path("projects/<slug:slug>/items/<int:item_id>/why/", why.of_item, name="api-why"),
     path("projects/<slug:slug>/places/", context.places, name="api-places"),
     path("projects/<slug:slug>/places/online/", online.places, name="api-places-online"),
 ]

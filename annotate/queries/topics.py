@@ -15,6 +15,8 @@ def topic_of(project: Project, item: Item) -> dict[str, Any]:
     topic = {"id": item.pk, "text": text, "subject": item.subject and quoted(item.subject, text)}
     if project.kind.by_author:
         topic["pseudonym"] = item.author.pseudonym
+    if project.kind.explains:
+        topic["why"] = reverse("api-why", args=[project.slug, item.pk])
     if project.kind.context:
         topic["context"] = reverse(project.kind.context, args=[project.slug, item.pk])
     # An author's media are shown with each of their posts.

@@ -18,7 +18,7 @@ ANY_LEAD = {"new-event", "new-project"}
 BY_ITEM = {"media-file"}  # A role is not enough, so test_media.py tries these.
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
-    "api-situation api-timeline api-zones api-places-online",
+    "api-situation api-timeline api-zones api-places-online api-why",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected

@@ -16,6 +16,7 @@
  * @property {import("../media/gallery.js").Medium[]} [media] The page shows these, not the editor.
  * @property {Subject | null} [subject] The part of the post, where it is not the whole.
  * @property {string} [context] The address of whatever else the editor shows.
+ * @property {string} [why] The address at which its suggestion is explained.
  * @property {Answer | null} [suggestion] What `answer` shares with this looks suggested until it is touched.
  */
 
