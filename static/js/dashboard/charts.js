@@ -1,7 +1,9 @@
 /**
  * Draws each `[data-chart]` element with Chart.js, and redraws it in place when a live update changes its data.
  *
- * @typedef {{value: number | null, low?: number | null, high?: number | null, n?: number, link: string}} Point
+ * `data-percent` writes its figures as percentages. `data-join` is "none" for no line, or "gaps" for one across them.
+ *
+ * @typedef {{value: number | null, low?: number | null, high?: number | null, n?: number, link?: string}} Point
  * @typedef {{labels: string[], series: {name: string, points: Point[]}[]}} Plot
  */
 
@@ -40,21 +42,27 @@ const whiskers = {
 /**
  * @param {string} name
  * @param {Point} point
+ * @param {boolean} percent
  */
-function describe(name, { value, low, high, n }) {
+function describe(name, { value, low, high, n }, percent) {
+  const write = (/** @type {number} */ figure) => (percent ? `${Math.round(100 * figure)}%` : figure.toFixed(2));
   if (value == null || low == null || high == null) return `${name}: ${value?.toLocaleString("en") ?? "undefined"}`;
-  return `${name}: ${value.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)}, n = ${n?.toLocaleString("en")})`;
+  return `${name}: ${write(value)} (${write(low)} to ${write(high)}, n = ${n?.toLocaleString("en")})`;
 }
 
 /**
  * @param {boolean} counts Bars of whole numbers, or else figures up to 1.
  * @param {CSSStyleDeclaration} style
+ * @param {DOMStringMap} data
  */
-function options(counts, style) {
+function options(counts, style, data) {
+  const percent = "percent" in data;
   const ticks = { color: style.color, maxRotation: 0 };
   return {
     animation: false,
     maintainAspectRatio: false,
+    showLine: data.join !== "none",
+    spanGaps: data.join === "gaps",
     interaction: { mode: "nearest", axis: counts ? "x" : "xy", intersect: false },
     scales: {
       x: { offset: true, grid: { display: false }, ticks },
@@ -63,19 +71,20 @@ function options(counts, style) {
         max: counts ? undefined : 1,
         grid: { color: style.borderTopColor },
         border: { display: false },
-        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1 },
+        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1, format: percent ? { style: "percent" } : undefined },
       },
     },
     plugins: {
       legend: { align: "end", labels: { color: style.color, usePointStyle: true, boxHeight: 7 } },
       tooltip: {
         callbacks: {
-          label: (/** @type {any} */ { dataset, dataIndex }) => describe(dataset.label, dataset.points[dataIndex]),
+          label: (/** @type {any} */ { dataset, dataIndex }) => describe(dataset.label, dataset.points[dataIndex], percent),
         },
       },
     },
     onClick: (/** @type {unknown} */ _, /** @type {any[]} */ [hit], /** @type {any} */ chart) => {
-      if (hit) location.assign(chart.data.datasets[hit.datasetIndex].points[hit.index].link);
+      const link = hit && chart.data.datasets[hit.datasetIndex].points[hit.index].link;
+      if (link) location.assign(link);
     },
   };
 }
@@ -88,7 +97,7 @@ function draw(box) {
   const colours = [style.caretColor, style.textDecorationColor];
   const counts = box.dataset.type === "bar";
   const chart = Chart.getChart(canvas) ?? new Chart(canvas, { type: box.dataset.type, plugins: [whiskers] });
-  chart.options = options(counts, style);
+  chart.options = options(counts, style, box.dataset);
   chart.data.labels = labels;
   series.forEach(({ name, points }, place) => {
     // The same object each time, so that a series hidden by its legend stays hidden.
