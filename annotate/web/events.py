@@ -21,7 +21,7 @@ from annotate.formats.places.entries import MAX_NAME
 from annotate.models import Event, Member, Role
 from annotate.queries.events import LAYERS, Layer, indexed, may_change
 from annotate.web.editors import allows_tiles
-from annotate.web.files import ENCODINGS
+from annotate.web.file_forms import ENCODINGS
 from annotate.web.pages import project_page, refusals_on, show
 from annotate.web.projects import EventForm
 

@@ -16,6 +16,7 @@ KIND = Kind(
     reads_links=True,
     context="api-situation",
     question="situated",
+    reads_captions=True,
     options={"cleaning": TRAINING_OPTIONS["cleaning"]},
     tabs=[Tab("scores", "Scores"), Tab("events", "Event")],
     presets=PRESETS,
