@@ -5,9 +5,9 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 MANAGE = (sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py"))
@@ -24,6 +24,7 @@ class Server:
 class Installation:
     home: Path
     program: Sequence[str] = MANAGE
+    env: Mapping[str, str] = field(default_factory=dict)
 
     def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
         with self._start(arguments, stderr=subprocess.PIPE) as process:
@@ -53,7 +54,7 @@ class Installation:
     def _start(self, arguments: Sequence[object], stderr: int | None = None) -> subprocess.Popen[str]:
         return subprocess.Popen(
             [*self.program, *map(str, arguments)],
-            env=os.environ | {"CRISISMARK_HOME": str(self.home)},
+            env={**os.environ, **self.env, "CRISISMARK_HOME": str(self.home)},
             stdout=subprocess.PIPE,
             stderr=stderr,
             text=True,

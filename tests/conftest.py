@@ -3,15 +3,18 @@ import re
 import shutil
 import socket
 import threading
+import uuid
 from pathlib import Path
 
 import hypothesis
+import psycopg
 import pytest
 import uvicorn
 from django.conf import settings
 from playwright.sync_api import sync_playwright
 
 from annotate.actions.dice import dice
+from benchmarks import services
 from benchmarks.installation import Installation
 from tests.scenes import client_of, make_project
 
@@ -57,6 +60,24 @@ def installation(tmp_path):
         cache.mkdir(parents=True, exist_ok=True)
         (home / cache.name).symlink_to(cache)
     return Installation(home)
+
+
+@pytest.fixture(scope="session")
+def _postgresql_server():
+    try:
+        with services.postgresql("-F") as server:
+            yield server
+    except services.MissingProgramError:
+        pytest.skip("PostgreSQL is not installed")
+
+
+@pytest.fixture
+def postgresql(_postgresql_server):
+    """The address of an empty database on a real server."""
+    name = f"d{uuid.uuid4().hex}"
+    with psycopg.connect(_postgresql_server.url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{_postgresql_server.url.rpartition('/')[0]}/{name}"
 
 
 @pytest.fixture(scope="session")

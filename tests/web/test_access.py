@@ -28,6 +28,8 @@ LEAST_ROLE = {
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
+# Of other kinds than the scene's, so not found even by the right role. Their own tests open them.
+OTHER_KINDS = {"api-timeline", "api-zones"}
 SECRET = "Only a colleague wrote this"
 
 
@@ -93,10 +95,12 @@ def test_each_role_opens_its_routes_and_no_others(scene):
     for name, least in IN_PROJECT.items():
         for who, client in clients.items():
             expected = {404} if who not in list(Role) else {403} if who < least else {200, 302, 400}
+            if name in OTHER_KINDS and 200 in expected:
+                expected.add(404)
             found = replies(client, addresses[name])
             if not found or not {reply.status_code for reply in found} <= expected:
                 wrong.append((name, who, [reply.status_code for reply in found]))
-    assert wrong == []
+    assert not wrong, wrong
 
 
 def test_a_stranger_is_sent_to_sign_in(scene):
