@@ -8,7 +8,7 @@ from django.templatetags.static import static
 from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
-from annotate.models import Member, Role
+from annotate.models import Member, Project, Role
 from annotate.queries.captions import media_settings
 from annotate.queries.media import has_media
 from annotate.web.editors import allows_tiles, editor_options
@@ -39,7 +39,7 @@ def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
         "editor": static(project.kind.editor),
         "noun": project.kind.noun,
         **editor_options(project),
-        "guideline": markdown(project.guideline),
+        "guideline": markdown("\n\n".join([project.guideline, *_definitions(project)])),
         "holdMinutes": project.hold_minutes,
         "distressing": media_settings(project).distressing,
         "addresses": {
@@ -47,6 +47,11 @@ def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
             **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("project", "next", "answers", "grid")},
         },
     }
+
+
+def _definitions(project: Project) -> list[str]:
+    described = [f"**{label['name']}:** {label['description']}" for label in project.labels if label.get("description")]
+    return ["### Labels", *described] if described else []
 
 
 def _owner(member: Member) -> str:
