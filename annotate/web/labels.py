@@ -24,13 +24,13 @@ def _text(title: str, longest: int, size: int) -> forms.CharField:
 
 
 class LabelForm(forms.Form):
-    code = _text("Code", MAX_CODE, 12)
-    name = _text("Name", MAX_NAME, 28)
-    key = _text("Key", 1, 2)
+    code = _text("Code", MAX_CODE, 10)
+    name = _text("Name", MAX_NAME, 22)
+    key = _text("Key", 1, 1)
     description = forms.CharField(
         max_length=MAX_DESCRIPTION,
         required=False,
-        widget=forms.Textarea({"rows": 2, "cols": 44, "aria-label": "Description", "dir": "auto"}),
+        widget=forms.Textarea({"rows": 2, "cols": 34, "aria-label": "Description", "dir": "auto"}),
     )
     bearing = forms.ChoiceField(
         label="Bearing on impact",

@@ -16,6 +16,7 @@ _ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
 KIND: Kind = Kind(
     title="Categories",
     question="posting",
+    explains=True,
     reads_captions=True,
     options={
         "multiple": Option(

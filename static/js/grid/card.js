@@ -61,10 +61,8 @@ export class Card {
     this.changed = this.chosen.toSorted().join() !== this.suggested.toSorted().join();
     const names = this.chosen.length ? this.chosen.map((code) => nameOf(this.labels, code)) : ["No label applies"];
     const chips = names.map((name) => element("bdi", this.changed ? "chip" : "chip suggested", name));
-    const note = this.changed ? [element("span", "muted", "changed")] : [];
-    this.#chips.replaceChildren(
-      ...(this.rejected ? [element("span", "chip differs", "Set aside for the Label page")] : [...chips, ...note]),
-    );
+    const aside = element("span", "chip differs", "Set aside for the Label page");
+    this.#chips.replaceChildren(...(this.rejected ? [aside] : chips));
     this.element.classList.toggle("rejected", this.rejected);
   }
 }

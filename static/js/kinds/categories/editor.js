@@ -3,6 +3,7 @@
 import { Choices, nameOf } from "../../choices.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
+import { WHY_KEY, Why } from "../../why.js";
 
 /** @import {Answer, Editor, Label, Options, Showing} from "../../label/contract.js" */
 
@@ -13,6 +14,8 @@ const LONG_POST = 400;
 export const KEYS = [
   [["1", "2", "…"], "Give that label. Where a post can have several, add it or take it off"],
   [["-"], "No label applies, where a post can have several"],
+  [["↑", "↓"], "Scroll a long post"],
+  WHY_KEY,
 ];
 export const UNAIDED = "No suggestion for this post. Choose yourself.";
 
@@ -68,6 +71,8 @@ class CategoriesEditor {
     this.choices = new Choices([...options.labels, ...(this.multiple ? [NONE] : [])], (code) => this.#choose(code));
     this.#passage.dir = options.language === "ar" ? "rtl" : "auto";
     if (options.language !== "multi") this.#passage.lang = options.language;
+    this.why = new Why(options, this.#passage);
+    this.#stage.append(this.why.element);
     this.#stage.tabIndex = -1;
     this.#hint.role = "status";
     this.frame = options.readOnly
@@ -77,7 +82,8 @@ class CategoriesEditor {
   }
 
   /** @param {Showing} showing */
-  show({ text, answer, suggestion, against }) {
+  show(showing) {
+    const { text, answer, suggestion, against } = showing;
     const codes = this.options.labels.map(({ code }) => code);
     const kept = answer ? codes.filter((code) => answer.labels.includes(code)) : [];
     // A suggestion may be older than the label set.
@@ -87,6 +93,7 @@ class CategoriesEditor {
     this.#passage.textContent = text;
     this.#passage.classList.toggle("long", text.length > LONG_POST);
     this.#stage.scrollTop = 0;
+    this.why.show(showing);
     if (this.options.readOnly) return this.#passage.append(this.#chips(against));
     this.#say(this.#receipt);
     this.#receipt = "";
@@ -106,7 +113,7 @@ class CategoriesEditor {
   /** @param {KeyboardEvent} event */
   key(event) {
     const scroll = { ArrowDown: 1, ArrowUp: -1 }[chord(event)];
-    if (!scroll) return this.choices.key(event);
+    if (!scroll) return this.why.key(event) || this.choices.key(event);
     event.preventDefault();
     this.#stage.scrollBy(0, (scroll * this.#stage.clientHeight) / 2);
     return true;
