@@ -54,7 +54,8 @@
  * @property {(root: HTMLElement, options: Options) => Editor} mount
  * @property {[keys: string[], meaning: string][]} KEYS For the key sheet.
  * @property {string} UNAIDED One sentence, for an item with no suggestion.
- * @property {(root: HTMLElement, answers: Answer[]) => void} [overview] Draws rival answers together, for review.
+ * @property {(root: HTMLElement, answers: Answer[], topic: Topic, options: Options) => void} [overview] Draws rival
+ *   answers together, for review.
  * @property {(suggestion: Answer) => string} describeSuggestion One sentence.
  * @property {(answer: Answer | null, key: Answer, labels: Label[]) => string[]} differences A sentence for each.
  */

@@ -16,7 +16,7 @@ function openCase() {
   if (post.topic.media) media.show({ ...post.topic, suggestion: post.suggestion });
   /** @type {Promise<import("../label/contract.js").EditorModule>} */
   const module = import(post.editor);
-  void module.then(({ overview }) => overview?.(part("overview"), post.sides));
+  void module.then(({ overview }) => overview?.(part("overview"), post.sides, post.topic, post.options));
   const panel = document.getElementById("editing");
   return panel && new Editing(panel, post, module);
 }
