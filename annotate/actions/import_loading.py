@@ -7,16 +7,18 @@ from pathlib import Path
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from annotate.actions.import_authors import store_authors
 from annotate.actions.import_labels import store_annotations, store_decisions
 from annotate.actions.import_places import store_places
 from annotate.actions.import_posts import Arrival, store_posts
-from annotate.actions.locking import Turns, announce, writing
+from annotate.actions.locking import Turns, announce, wake_authors, writing
 from annotate.actions.media import gather_media, name_media
 from annotate.errors import Refused
 from annotate.formats.media.finding import Places
 from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
 from annotate.models import Annotation, Change, Decision, Import, ImportBatch, ImportProblem, Item, Post, Project
+from annotate.queries.cohort import timeline_projects
 from annotate.queries.imports import Problem, as_cells, passed_over, reading_of
 
 NOTES_KEPT = 10_000  # All are counted.
@@ -58,12 +60,19 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
             _store(project, upload, arrivals, faults)
     given = [*media.given, *[path] * reading.has_media]
     gathered = gather_media(upload.project, media._replace(given=given), upload, go_on)
-    with writing(upload.project) as project:
+    with writing(upload.project):
         go_on(reading.size, reading.size)
         _keep(upload, passed_over(reading) + [Problem("", 0, printable(cause)) for cause in gathered.problems])
         upload.state = Import.State.DONE
         upload.save()
-        announce(project, Change.Topic.JOB)
+        announce_end(upload)
+
+
+def announce_end(upload: Import) -> None:
+    """However an import ends, the event's timelines may have changed, in this project or another."""
+    announce(upload.project, Change.Topic.JOB)
+    for project in timeline_projects(upload.event_id or 0):
+        wake_authors(project)
 
 
 def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[Problem]]]:
@@ -94,8 +103,9 @@ def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults
 
     stored, refused = store_posts(project, upload, arrivals)
     name_media(upload, [(each.post_id, each.record.media) for each in stored])
-    store_decisions(project, upload, stored)
-    store_annotations(project, upload, stored)
+    labelled = store_authors(project, upload, stored) if project.kind.by_author else stored
+    store_decisions(project, upload, labelled)
+    store_annotations(project, upload, labelled)
 
     made = Decision.objects.filter(method=Decision.Method.IMPORTED, made_at__gte=started)
     decided = made.filter(item__project=project, item__changed__gt=clock) if project.clock > clock else made.none()

@@ -79,6 +79,8 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
         each.post_id = ids[each.record.external_id, each.variant]
     if has_parts(project.kind_name):
         report.added += len({each.post_id for each in new} | _store_parts(project, report, stored))
+    elif project.kind.by_author:
+        report.added += len(new)
     else:
         report.added += insert_items(project, {each.post_id: each.fingerprint for each in stored})
     return stored, faults

@@ -4,17 +4,18 @@ from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 
 from annotate.actions import feeding, sifting
 from annotate.actions.authors import add_authors
-from annotate.actions.import_loading import Progress
+from annotate.actions.import_loading import Progress, announce_end
 from annotate.actions.item_removal import remove_annotations, remove_decisions, remove_items
 from annotate.actions.items import items_of
-from annotate.actions.locking import Turns, announce, wake_authors, writing
+from annotate.actions.locking import Turns, writing
+from annotate.actions.logbook import log
 from annotate.actions.media_removal import delete_media
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import (
     Annotation,
-    Change,
     Decision,
+    Deed,
     Event,
     Import,
     ImportBatch,
@@ -63,6 +64,7 @@ def start_undoing(actor: Actor, upload: Import, *, in_background: bool = True) -
             raise Refused(cause)
         upload.state, upload.error = Import.State.UNDOING, ""
         upload.save(update_fields=["state", "error"])
+        log(actor, Deed.DELETION, project, f"Undid import {upload.pk}, of {upload.added:,} posts")
         if in_background:
             enqueue(project, JOB, Queue.HEAVY, str(upload.pk))
 
@@ -71,7 +73,7 @@ def undo(upload: Import, progress: Progress | None = None) -> None:
     """Each step can be taken again. What someone labels meanwhile stays, and is counted in `Import.kept`."""
     if upload.state != Import.State.UNDOING:
         return
-    project, turns = upload.project, Turns(upload.project)
+    project, event, turns = upload.project, upload.event, Turns(upload.project)
     ids = list(upload.batches.order_by("-pk").values_list("pk", flat=True))
     for rounds, step in enumerate([_take_labels, _take_posts]):
         for done, pk in enumerate(ids, rounds * len(ids)):
@@ -89,13 +91,14 @@ def undo(upload: Import, progress: Progress | None = None) -> None:
         for member in stand_ins.select_related("user"):
             member.delete()
             member.user.delete()
-        if upload.event and upload.brought_event and not locked.items.filter(post__event=upload.event).exists():
-            locked.events.remove(upload.event)
-        if locked.kind.by_author:
-            wake_authors(locked)
+        in_use = any(
+            rows.exists() for rows in (locked.items.filter(post__event=event), locked.authors.filter(event=event))
+        )
+        if event and upload.brought_event and not in_use:
+            locked.events.remove(event)
         upload.state = Import.State.UNDONE
         upload.save(update_fields=["state"])
-        announce(locked, Change.Topic.JOB)
+        announce_end(upload)
 
 
 def _take_labels(project: Project, upload: Import, batch: ImportBatch) -> None:

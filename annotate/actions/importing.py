@@ -1,7 +1,7 @@
 """Brings a file into a project: at once for a command, and by upload, preview and a job for a page."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -12,8 +12,9 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from annotate.actions.import_loading import Progress, Stopped, load
-from annotate.actions.locking import announce, writing
+from annotate.actions.import_loading import Progress, Stopped, announce_end, load
+from annotate.actions.locking import writing
+from annotate.actions.logbook import log
 from annotate.actions.projects import event_for_import
 from annotate.errors import Refused
 from annotate.formats.columns import PARTS
@@ -23,9 +24,9 @@ from annotate.formats.packing import check_size
 from annotate.formats.readers.posts import Unmapped
 from annotate.formats.records import printable
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Change, Import, Project, Queue, Role
+from annotate.models import Deed, Import, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise
-from annotate.queries.imports import Preview, preview
+from annotate.queries.imports import Preview, preview, rejected_rows
 from annotate.storage import local_path
 
 JOB = "import_file"
@@ -144,9 +145,16 @@ def cancel(actor: Actor, upload: Import) -> None:
         running = project.imports.filter(pk=upload.pk, state=Import.State.RUNNING)
         if not running.update(state=Import.State.CANCELLED, file=""):
             raise Refused("This import is not running.")
-        announce(project, Change.Topic.JOB)
+        announce_end(upload)
     upload.file.delete(save=False)
     upload.refresh_from_db()
+
+
+def download_rejected(actor: Actor, upload: Import) -> Iterator[bytes]:
+    """The rows are as the file gave them, so they identify people."""
+    authorise(actor, upload.project, Role.LEAD)
+    log(actor, Deed.EXPORT, upload.project, f"The rejected rows of import {upload.pk}")
+    return rejected_rows(upload)
 
 
 def load_upload(upload: Import, progress: Progress) -> None:
@@ -189,4 +197,4 @@ def _start(actor: Actor, upload: Import) -> None:
 def _fail(upload: Import, error: str) -> None:
     running = Import.objects.filter(pk=upload.pk, state=Import.State.RUNNING)
     running.update(state=Import.State.FAILED, error=printable(error))
-    announce(upload.project, Change.Topic.JOB)
+    announce_end(upload)

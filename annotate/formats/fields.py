@@ -9,7 +9,6 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.formats.limits import DEEP_ROW, LONG_TEXT, MAX_DEPTH, MAX_ID, MAX_MEDIA, MAX_TEXT
 from annotate.formats.positions import read_box, read_lat, read_lon, read_pair
-from annotate.formats.positions import read_degrees as read_degrees
 from annotate.formats.records import Record
 from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.times import Times

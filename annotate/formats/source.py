@@ -12,7 +12,6 @@ from typing import Any, TextIO
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_ROW
 from annotate.formats.packing import ZIP, Member
-from annotate.formats.packing import check_size as check_size
 
 # Bytes that are not text become a lone surrogate. `fields.check_storable` refuses it, so they cost only their row.
 UNDECODABLE = "\udcff"

@@ -1,8 +1,10 @@
 """Divides CSV and TSV, as people save them, into named cells."""
 
 import csv
+import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +16,8 @@ from annotate.formats.source import Source
 HEADER_WITHIN = 50  # Lines.
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column, whose commas are text.
-_TITLE_ROWS = 4  # Below more than these, a line that is only the word "message" is a post.
+_TITLE_ROWS = 2  # Below more than these, a line that is only the word "message" is a post.
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 PartsOf = Callable[[tuple[str, ...]], dict[str, str]]
 Cells = list[tuple[int, list[str]]]  # A table's first rows, numbered.
@@ -128,6 +131,16 @@ def name_cells(rows: Iterable[tuple[int, list[str] | Refused]], header: Header) 
             yield line, {name: cell for place, (name, cell) in pairs if cell or place < named}
 
 
+def _quotes_nothing(source: Source, header: Header) -> bool:
+    """Many TSV files, such as CrisisMMD's, write quotation marks as they stand, and that shows in their first rows."""
+    rows = [line.rstrip("\r\n").split("\t") for line in source.first_lines()[header.line : -1] if line.strip()]
+    if header.delimiter != "\t" or any(len(row) != len(header.names) for row in rows):
+        return False
+    marked = [cell for row in rows for cell in row if '"' in cell]
+    proper = [cell for cell in marked if _QUOTED.fullmatch(cell)]
+    return len(marked) > 2 * len(proper) and not any('""' in cell[1:-1] for cell in proper)
+
+
 def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Refused]]:
     """A stray quotation mark would swallow the rows below it, so after a bad row they are read again."""
     lines = islice(source.lines(), header.line, None)
@@ -141,9 +154,11 @@ def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Re
                 raise csv.Error(LONG_ROW)
             yield numbered[1]
 
+    quoting = csv.QUOTE_NONE if _quotes_nothing(source, header) else csv.QUOTE_MINIMAL
+    reader = partial(csv.reader, delimiter=header.delimiter, skipinitialspace=header.padded, strict=True)
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=header.delimiter, skipinitialspace=header.padded, strict=True):
+            for cells in reader(feed(), quoting=quoting):
                 yield taken[0][0], cells
                 taken.clear()
             return

@@ -15,7 +15,8 @@ from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
 from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.spreadsheets import csv_lines
-from annotate.models import Event, Import
+from annotate.kinds.evacuation.concealing import concealed, own_names
+from annotate.models import Event, Import, Project
 
 _PREVIEW_ROWS = 200
 _PREVIEW_BYTES = 4_000_000
@@ -90,6 +91,12 @@ def preview(upload: Import, path: Path) -> Preview:
     else:
         seen.problems += passed_over(reading)
     return seen
+
+
+def previewed_text(project: Project, post: Record) -> str:
+    if project.kind.by_author:
+        return concealed([post.text], own_names(post.author, post.extra))[0]
+    return project.shown(post.text)
 
 
 def _check_mentions(upload: Import, path: Path, seen: Preview) -> None:

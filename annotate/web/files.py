@@ -17,10 +17,9 @@ from annotate.jobs.worker import is_staffed
 from annotate.kinds.base import Answer, quoted
 from annotate.models import Import, Member, Project, Queue, Role
 from annotate.queries.access import usable_events
-from annotate.queries.imports import Preview, as_cells, preview, rejected_rows
+from annotate.queries.imports import Preview, as_cells, preview, previewed_text
 from annotate.queries.media import counts_of_import
 from annotate.storage import local_path
-from annotate.web.file_forms import ENCODINGS as ENCODINGS
 from annotate.web.file_forms import ColumnsForm, UploadForm
 from annotate.web.pages import posted, project_page, refusals_on, show
 
@@ -74,14 +73,15 @@ def report(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 
 
 def _preview(upload: Import) -> dict[str, Any]:
+    project = upload.project
     seen = preview(upload, local_path(upload.file))
     posts = [] if seen.refusal else seen.posts
     answers = [post.answer for post in posts] + [part.answer for post in posts for part in post.parts]
     return {
         "seen": seen,
         "form": ColumnsForm(upload, seen=seen),
-        "sample": _sample(upload.project, seen),
-        "posts": [(post, _mentions(upload.project, post)) for post in posts[:_POSTS_PREVIEWED]],
+        "sample": _sample(project, seen),
+        "posts": [(post, previewed_text(project, post), _mentions(project, post)) for post in posts[:_POSTS_PREVIEWED]],
         "parts": sum(part.placed for post in posts for part in post.parts),
         "labelled": sum(answer is not None for answer in answers),
         "signed": sum(len(post.signed) for post in posts),
@@ -150,7 +150,7 @@ def undo(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @project_page(Role.LEAD)
 def rejected(request: HttpRequest, member: Member, number: int) -> StreamingHttpResponse:
     disposition = content_disposition_header(True, f"{member.project.slug}-import-{number}-rejected.csv")
-    rows = rejected_rows(_upload(member, number))
+    rows = importing.download_rejected(member.user, _upload(member, number))
     return StreamingHttpResponse(rows, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
 

@@ -115,3 +115,9 @@ def test_any_text_comes_back_from_a_table(tmp_path_factory, texts, delimiter, en
     csv.writer(table, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
     posts, _ = read(tmp_path_factory.getbasetemp(), table.getvalue().encode(encoding))
     assert [post.text for post in posts] == texts
+
+
+def test_a_tsv_that_quotes_nothing_keeps_every_quotation_mark(tmp_path):
+    texts = ['Say "go"', '"Opens', 'closes"', '"All of it"', "Last"]
+    posts, _ = read(tmp_path, "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts)))
+    assert [post.text for post in posts] == texts

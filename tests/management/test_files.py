@@ -1,4 +1,7 @@
 import json
+from io import StringIO
+
+from django.core.management import call_command
 
 from tests.files import jsonl, row, saved
 
@@ -19,3 +22,19 @@ def test_the_commands_import_report_and_export_with_no_server(installation, tmp_
 
     refused = installation.run("import_posts", "jail", saved(tmp_path, "id,text\n"), check=False)
     assert (refused.returncode, refused.stderr) == (1, f"{path}: The file holds no posts.\n")
+
+
+def test_columns_are_previewed_and_chosen_and_an_import_is_listed_and_undone(project, tmp_path):
+    def run(*arguments):
+        call_command(*arguments, stdout=(said := StringIO()))
+        return said.getvalue()
+
+    chosen = ["import_posts", "floods", saved(tmp_path, "ref,words\n7,Ask @desk\n8,\n"), "--text-column", "Words"]
+    assert "Text: words\n  Post id: ref\n  7 | - | - | - | Ask @0000" in run(*chosen, "--id-column", "ref", "--preview")
+    assert "Nothing has been imported" in run("imports", "floods")
+    assert "1 post added" in run(*chosen)
+    number = run("imports", "floods").split()[0]
+    run("imports", "floods", "--rejected", number, "--output", tmp_path / "rejected.csv")
+    assert "Its text is empty" in (tmp_path / "rejected.csv").read_text()
+    assert "undone" in run("imports", "floods", "--undo", number)
+    assert not project.items.exists()

@@ -4,8 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
+from annotate.actions import import_undoing
 from annotate.actions.importing import JOB
+from annotate.actions.projects import create_project
 from annotate.models import Event, Import, Post, Role
+from annotate.queries.access import OPERATOR
 from tests.files import jsonl, load, row, saved
 from tests.scenes import client_of, join, make_project, run_jobs
 
@@ -96,3 +99,60 @@ def test_only_a_lead_opens_these_pages(project, path):
 def test_another_projects_report_is_not_found(lead, tmp_path):
     report = load(make_project("other"), tmp_path, "text\nFlood")
     assert lead.get(f"{IMPORT}{report.pk}/").status_code == 404
+
+
+def test_a_lead_chooses_columns_downloads_rejected_rows_and_undoes(visit, tmp_path):
+    project = create_project(OPERATOR, "floods", "categories")
+    page = visit(join(project, "lead", Role.LEAD), IMPORT)
+    content = f"Ref;SMS {MARKUP};Verdict\n1;Boil water, ask @desk;caution_and_advice\n2;;\n"
+    page.get_by_label("File", exact=True).set_input_files(saved(tmp_path, content))
+    page.get_by_role("button", name="Upload and preview").click()
+    expect(page.get_by_role("alert")).to_contain_text("no text column")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
+    expect(page.locator(".sample")).to_contain_text("ask @0000")
+    for part, name in {"Text": f"SMS {MARKUP}", "Post id": "Ref", "Label": "Verdict"}.items():
+        page.wait_for_load_state()
+        with page.expect_navigation():
+            page.get_by_label(part, exact=True).select_option(label=name)
+    expect(page.get_by_label("Label", exact=True)).to_be_focused()
+    assert page.locator("main img").count() == 0
+
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("button", name="Cancel the import")).to_be_visible()
+    expect(page.locator("body")).to_have_attribute("data-live", "on")
+    run_jobs(JOB)
+    expect(page.locator("#decisions")).to_have_text("1")
+    assert Post.objects.get().external_id == "1"
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the rejected rows").click()
+    assert "3,Its text is empty.,2" in download.value.path().read_text()
+
+    page.get_by_text("Undo this import").click()
+    page.get_by_role("button", name="Delete what it added").click()
+    expect(page.locator("#state")).to_have_text("Undoing")
+    expect(page.locator("body")).to_have_attribute("data-live", "on")
+    run_jobs(import_undoing.JOB)
+    expect(page.locator("#state")).to_have_text("Undone")
+    assert Post.objects.count() == 0
+
+
+def test_an_upload_without_its_text_column_cannot_be_confirmed(lead):
+    address = upload(lead, b"ref,words\n1,Flood").url
+    assert lead.post(f"{address}confirm/").status_code == 400
+    assert lead.post(f"{address}columns/", {"encoding": "none"}).status_code == 400
+
+
+def test_cancelling_before_a_worker_starts_adds_nothing(lead, uploads):
+    address = upload(lead, b"text\nFlood").url
+    lead.post(f"{address}confirm/")
+    lead.post(f"{address}cancel/")
+    run_jobs(JOB)
+    assert ("It was cancelled" in lead.get(address).text, Post.objects.count(), uploads()) == (True, 0, [])
+
+
+def test_the_preview_of_timelines_shows_no_handle_id_or_position(db):
+    lead = client_of(join(create_project(OPERATOR, "floods", "evacuation"), "lead", Role.LEAD))
+    content = b"id,user,time,lat,lon,text\n987654,harbour_desk,1351512000,40.71234,-74,harbour_desk is leaving\n"
+    page = lead.get(upload(lead, content).url).text
+    assert "is leaving" in page
+    assert not any(secret in page for secret in ("987654", "harbour_desk", "71234"))

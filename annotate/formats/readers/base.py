@@ -51,3 +51,8 @@ def named(row: Fields, without: Iterable[str] = (), **parts: Any) -> Fields:
     """The row's other fields as they came, with those parts of a post that have a value."""
     found = {name: value for name, value in parts.items() if value is not None and value != []}
     return {"text": None} | {name: value for name, value in row.items() if name not in without} | found
+
+
+def unescaped(text: str) -> str:
+    """Twitter and Reddit escape these three and no others, so "&copy" in a post is what its author typed."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

@@ -1,12 +1,11 @@
 """Reddit's submissions and comments: listings from its API, and rows as Pushshift and PRAW write them."""
 
-import html
 from collections.abc import Iterator
 from typing import Any
 
 from annotate.errors import Refused
 from annotate.formats.fields import Fields, Numbered
-from annotate.formats.readers.base import Shape, at, named, objects
+from annotate.formats.readers.base import Shape, at, named, objects, unescaped
 
 _GONE = ("[deleted]", "[removed]")
 _THINGS = ("Listing", "t1", "t3")
@@ -40,7 +39,7 @@ def _thread(thing: Any) -> Iterator[Any]:
 def _fields(row: Fields) -> Fields:
     """A submission's text is its title, and then its body."""
     written = [row.get(name) for name in ("title", "selftext", "body")]
-    kept = [html.unescape(each) for each in written if each and isinstance(each, str) and each not in _GONE]
+    kept = [unescaped(each) for each in written if each and isinstance(each, str) and each not in _GONE]
     if not kept and any(each in _GONE for each in written):
         raise Refused("Its text had been deleted from Reddit.")
     address = str(row.get("url"))

@@ -6,11 +6,8 @@ from typing import Any
 
 from annotate.errors import Refused
 from annotate.formats.fields import Fields, Numbered, Unread
-from annotate.formats.readers.base import Shape, at, named, objects
+from annotate.formats.readers.base import Shape, at, named, objects, unescaped
 
-# The API escapes these three and no others, so "&copy" in a tweet is what its author typed.
-_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
-_ESCAPE = re.compile("|".join(_ESCAPES))
 _RETWEET = re.compile(r"RT @[^:\n]*: ")
 _NOTICES = {"delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
 _PAGE_KEYS = {"includes", "__twarc", "matching_rules"}
@@ -52,7 +49,7 @@ def _whole(text: Any, original: Any) -> Any:
         return text
     if isinstance(original, str) and (prefix := _RETWEET.match(text)):
         text = prefix[0] + original
-    return _ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], text)
+    return unescaped(text)
 
 
 def _video(variants: object) -> Any:
@@ -65,7 +62,9 @@ def _is_v2(row: Fields) -> bool:
     first = (objects(row.get("data")) or [row.get("data", row)])[0]
     if not isinstance(first, dict) or "annotations" in row or "predictions" in row:
         return False
-    marked = "edit_history_tweet_ids" in first or ("author_id" in first and "conversation_id" in first)
+    marked = bool(first.keys() & {"edit_history_tweet_ids", "tweet_count"}) or (
+        "author_id" in first and "conversation_id" in first
+    )
     return marked or bool(row.keys() & _PAGE_KEYS) or at(row, "meta", "result_count") is not None
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
+from annotate.actions import sifting
 from annotate.actions.feeding import catch_up
 from annotate.actions.importing import Choices, import_file, preview_file
 from annotate.errors import Refused
@@ -13,8 +14,10 @@ from annotate.formats.records import printable
 from annotate.formats.times import DATE_ORDERS
 from annotate.models import Import, ImportProblem, Project
 from annotate.queries.access import OPERATOR, find_project
-from annotate.queries.imports import Preview, Problem
+from annotate.queries.cohort import cautions, in_words
+from annotate.queries.imports import Preview, Problem, previewed_text
 from annotate.queries.media import counts_of_import
+from annotate.tasks.authors import prepare_now
 
 _PROBLEMS_SHOWN = 200
 _POSTS_PREVIEWED = 10
@@ -57,8 +60,14 @@ class Command(BaseCommand):
                     self._report(path, import_file(OPERATOR, project, path, choices, progress, options["media"]))
             except Refused as refusal:
                 refusals.append(f"{path}: {refusal}")
+        if project.kind.by_author and not options["preview"]:
+            prepare_now(project)
+            for line in [in_words(project), *cautions(project)]:
+                self.stdout.write(line)
         for fed in project.fed_projects.all():
             catch_up(fed)
+        for sifted in [project, *(sieve.project for sieve in project.sieves.all())]:
+            sifting.catch_up(sifted)
         if refusals:
             raise Refused("\n".join(refusals))
 
@@ -77,7 +86,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"  {title}: {printable(columns[part])}")
         for post in seen.posts[:_POSTS_PREVIEWED]:
             facts = [] if project.kind.by_author else [post.external_id, post.lat, post.lon]
-            facts += [post.posted_at, project.shown(post.text)[:100]]
+            facts += [post.posted_at, previewed_text(project, post)[:100]]
             self.stdout.write("  " + printable(" | ".join("-" if fact is None else str(fact) for fact in facts)))
         for problem in seen.problems[:_PROBLEMS_SHOWN]:
             self._problem(problem, seen.reading.unit)

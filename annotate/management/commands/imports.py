@@ -6,12 +6,11 @@ from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
 from annotate.actions.import_undoing import start_undoing, undo
-from annotate.actions.importing import cancel
+from annotate.actions.importing import cancel, download_rejected
 from annotate.errors import NotFound, Refused
 from annotate.formats.writing import save
 from annotate.models import Import, Project
 from annotate.queries.access import OPERATOR, find_project
-from annotate.queries.imports import rejected_rows
 
 
 class Command(BaseCommand):
@@ -30,7 +29,7 @@ class Command(BaseCommand):
         if options["rejected"] is not None:
             if output is None:
                 raise Refused("Name the file to write with --output.")
-            save(rejected_rows(_numbered(project, options["rejected"])), output)
+            save(download_rejected(OPERATOR, _numbered(project, options["rejected"])), output)
             return
         listed = project.imports.order_by("pk")
         if options["cancel"] is not None:
