@@ -79,7 +79,7 @@ def test_a_backup_made_while_someone_labels_is_of_one_moment(released, tmp_path)
         saved = client.get("answers/").json()["answers"][0]
 
         def revise():
-            for number in count():
+            for number in count(1):
                 sent = {
                     "key": f"r{number}",
                     "item": saved["item"]["id"],
@@ -125,5 +125,5 @@ def test_a_backup_that_cannot_be_restored_is_refused_with_the_cause(installation
 
 
 def test_production_settings_pass_djangos_deployment_check(installation):
-    public = replace(installation, env={"CRISISMARK_URL": "https://label.example.org"})
+    public = replace(installation, env={"CRISISMARK_URL": "https://label.example.org", "DJANGO_ALLOW_ASYNC_UNSAFE": ""})
     assert "no issues (0 silenced)" in public.run("check", "--deploy", "--fail-level", "WARNING").stdout

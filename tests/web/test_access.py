@@ -29,7 +29,7 @@ LEAST_ROLE = {
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 # Of other kinds than the scene's, so not found even by the right role. Their own tests open them.
-OTHER_KINDS = {"api-timeline", "api-zones"}
+OTHER_KINDS = {"api-timeline", "api-zones", "cohort"}
 SECRET = "Only a colleague wrote this"
 
 
