@@ -7,13 +7,13 @@ import numpy as np
 
 from learning.categories.features import PostFeatures, Rows, TextEncoder
 from learning.categories.frames import by_clip, vote_for_one, vote_for_several
-from learning.categories.head import Head, probabilities
+from learning.categories.head import Head, probabilities, several
 from learning.categories.prior import faded, untaught
 from learning.categories.validation import FOLDS, Lesson, Validator, fitted
 from learning.protocol import Answer, Arrays, Choices, Floats, Posting, Prediction, Restored
 
 # Raise this when the features or priors change: a stored head means nothing on other ones.
-LAYOUT = 1
+LAYOUT = 2
 
 
 class CategoryLearner:
@@ -106,9 +106,9 @@ class CategoryLearner:
         clips, mean = features.posting.clips, chances.mean(axis=0)
         voters = [clip for clip in by_clip(scores, clips) if len(clip)] or [scores]
         if self._multiple:
-            chosen = vote_for_several(voters, self._frame_share)
-            chosen[scores.mean(axis=0).argmax()] |= self._never_empty and not chosen.any() and not any(clips)
-            confidence = np.where(chosen, mean, 1 - mean).prod()
+            found = [several(clip, never_empty=self._never_empty) for clip in voters]
+            chosen = vote_for_several(found, self._frame_share)
+            confidence = np.where(chosen, mean, 1 - mean).prod() ** self._validator.independence
         else:
             chosen = np.arange(len(mean)) == vote_for_one(voters, self._frame_share)
             confidence = mean[chosen][0]
@@ -163,6 +163,7 @@ class CategoryLearner:
             "codes": np.array(self._codes),
             "cleaned": np.array(self.cleaned),
             "sharpness": np.array(self._validator.sharpness),
+            "independence": np.array(self._validator.independence),
             "foreseen_keys": np.array(list(foreseen), np.int64),
             "foreseen": np.array(list(foreseen.values()), np.float32).reshape(-1, len(self._codes)),
             "never_empty": np.array(self._never_empty),
@@ -193,7 +194,10 @@ class CategoryLearner:
             tilt=by_code("tilt"),
         )
         self._counts, self._never_empty = by_code("counts"), bool(state["never_empty"])
-        self._validator.sharpness = float(state["sharpness"])
+        self._validator.sharpness, self._validator.independence = (
+            float(state["sharpness"]),
+            float(state["independence"]),
+        )
         if self._validator.cleaning == "auto":
             self._validator.cleaned = bool(state["cleaned"])
         if state["meanings"].tolist() != self._meanings:

@@ -113,9 +113,11 @@ def _shares(count: int, trial: Callable[[NDArray[np.bool_]], float], seconds: fl
     rng, deadline = np.random.default_rng(0), time.thread_time() + seconds
     samples = [np.ones(count, bool)]
     supports = [trial(samples[0])]
-    while len(samples) < min(MOST_SAMPLES, 20 * count) and time.thread_time() < deadline:
+    for _ in range(min(MOST_SAMPLES, 20 * count)):
         samples.append(rng.permutation(count) >= rng.integers(1, count, endpoint=True))
         supports.append(trial(samples[-1]))
+        if time.thread_time() >= deadline:
+            break
     data = np.array(samples, float)
     cosine_distances = 1 - np.sqrt(data.mean(axis=1))
     lime = LimeBase(lambda distances: np.exp(-((distances / _KERNEL_WIDTH) ** 2) / 2), random_state=0)

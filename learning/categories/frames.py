@@ -27,7 +27,7 @@ def vote_for_one(clips: Sequence[Floats], share: float) -> int:
     return int(np.where(votes == votes.max(), scores.mean(axis=0)[:last], -np.inf).argmax())
 
 
-def vote_for_several(clips: Sequence[Floats], share: float) -> NDArray[np.bool_]:
+def vote_for_several(clips: Sequence[NDArray[np.bool_]], share: float) -> NDArray[np.bool_]:
     """Which classes are found in at least `share` of some clip's frames."""
-    shares = np.max([(clip > 0).mean(axis=0) for clip in clips], axis=0)
+    shares = np.max([clip.mean(axis=0) for clip in clips], axis=0)
     return np.asarray((shares >= share) & (shares > 0))

@@ -17,7 +17,8 @@ from learning.protocol import Floats, Integers
 _PENALTY = 0.7
 # A fine-tuned encoder has learned the examples already, so what it still gets wrong of them is mostly noise.
 _TUNED_PENALTY = 3.0
-_STEPS = 25
+_FEWEST_STEPS, _MOST_STEPS = 8, 25
+_WORK = 200_000  # Rows times steps in one fit: about a second.
 _RARE = 2  # A class is weighted up until it has half the weight of the commonest.
 _HEAVIEST = 10
 _SMOOTHING = 4  # Examples' worth of belief that an n-gram says nothing of the class.
@@ -26,6 +27,13 @@ _MOST_GRAMS = 30_000  # The commonest are kept. The optimiser's time grows with 
 
 def probabilities(scores: Floats, *, multiple: bool) -> Floats:
     return expit(scores) if multiple else softmax(scores, axis=1)
+
+
+def several(scores: Floats, *, never_empty: bool) -> NDArray[np.bool_]:
+    """For each row, the labels that are likelier than not, and the best one in any case if it must have one."""
+    chosen = scores > 0
+    chosen[np.arange(len(scores)), scores.argmax(axis=1)] |= never_empty
+    return chosen
 
 
 def losses(scores: Floats, targets: Floats, *, multiple: bool) -> Floats:
@@ -68,9 +76,9 @@ class Head:
         weights = shares * (1 + wanted * (heavier - 1) if self.multiple else (wanted @ heavier)[:, None])
 
         # Centred and scaled, every encoder's vectors suit the same penalty.
-        centre = rows.dense.mean(axis=0)
+        centre = rows.shares @ rows.dense / len(targets)
         dense = rows.dense - centre
-        scale = 1 / max(float(np.linalg.norm(dense)) / len(dense) ** 0.5, 0.01)
+        scale = 1 / max(float(rows.shares @ np.einsum("ij,ij->i", dense, dense) / len(targets)) ** 0.5, 0.01)
         used, telling = _telling(rows, wanted * shares, multiple=self.multiple)
         sparse = rows.sparse[:, used] @ diags_array(telling)
         transposed, prior, width = sparse.T, anchor.scores(rows), len(centre)
@@ -91,7 +99,8 @@ class Head:
                 self.bias - anchor.bias + centre @ (self.dense - anchor.dense),
             ]
         )
-        options = {"maxiter": _STEPS, "ftol": 2e-5, "gtol": 1e-3, "maxcor": 5}
+        steps = min(max(_FEWEST_STEPS, _WORK // len(dense)), _MOST_STEPS)
+        options = {"maxiter": steps, "ftol": 2e-5, "gtol": 1e-3, "maxcor": 5}
         result = minimize(objective, start.ravel().astype(np.float64), jac=True, method="L-BFGS-B", options=options)
         moved = result.x.astype(np.float32).reshape(start.shape)
         buckets = np.union1d(anchor.buckets, used)
@@ -105,7 +114,7 @@ class Head:
             sparse=table,
             tilt=np.log(heavier),
         )
-        return head, bool(result.nit < _STEPS)
+        return head, bool(result.nit < steps)
 
     def _at(self, buckets: Integers) -> Floats:
         """The weights of these buckets, with zeros for those that have none."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from learning.categories.features import PostFeatures, Rows
-from learning.categories.head import Head, losses
+from learning.categories.head import Head, class_weights, losses, several
 from learning.protocol import Floats
 
 FOLDS = 3
@@ -18,6 +18,7 @@ _STALE = 0.25  # A round is due when this share of the examples has changed.
 _EXAMPLES_A_STEP = 4000  # Summed over the fits of one step, of which there is at least one.
 _TRICKLE = 50  # Examples between two fits. More than this were imported, and not picked by the queue.
 _FEWEST_TO_CLEAN = 50
+_USUAL_INDEPENDENCE = 0.6
 _CLEAR = 2.0  # Standard errors by which cleaning must win.
 
 
@@ -42,6 +43,9 @@ class Validator:
         self.cleaning = cleaning
         self.cleaned = cleaning == "remove"
         self.sharpness = 1.0  # The inverse of a temperature: what log-odds are multiplied by.
+        # With several labels, one that is wrongly given is often another one missed. So the product of their chances
+        # understates the chance that all are right, until it is raised to this power.
+        self.independence = _USUAL_INDEPENDENCE
         self.held_out: dict[int, Floats] = {}  # Each example's log-odds from a head that had not learned it.
         self.foreseen: dict[int, Floats] = {}  # The same from the head just before it, if it came in a trickle.
         self.changes = 0  # To the examples, since a round last began.
@@ -94,6 +98,8 @@ class Validator:
         self.sharpness = self._best_sharpness(fair[counted], targets[counted])
         if prior.tags is not None:  # The encoder was fine-tuned on these very examples, so no fold is new to it.
             self.sharpness = min(self.sharpness, 1.0)
+        elif self._multiple:
+            self.independence = self._best_independence(fair[counted], targets[counted])
 
     def _losses(self, odds: Floats, targets: Floats) -> Floats:
         scaled = odds * np.float32(self._best_sharpness(odds, targets))
@@ -106,6 +112,18 @@ class Validator:
 
         best = minimize_scalar(loss, bounds=(-3, 1), method="bounded", options={"xatol": 0.01})
         return _USUAL * float(np.exp(best.x))
+
+    def _best_independence(self, odds: Floats, targets: Floats) -> float:
+        tilt = np.log(class_weights(targets, multiple=True))
+        chosen = several(odds + tilt, never_empty=bool(targets.any(axis=1).all()))
+        right = (chosen == (targets > 0)).all(axis=1)
+        doubts = losses(odds * np.float32(self.sharpness), chosen.astype(np.float32), multiple=True).sum(axis=1) + 1e-6
+
+        def loss(power: float) -> float:
+            each = np.where(right, power * doubts, -np.log(-np.expm1(-power * doubts)))
+            return float(each.sum(dtype=np.float64) + _STEADINESS * np.log(power / _USUAL_INDEPENDENCE) ** 2)
+
+        return float(minimize_scalar(loss, bounds=(0.05, 1.5), method="bounded", options={"xatol": 0.01}).x)
 
 
 def _cross_validate(

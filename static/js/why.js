@@ -22,7 +22,7 @@ export class Why {
   #button = element("button", "quiet small", "Why? ", element("kbd", "", "X"));
   #reasons = element("div", "reasons");
   /** Put it below the post. */
-  element = element("div", "why", this.#button, this.#reasons);
+  element = element("div", "drivers", this.#button, this.#reasons);
   #address = "";
   #turn = 0;
 
