@@ -1,5 +1,6 @@
 """What an author's movement alone suggests, and why. It needs no label."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -98,13 +99,13 @@ def _absences(seen: Sequence[_Sighting], at_home: Sequence[_Sighting], away_km: 
     last_home = max((one.hours for one in at_home if one.hours < 0), default=_WARNED)
     usual = {one.cluster for one in seen if one.hours < min(last_home, _WARNED)} - {NOISE}
     telling = [one for one in seen if one.km <= away_km or one.cluster not in usual]
+    times = [-inf, *(one.hours for one in at_home), inf]
     absences = []
     for away, posts in groupby(telling, lambda one: one.km > away_km):
         run = [one for one in posts if one.hours >= _WARNED or one.km >= _ERRAND_KM] if away else []
         if not run or run[0].hours > _DANGER[1] or run[-1].hours < _DANGER[0]:
             continue
-        before = max((one.hours for one in at_home if one.hours < run[0].hours), default=-inf)
-        after = min((one.hours for one in at_home if one.hours > run[-1].hours), default=inf)
+        before, after = times[bisect_left(times, run[0].hours) - 1], times[bisect_right(times, run[-1].hours)]
         if after < _PEAK[1] or after - before < _SHORTEST_HOURS:
             continue
         stayed_on = any(
