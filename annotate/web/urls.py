@@ -6,6 +6,7 @@ from annotate.web import (
     accounts,
     cohort,
     dashboard,
+    evacuation_rates,
     events,
     exports,
     files,
@@ -28,6 +29,7 @@ from annotate.web import (
 _IN_PROJECT = [
     media,
     cohort,
+    evacuation_rates,
     grid,
     labels,
     sifting,

@@ -24,7 +24,7 @@ LEAST_ROLE = {
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
-        places places-search places-remove media media-upload cohort
+        places places-search places-remove media media-upload cohort evacuation-rates
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
