@@ -1,21 +1,19 @@
 """Brings a project's model up to date, through the workers if there are any and in this process if not."""
 
-import time
 from collections.abc import Callable
 
 from annotate.errors import Refused
-from annotate.jobs.running import run_job
-from annotate.jobs.scheduling import enqueue, recover
-from annotate.jobs.worker import is_staffed
+from annotate.jobs.awaiting import advance
+from annotate.jobs.scheduling import enqueue
 from annotate.models import Job, ModelVersion, Project, Queue
 from annotate.queries.models import serving_version
-from annotate.tasks import fine_tune
-
-_POLL_SECONDS = 0.2
+from annotate.tasks import caption, fine_tune
+from annotate.tasks.authors import prepare_now
 
 
 def train(project: Project, on_progress: Callable[[Job], object] = lambda job: None) -> ModelVersion:
     """Returns once a version that has learned every label given so far is serving."""
+    _await_questions(project, on_progress)
     clock = project.clock
     job = enqueue(project, "refresh", Queue.FAST)
     # A run that was already under way may have read older settings, so only a later one counts.
@@ -42,6 +40,19 @@ def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> N
         return
     if job.state == Job.State.FAILED:
         job = enqueue(project, job.name, Queue.HEAVY, job.key)
+    finish(job, on_progress)
+
+
+def _await_questions(project: Project, on_progress: Callable[[Job], object]) -> None:
+    """Authors' timelines and pictures' captions are part of what a model reads."""
+    prepare_now(project)
+    for job in caption.due(project):
+        finish(job, on_progress)
+    project.refresh_from_db()
+
+
+def finish(job: Job, on_progress: Callable[[Job], object] = lambda job: None) -> None:
+    """Returns once the job has no work left, and runs it here if no worker does."""
     while job.state in (Job.State.QUEUED, Job.State.RUNNING):
         _advance(job, on_progress)
     if job.error:
@@ -49,8 +60,5 @@ def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> N
 
 
 def _advance(job: Job, on_progress: Callable[[Job], object]) -> None:
-    if is_staffed(Queue(job.queue)) or not run_job(job.pk):
-        time.sleep(_POLL_SECONDS)
-        recover(job.queue, lost_rings=False)
-    job.refresh_from_db()
+    advance(job)
     on_progress(job)
