@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification
 
-from inference.store import DESCRIPTION, EMBEDDINGS, GRAPH, TOKENIZER
-
-# Attention is quadratic in length, and posts rarely need more context than this.
-LONGEST_WINDOW = 256
+from inference.pretrained import load_hints, load_tokenizer, tags_of, window_of
+from inference.programs import last_words
+from inference.store import DESCRIPTION, EMBEDDINGS, FLOAT_GRAPH, GRAPH, HINT_ROWS, TOKENIZER
 
 
 class _Layers(torch.nn.Module):
@@ -38,44 +37,42 @@ class _Layers(torch.nn.Module):
 
 
 def export(source: str, folder: Path) -> None:
-    """Write the int8 graph, embedding table, tokenizer and description of `source`."""
-    description = _trace(source, folder / "float.onnx", folder)
+    """Write the int8 and float graphs, embedding table, tokenizer and description of `source`."""
+    description = _trace(source, folder / FLOAT_GRAPH, folder)
     gc.collect()
     quantize_dynamic(
-        folder / "float.onnx",
+        folder / FLOAT_GRAPH,
         folder / GRAPH,
         weight_type=QuantType.QInt8,
         per_channel=True,
         # Full-range weights overflow on x86 processors without VNNI.
         reduce_range=True,
     )
-    (folder / "float.onnx").unlink()
     (folder / DESCRIPTION).write_text(json.dumps(description), encoding="utf-8")
 
 
 def _trace(source: str, graph: Path, folder: Path) -> dict[str, Any]:
     config = AutoConfig.from_pretrained(source)
-    is_tagger = any(name.endswith("ForTokenClassification") for name in config.architectures or [])
-    loader: Any = AutoModelForTokenClassification if is_tagger else AutoModel
+    tags = tags_of(config)
+    loader: Any = AutoModelForTokenClassification if tags else AutoModel
     model = loader.from_pretrained(source, attn_implementation="eager", dtype=torch.float32).eval()
 
-    # Words are tokenised one by one, and a byte-level tokenizer must still see the space before each.
-    tokenizer: Any = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
+    tokenizer = load_tokenizer(source)
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
-    window = min(LONGEST_WINDOW, tokenizer.model_max_length)
-    # RoBERTa-like models spend two of their positions on padding.
-    window = min(window, getattr(config, "max_position_embeddings", window + 2) - 2)
+    window = window_of(tokenizer, config)
     del tokenizer
 
     # The table stays out of the graph and is mapped from disk: it is most of a multilingual
     # model, and one event touches few of its rows.
     table = model.get_input_embeddings().weight.detach()
     np.save(folder / EMBEDDINGS, table.to(torch.float16).numpy())
+    if (hints := load_hints(source)) is not None:
+        np.save(folder / HINT_ROWS, hints.numpy())
 
-    outputs = ["vectors", "scores"] if is_tagger else ["vectors"]
+    outputs = ["vectors", "scores"] if tags else ["vectors"]
     with torch.no_grad():
         torch.onnx.export(
-            _Layers(model, tags=is_tagger).eval(),
+            _Layers(model, tags=bool(tags)).eval(),
             (table[None, :8].clone(),),
             str(graph),
             input_names=["embeddings"],
@@ -84,14 +81,11 @@ def _trace(source: str, graph: Path, folder: Path) -> dict[str, Any]:
             opset_version=17,
             dynamo=False,
         )
-    tags = [config.id2label[index] for index in range(config.num_labels)] if is_tagger else []
     return {"source": source, "window": window, "width": 2 * config.hidden_size, "tags": tags}
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    try:
+    with last_words():
         export(sys.argv[1], Path(sys.argv[2]))
-    except Exception as error:
-        # The parent shows the last line to the lead, so that line must carry the cause.
-        sys.exit(f"\n{type(error).__name__}: {' '.join(str(error).split())[:400]}")
+        Path(sys.argv[2], FLOAT_GRAPH).unlink()

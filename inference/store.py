@@ -1,20 +1,23 @@
 """The folder of exported encoders, shared by every process on a machine."""
 
 import hashlib
-import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
+from inference.programs import cause_of, environment, program
+
 GRAPH = "encoder.int8.onnx"
+FLOAT_GRAPH = "encoder.onnx"  # In place of the other, where int8 would cost accuracy.
 EMBEDDINGS = "embeddings.npy"
 TOKENIZER = "tokenizer.json"
 DESCRIPTION = "encoder.json"
+HINT_ROWS = "hints.npy"
+HINTS = "hints.safetensors"  # In a Hugging Face folder.
 
 # Raise this when the export changes, so that older folders are not mistaken for current ones.
 LAYOUT = 1
@@ -25,10 +28,12 @@ class EncoderUnavailableError(Exception):
 
 
 def exported(source: str, store: Path) -> Path:
-    """Return the folder that holds `source` (a hub name or a local folder), exporting it once.
+    """Return the folder that holds `source` (a hub name, a model's folder or an export), exporting it once.
 
     A folder appears only by a rename, so one that exists is whole and needs no network.
     """
+    if Path(source, DESCRIPTION).is_file():
+        return Path(source)
     folder = store / _folder_name(source)
     if folder.is_dir():
         return folder
@@ -44,11 +49,9 @@ def _export(source: str, folder: Path) -> None:
         shutil.rmtree(abandoned, ignore_errors=True)
     # A fresh name each time: the exporter of a killed worker may still be writing to its own.
     partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
-    # The package's parent goes on the path because a checkout need not be installed.
-    paths = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH", "")]
     result = subprocess.run(
-        [sys.executable, "-P", "-m", "inference.export", source, str(partial)],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        program("inference.export", source, str(partial)),
+        env=environment(),
         stdin=subprocess.DEVNULL,  # So that a model with code of its own is refused, not asked about.
         capture_output=True,
         text=True,
@@ -56,9 +59,7 @@ def _export(source: str, folder: Path) -> None:
     )
     if result.returncode:
         shutil.rmtree(partial, ignore_errors=True)
-        lines = result.stderr.strip().splitlines()
-        killed = result.returncode < 0 or not lines
-        cause = f"the export stopped with status {result.returncode}" if killed else lines[-1]
+        cause = cause_of(result.returncode, result.stderr)
         raise EncoderUnavailableError(f"The model {source} is unavailable. {cause}")
     partial.rename(folder)
 

@@ -9,6 +9,7 @@ from scipy.special import logit
 
 from learning.mentions.designators import DIRECTIONS, STORMS, designated_type, leads
 from learning.mentions.place_names import Listed, Match, fold
+from learning.mentions.reading import FAMOUS
 from learning.mentions.words import Role, Word
 from learning.protocol import Floats
 
@@ -69,8 +70,12 @@ JOINED = {
     "separated": -8,
 }
 
-FAMOUS = Listed.CONTINENT | Listed.COUNTRY | Listed.TERRITORY | Listed.STATE
+# The same two questions, where the encoder was fine-tuned on mentions and has weighed most cues already.
+INSIDE_WHEN_TUNED = {"tuned_odds": 4}
+JOINED_WHEN_TUNED = {"tuned_later_odds": 4}
+
 _PLACE_TAGS = ("LOC", "GPE", "FAC", "LOCATION")
+_SUREST = 9
 _SEPARATORS = frozenset(',;:/|&()[]!?"“”،؛؟，。、；：！？')
 
 
@@ -107,6 +112,15 @@ def find_cues(words: Sequence[Word], names: Sequence[Match], tags: Sequence[str]
         "ends_name": designator & ~leading & before(in_name) & ~cues["lower_case"],
         "bare_designator": designator & ~before(entity) & ~after(entity),
         "follows_designator": before(leading) & ~cues["punctuation"],
+    }
+
+
+def tuned_cues(edges: Floats) -> Cues:
+    """From each word's probabilities of being outside a mention, its first word, and a later one."""
+    outside, first, later = np.log(edges.T + 1e-6)
+    return {
+        "tuned_odds": (np.logaddexp(first, later) - outside).clip(-_SUREST, _SUREST) / 4,
+        "tuned_later_odds": (later - first).clip(-_SUREST, _SUREST) / 4,
     }
 
 

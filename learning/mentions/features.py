@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import dct
 
+from learning.lessons import EDGES, FIRST, span_tags
 from learning.linear import Rows, hash_features, quantise
 from learning.mentions import cues
-from learning.mentions.place_names import Listed, Match, find_names, fold, look_up
-from learning.mentions.words import Role, Word, split_words
+from learning.mentions.place_names import fold
+from learning.mentions.reading import Reading
+from learning.mentions.words import Word
 from learning.protocol import Floats, Integers
 
 BUCKETS = 1 << 17
@@ -21,8 +23,7 @@ PROJECTED = 256
 NEVER = -1000  # Log-odds that no label can overturn.
 VECTOR_LENGTH = 4.0  # Against cues of size 1, this sets how readily a head leans on the encoder's vectors.
 
-_PREPOSITIONS = "بول"
-_WELL_KNOWN = cues.FAMOUS | Listed.LARGE_CITY
+_PLAIN_TAGS = span_tags(["LOC"])
 _JOIN_FEATURES = [0, 3, 5, 9]  # The word, the one before, the two together, and their tags.
 _OBJECT_BYTES = 1200  # Python's and numpy's own share of a post's features.
 
@@ -30,8 +31,9 @@ _OBJECT_BYTES = 1200  # Python's and numpy's own share of a post's features.
 class WordEncoder(Protocol):
     identity: str
     tags: list[str]  # Empty unless the model is a tagger.
+    hinted: bool  # It was fine-tuned on mentions, with hints.
 
-    def encode(self, words: Sequence[str]) -> tuple[Floats, Floats]:
+    def encode(self, words: Sequence[str], hints: Sequence[int] = ()) -> tuple[Floats, Floats]:
         """A vector, and a probability for each tag, for every word."""
 
 
@@ -63,22 +65,29 @@ class PostFeatures:
     text: str
     offsets: NDArray[np.int32]  # Each word's start and end.
     words: Words
+    types: NDArray[np.float16]  # Each word's probability of each of the encoder's `tuned_types`.
 
     @property
     def nbytes(self) -> int:
         rows = self.words.rows
         arrays = (self.offsets, rows.dense, rows.hashed, rows.prior, self.words.spellings, self.words.join_prior)
-        return sum(array.nbytes for array in arrays) + self.text.__sizeof__() + _OBJECT_BYTES
+        return sum(array.nbytes for array in arrays) + self.types.nbytes + self.text.__sizeof__() + _OBJECT_BYTES
 
 
 def describe(text: str, encoder: WordEncoder) -> PostFeatures:
-    words = [part for word in split_words(text) if word.role != Role.ADDRESS for part in _without_preposition(word)]
+    reading = Reading.of(text)
+    _, words, names = reading
     if not words:
         return _without_words(text, encoder)
-    names = list(find_names([word.text for word in words]))
-    vectors, tagged = encoder.encode(_recased(words, names))
-    found = cues.find_cues(words, names, encoder.tags, tagged)
-    worth = cues.INSIDE_WITH_TAGGER if cues.place_columns(encoder.tags) else cues.INSIDE_WITHOUT_TAGGER
+    vectors, tagged = encoder.encode(reading.recased(), reading.hints() if encoder.hinted else ())
+    if encoder.hinted:
+        edges, types = (tagged @ columns for columns in _edges_and_types(tuple(encoder.tags)))
+        found = cues.find_cues(words, names, _PLAIN_TAGS, edges) | cues.tuned_cues(edges)
+        worth, joined = cues.INSIDE_WHEN_TUNED, cues.JOINED_WHEN_TUNED
+    else:
+        found, types = cues.find_cues(words, names, encoder.tags, tagged), tagged[:, :0]
+        worth = cues.INSIDE_WITH_TAGGER if cues.place_columns(encoder.tags) else cues.INSIDE_WITHOUT_TAGGER
+        joined = cues.JOINED
     lexical = _lexical(words, found)
     rows = Rows(
         quantise(np.column_stack([_project(vectors), *found.values()])),
@@ -86,42 +95,38 @@ def describe(text: str, encoder: WordEncoder) -> PostFeatures:
         cues.log_odds(found, worth)[:, None],
     )
     joinable = [False, *(_is_blank(text[left.end : right.start]) for left, right in pairwise(words))]
-    join_prior = np.where(joinable, cues.log_odds(found, cues.JOINED), np.float32(NEVER))
+    join_prior = np.where(joinable, cues.log_odds(found, joined), np.float32(NEVER))
     spellings = hash_features([[features[0] for features in lexical]], 1 << 31)[0]
     offsets = np.array([(word.start, word.end) for word in words], np.int32)
-    return PostFeatures(text, offsets, Words(rows, spellings, join_prior[:, None]))
+    return PostFeatures(text, offsets, Words(rows, spellings, join_prior[:, None]), types.astype(np.float16))
 
 
 def _without_words(text: str, encoder: WordEncoder) -> PostFeatures:
     """No rows, but as many columns as any other post has."""
     some = describe("a", encoder)
     words = some.words
-    return PostFeatures(text, some.offsets[:0], Words(words.rows[:0], words.spellings[:0], words.join_prior[:0]))
+    none = Words(words.rows[:0], words.spellings[:0], words.join_prior[:0])
+    return PostFeatures(text, some.offsets[:0], none, some.types[:0])
 
 
-def _without_preposition(word: Word) -> list[Word]:
-    """Parts `ب` from `ببيروت`, so that the name is recognised. Labels teach whether a mention includes it."""
-    letter, rest = word.text[0], word.text[1:]
-    if letter not in _PREPOSITIONS or word.role != Role.PLAIN or look_up(word.text) or not look_up(rest) & _WELL_KNOWN:
-        return [word]
-    return [Word(word.start, word.start + 1, letter, word.role), Word(word.start + 1, word.end, rest, word.role)]
+def tuned_types(encoder: WordEncoder) -> list[str]:
+    """The codes of the types that the encoder was fine-tuned on."""
+    return _types(encoder.tags) if encoder.hinted else []
+
+
+def _types(tags: Sequence[str]) -> list[str]:
+    return [tag[2:] for tag in tags if tag[0] == FIRST]
+
+
+@cache
+def _edges_and_types(tags: tuple[str, ...]) -> tuple[Floats, Floats]:
+    """Matrices that sum the probabilities of tags by their edge, and by their type."""
+    edges = np.array([[tag[0] == edge for edge in EDGES] for tag in tags], np.float32)
+    return edges, np.array([[tag[2:] == code for code in _types(tags)] for tag in tags], np.float32)
 
 
 def _is_blank(gap: str) -> bool:
     return not any(character.isalnum() or character in "@＠\r\n" for character in gap)
-
-
-def _recased(words: Sequence[Word], names: Sequence[Match]) -> list[str]:
-    """Taggers learn from news, where `#florida` and `FLORIDA` are written `Florida`."""
-    texts = [word.text.title() if word.text.isupper() and len(word.text) > len("NASA") else word.text for word in words]
-    for name in names:
-        for index in range(name.first, name.stop):
-            known = name.listed & cues.FAMOUS or (
-                words[index].role == Role.WHOLE_HASHTAG and name.listed & Listed.LARGE_CITY
-            )
-            if known and texts[index].islower():
-                texts[index] = texts[index].title()
-    return texts
 
 
 def _project(vectors: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """What a mention's type is judged by."""
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
@@ -25,10 +26,12 @@ _LISTED = {
     Listed.COUNTY: {"CNTY": 1.5, "DIST": 1.5},
 }
 _DESIGNATED = 4.0
+_LISTS_WHEN_TUNED = 0.25
+_RAREST = 0.002  # The least share that a fine-tuned encoder gives a type, even one that it has never met.
 
 
-def type_rows(post: PostFeatures, first: int, stop: int, codes: Sequence[str]) -> Rows:
-    """One row, for the mention made of the words from `first` up to `stop`."""
+def type_rows(post: PostFeatures, first: int, stop: int, codes: Sequence[str], tuned: Sequence[str]) -> Rows:
+    """One row, for the mention made of the words from `first` up to `stop`. `tuned` names `post.types`."""
 
     def word(index: int) -> str:
         return post.text[slice(*post.offsets[index])] if 0 <= index < len(post.offsets) else ""
@@ -43,6 +46,10 @@ def type_rows(post: PostFeatures, first: int, stop: int, codes: Sequence[str]) -
     designated = (designated_type(word(stop - 1)) or designated_type(word(first))) if compound else None
     if designated:
         odds[designated] = max(odds.get(designated, 0), _DESIGNATED)
+    if tuned:
+        shares = post.types[first:stop].sum(axis=0, dtype=np.float32)
+        by_code = dict(zip(tuned, shares / max(shares.sum(), _RAREST), strict=True))
+        odds = {code: _LISTS_WHEN_TUNED * odds.get(code, 0) + log(by_code.get(code, 0) + _RAREST) for code in codes}
     itself = f"name {fold(name)}"
     features = [
         *[itself] * 3,

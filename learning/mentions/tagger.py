@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learning.linear import LinearHead, Rows, Taught
-from learning.mentions.features import BUCKETS, NEVER, PostFeatures, WordEncoder, Words, describe
+from learning.mentions.features import BUCKETS, NEVER, PostFeatures, WordEncoder, Words, describe, tuned_types
 from learning.mentions.place_types import TYPE_BUCKETS, type_rows
 from learning.protocol import Answer, Arrays, Choices, Floats, Integers, Prediction, Restored
 
@@ -37,6 +37,7 @@ class MentionLearner:
     def __init__(self, encoder: WordEncoder, codes: Sequence[str]) -> None:
         self._encoder = encoder
         self._codes = list(codes)
+        self._tuned_types = tuned_types(encoder)
         self._lessons: dict[int, _Lesson] = {}
         width = describe("", encoder).words.rows.dense.shape[1]
         self._inside = LinearHead(width, BUCKETS, 1, penalty=2.0)
@@ -60,7 +61,7 @@ class MentionLearner:
                 inside[first:stop] = joined[first + 1 : stop] = 1
                 if span["type"] in self._codes and len(self._codes) > 1:
                     target = np.array([self._codes.index(span["type"])])
-                    types.append(Taught(type_rows(features, first, stop, self._codes), target))
+                    types.append(Taught(type_rows(features, first, stop, self._codes, self._tuned_types), target))
         self._lessons[key] = _Lesson(features.words, inside, joined, types)
 
     def forget(self, key: int) -> None:
@@ -94,7 +95,7 @@ class MentionLearner:
                 end += 1
             text = features.text[start:end]
             if inside[first:stop].mean() > _WORTH_SUGGESTING and any(map(str.isalpha, text)):
-                types = self._types.probabilities(type_rows(features, first, stop, self._codes))[0]
+                types = self._types.probabilities(type_rows(features, first, stop, self._codes, self._tuned_types))[0]
                 confidence *= float(types.max() / types.sum() * joined[first + 1 : stop].prod())
                 spans.append({"start": start, "end": end, "text": text, "type": self._codes[types.argmax()]})
         return Prediction({"spans": spans}, confidence)

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.encoder import windows
+from inference.pieces import windows
 from tests.models import encoder
 
 

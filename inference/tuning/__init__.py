@@ -1,0 +1,1 @@
+"""Fine-tuning. Only `plan` and `process` can be imported without loading torch."""
