@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from annotate.actions.bulk import insert_rows, update_rows
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.base import Answer
-from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project, Queue
+from annotate.models import CHECKS, NAMED, Annotation, Decision, Item, PastDecision, Project, Queue
 from annotate.queries.namesakes import Offer, offer_of, opinions_on, within_reach
 
 BATCH = 200  # Namesakes looked at within an answer's own request, and then in each step of the job.
@@ -41,7 +41,7 @@ def set_apart(project: Project, item: Item, apart: bool) -> None:
 
 def offer_to_newcomers(project: Project, fingerprints: Collection[int]) -> None:
     """In the background, so that an import can first give them their own decisions."""
-    offers = project.items.filter(sharing=Item.Sharing.OFFERED, fingerprint__in=fingerprints)
+    offers = project.items.filter(NAMED, sharing=Item.Sharing.OFFERED, fingerprint__in=fingerprints)
     if offers.update(sharing=Item.Sharing.LATE):
         enqueue(project, "spread", Queue.HEAVY)
 
@@ -77,7 +77,7 @@ def take_back(project: Project, follower: Item) -> None:
 
 
 def _other_offers(project: Project, source: Item) -> list[Offer]:
-    leading = project.items.filter(sharing__in=_LEADING, fingerprint=source.fingerprint).exclude(pk=source.pk)
+    leading = project.items.filter(NAMED, sharing__in=_LEADING, fingerprint=source.fingerprint).exclude(pk=source.pk)
     return [offer for item in leading if (offer := offer_of(project, item))]
 
 

@@ -14,6 +14,7 @@ from annotate.models.imports import ImportBatch as ImportBatch
 from annotate.models.imports import ImportProblem as ImportProblem
 from annotate.models.imports import PlaceUpload as PlaceUpload
 from annotate.models.items import CHECKS as CHECKS
+from annotate.models.items import NAMED as NAMED
 from annotate.models.items import Hold as Hold
 from annotate.models.items import Item as Item
 from annotate.models.items import Reason as Reason

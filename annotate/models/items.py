@@ -25,6 +25,8 @@ class Reason(models.TextChoices):
 
 # Answers given for these reasons measure the person. They are no opinion on the item.
 CHECKS = (Reason.QUIZ, Reason.GOLD)
+# The items that are about a name. Only they are indexed by sharing, and a query must say this to use those indexes.
+NAMED = Q(subject__isnull=False)
 
 
 class Item(models.Model):
@@ -78,8 +80,8 @@ class Item(models.Model):
             models.Index(fields=["project", "state", "repeat", "draw"], name="item_pool"),
             models.Index(fields=["project", "fingerprint"], name="item_copies"),
             models.Index(fields=["project", "changed"], name="item_changes"),
-            models.Index(fields=["project", "sharing", "fingerprint"], name="item_sharing"),
-            models.Index(fields=["project", "state", "fingerprint"], name="item_names"),
+            models.Index(fields=["project", "sharing", "fingerprint"], condition=NAMED, name="item_sharing"),
+            models.Index(fields=["project", "state", "fingerprint"], condition=NAMED, name="item_names"),
             models.Index(
                 fields=["project", "state", "confidence"], condition=Q(confidence__isnull=False), name="item_confident"
             ),

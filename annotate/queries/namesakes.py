@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotate.kinds.base import Answer, Namesake, ShareRule
-from annotate.models import CHECKS, Decision, Item, Project
+from annotate.models import CHECKS, NAMED, Decision, Item, Project
 
 _IN_HAND = (Item.Sharing.AWAITED, Item.Sharing.DUE, Item.Sharing.LATE)
 
@@ -55,4 +55,4 @@ def within_reach(source: Item) -> QuerySet[Item]:
 
 def names_in_hand(project: Project) -> QuerySet[Item, Any]:
     """The fingerprints whose items may be about to be settled without being asked."""
-    return project.items.filter(sharing__in=_IN_HAND).values("fingerprint")
+    return project.items.filter(NAMED, sharing__in=_IN_HAND).values("fingerprint")

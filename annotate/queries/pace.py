@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
-from annotate.models import Item, Project, Tally
+from annotate.models import NAMED, Item, Project, Tally
 from annotate.models.tallies import Facet
 
 DAYS_SHOWN = 14
@@ -78,7 +78,7 @@ def _answers_left(project: Project, opened: Tally, closed: Tally) -> int:
     if project.kind.share_rule:
         # At best, since a doubtful mention of a name takes an answer of its own.
         unsettled = project.items.filter(state__in=[Item.State.FRESH, Item.State.STARTED], withdrawn=False)
-        unfinished = max(opened.items, unsettled.values("fingerprint").distinct().count())
+        unfinished = max(opened.items, unsettled.filter(NAMED).values("fingerprint").distinct().count())
     given = opened.counts.get("effort", {}).get("answers", 0)
     return max(unfinished, round((unfinished - opened.items) * each + max(opened.items, opened.items * each - given)))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from annotate.folding import fold
-from annotate.models import Decision, Event, Item, Project
+from annotate.models import NAMED, Decision, Event, Item, Project
 
 PAGE = 30
 VIEWS = {
@@ -16,7 +16,7 @@ VIEWS = {
     "gold": ("Gold questions", Q(gold=True)),
     "repeat": ("Copies and retweets", Q(repeat=True)),
     "propagated": ("Propagated", Q(decision__method=Decision.Method.PROPAGATED)),
-    "sources": ("Shared with others", Q(sharing=Item.Sharing.OFFERED)),
+    "sources": ("Shared with others", NAMED & Q(sharing=Item.Sharing.OFFERED)),
     "placed": ("With a place", Q(decision__answer__place__has_key="id")),
     "unplaced": ("With no place", Q(decision__isnull=False) & ~Q(decision__answer__place__has_key="id")),
     "withdrawn": ("Withdrawn by the feed", Q(withdrawn=True)),

@@ -3,11 +3,11 @@
 from annotate.actions.locking import Turns
 from annotate.actions.propagation import spread
 from annotate.jobs.running import Attempt
-from annotate.models import Item
+from annotate.models import NAMED, Item
 
 
 def run(attempt: Attempt) -> None:
-    waiting = attempt.project.items.filter(sharing__in=[Item.Sharing.DUE, Item.Sharing.LATE])
+    waiting = attempt.project.items.filter(NAMED, sharing__in=[Item.Sharing.DUE, Item.Sharing.LATE])
     turns = Turns(attempt.project)
     done, after = 0, 0
     # A source whose decision changes on the way has a new tick, and so starts again from its first namesake.

@@ -9,7 +9,7 @@ from django.db.models import Count
 from annotate.folding import name_fingerprint
 from annotate.formats.records import Record
 from annotate.kinds.mentions.comparison import name_of
-from annotate.models import Item, Project
+from annotate.models import NAMED, Item, Project
 from annotate.queries.asking import Asked, Origin
 from learning.protocol import Excerpt
 
@@ -48,7 +48,7 @@ def subjects_after(project: Project, item_id: int, event: str | None = None) -> 
 
 def fresh_counts(project: Project) -> dict[int, int]:
     """How many items that nobody has started have each fingerprint."""
-    return dict(project.items.filter(state=Item.State.FRESH).values_list("fingerprint").annotate(Count("pk")))
+    return dict(project.items.filter(NAMED, state=Item.State.FRESH).values_list("fingerprint").annotate(Count("pk")))
 
 
 def _subjects(project: Project, post_ids: Sequence[int]) -> dict[int, list[Any]]:
