@@ -192,6 +192,14 @@ class Migration(migrations.Migration):
             name="event",
             options={"base_manager_name": "objects", "ordering": ["name"]},
         ),
+        migrations.RemoveIndex(
+            model_name="item",
+            name="item_sharing",
+        ),
+        migrations.RemoveIndex(
+            model_name="item",
+            name="item_names",
+        ),
         migrations.AddField(
             model_name="event",
             name="revision",
@@ -321,6 +329,22 @@ class Migration(migrations.Migration):
                 ],
                 default="uploaded",
                 max_length=10,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("subject__isnull", False)),
+                fields=["project", "sharing", "fingerprint"],
+                name="item_sharing",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("subject__isnull", False)),
+                fields=["project", "state", "fingerprint"],
+                name="item_names",
             ),
         ),
         migrations.AddIndex(
