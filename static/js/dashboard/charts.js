@@ -9,10 +9,19 @@
 
 const Chart = /** @type {any} */ (window).Chart;
 const CAP = 4;
+const PERCENT = { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 0 };
 
 /** Draws each point's interval as a whisker. */
 const whiskers = {
   id: "whiskers",
+  /**
+   * Series with no line stand side by side, so that their whiskers do not cover each other.
+   * @param {any} chart
+   * @param {{index: number, meta: any}} series
+   */
+  afterDatasetUpdate(chart, { index, meta }) {
+    if (chart.options.showLine === false) for (const point of meta.data) point.x += (index - 0.5) * 4 * CAP;
+  },
   /** @param {any} chart */
   beforeDatasetsDraw(chart) {
     const { ctx: pen, scales } = chart;
@@ -71,7 +80,7 @@ function options(counts, style, data) {
         max: counts ? undefined : 1,
         grid: { color: style.borderTopColor },
         border: { display: false },
-        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1, format: percent ? { style: "percent" } : undefined },
+        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1, format: percent ? PERCENT : undefined },
       },
     },
     plugins: {
