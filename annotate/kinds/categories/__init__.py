@@ -53,7 +53,7 @@ KIND: Kind = Kind(
     strength=strength,
 )
 
-_MULTIPLE = replace(
+_MULTIPLE: Kind = replace(
     KIND,
     scoreboard=_SEVERAL.scoreboard("post"),
     validate=partial(validate, multiple=True),
