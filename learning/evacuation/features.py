@@ -74,7 +74,7 @@ def describe(timeline: Timeline, rules: Rules, embed: Callable[[str], NDArray[np
     movement = trace(timeline, rules)
     timed = np.array([onset is not None and entry.time is not None for entry in entries], bool)
     hours = np.array([((entry.time or 0) - (onset or 0)) / HOUR for entry in entries], np.float32) * timed
-    inside = np.flatnonzero(np.abs(hours) < 24 * rules.period_days)
+    inside = np.flatnonzero(np.abs(hours) < 24 * rules.period_days).tolist()
     relevant = np.zeros(len(entries), bool)
     relevant[inside] = [is_relevant(entries[index], rules) for index in inside]
 

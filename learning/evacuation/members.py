@@ -115,7 +115,9 @@ def try_all(batch: Batch, labels: Integers, period_days: int) -> Iterator[Trial]
         scales = {sort: 1 / _spread(product) for sort, product in products.items()}
         for sort in SORTS:
             read = {one: scale / len(scales) for one, scale in scales.items()} if sort == ALL else {sort: scales[sort]}
-            system = sum((scale * products[one] for one, scale in read.items()), np.float32(1))
+            system = np.ones_like(products[TEXT])  # The bias, as a feature that everybody has.
+            for one, scale in read.items():
+                system += scale * products[one]
             system[np.diag_indices(batch.size)] += _PENALTY[sort] * lightness
             root = strtri(cholesky(system, lower=True, check_finite=False), lower=True)[0]
             pulls = root.T @ (root @ targets)

@@ -9,6 +9,7 @@ from learning.evacuation.timeline import Entry, Point
 from learning.geography import distances_km, unit_vectors
 
 _ZERO = 0.001  # Degrees. Software that blurs a position blurs a missing one too.
+_ANTARCTIC = -60  # Where eastern America lands when it is swapped, even in a file that has no right point.
 _FAR_KM = 100
 # Where latitude and longitude are alike, as in Turkey, a real place and its mirror image are about equally near.
 _NEARER = 8
@@ -61,7 +62,7 @@ def _at_face_value(entry: Entry) -> Position:
     if entry.lat is not None and entry.lon is not None:
         if abs(entry.lat) < _ZERO and abs(entry.lon) < _ZERO:
             return Position.ZERO
-        if abs(entry.lat) <= 90 and abs(entry.lon) <= 180:
+        if _ANTARCTIC < entry.lat <= 90 and abs(entry.lon) <= 180:
             return Position.POINT
         if abs(entry.lat) <= 180 and abs(entry.lon) <= 90:
             return Position.SWAPPED

@@ -54,7 +54,8 @@ def simulate_authors(count: int, seed: int, storm: Storm | None = None, posts: i
             for hour, weight in zip(_HOURS, activity, strict=True)
         )
         hours = rng.choices(_HOURS, cum_weights=list(lit), k=posts or _post_count(rng))
-        entries, seen, said = [], 0, 0
+        entries: list[Entry] = []
+        seen = said = 0
         for time in sorted(hour * HOUR + rng.randrange(3600) for hour in hours):
             place, point = life.whereabouts(time, datetime.fromtimestamp(onset + time, local))
             given, true = life.reported(place, point, storm.centre)

@@ -105,8 +105,9 @@ def test_real_places_are_not_taken_for_swapped_where_latitude_and_longitude_are_
 
 
 def test_with_no_centre_most_of_an_authors_points_are_believed():
-    entries = [Entry(0, 0, *point) for point in (HOME, HOME, HOME[::-1])]
+    entries = [Entry(0, 0, *point) for point in ((10, 76.3), (10, 76.3), (76.3, 10))]
     assert classify(entries, None) == [Position.POINT, Position.POINT, Position.SWAPPED]
+    assert classify([Entry(0, 0, *HOME[::-1])], None) == [Position.SWAPPED]
 
 
 def test_a_sieve_outranks_keywords():
