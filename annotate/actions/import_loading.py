@@ -1,7 +1,9 @@
 """Stores a file's rows a batch at a time, so that memory stays flat and people can answer in between."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from datetime import timedelta
+from itertools import chain, islice
 from pathlib import Path
 
 from django.db.models import Max, QuerySet
@@ -17,7 +19,19 @@ from annotate.errors import Refused
 from annotate.formats.media.finding import Places
 from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
-from annotate.models import Annotation, Change, Decision, Import, ImportBatch, ImportProblem, Item, Post, Project
+from annotate.models import (
+    Annotation,
+    Change,
+    Decision,
+    Hold,
+    Import,
+    ImportBatch,
+    ImportProblem,
+    Item,
+    Post,
+    Project,
+    Reason,
+)
 from annotate.queries.cohort import timeline_projects
 from annotate.queries.imports import Problem, as_cells, passed_over, reading_of
 
@@ -29,6 +43,10 @@ _BATCH = 1000
 _ANNOTATION_COST = 15
 _PART_COST = 2
 _BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
+_ITEMS_PER_SPARE_BATCH = 30_000
+_LONGEST_TURN = 2.0  # Seconds for which the lock is held while nobody is labelling.
+_PAUSE = 0.12  # SQLite's waiting writers try every 0.1 seconds.
+_QUIET = timedelta(minutes=5)
 
 Progress = Callable[[int, int], object]  # (how much is done, of how much), called inside a transaction.
 
@@ -51,13 +69,22 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
         if progress:
             progress(done, total)
 
-    for arrivals, faults in _batches(reading, upload.rows):
+    batches = _batches(reading, upload.rows)
+    for first in batches:
         # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
-        store_places(upload.project, arrivals)
+        store_places(upload.project, first[0])
+        spare = 0 if upload.project.kind.uses_places else _spare_batches()
         with turns.writing() as project:
-            go_on(reading.done, reading.size)
-            upload.format, upload.unit = reading.title[:200], reading.unit
-            _store(project, upload, arrivals, faults)
+            until = time.monotonic() + _LONGEST_TURN
+            for arrivals, faults in chain([first], islice(batches, spare)):
+                go_on(reading.done, reading.size)
+                upload.format, upload.unit = reading.title[:200], reading.unit
+                _store(project, upload, arrivals, faults)
+                if time.monotonic() > until:
+                    break
+        if spare:  # Nobody was labelling, so the lock need only be free for long enough that they can start.
+            time.sleep(_PAUSE)
+            turns = Turns(upload.project)
     given = [*media.given, *[path] * reading.has_media]
     gathered = gather_media(upload.project, media._replace(given=given), upload, go_on)
     with writing(upload.project):
@@ -73,6 +100,20 @@ def announce_end(upload: Import) -> None:
     announce(upload.project, Change.Topic.JOB)
     for project in timeline_projects(upload.event_id or 0):
         wake_authors(project)
+
+
+def _spare_batches() -> int:
+    """How many more batches may share a transaction.
+
+    A commit rewrites each index page that its items touched, which in a large table is a page for every item. So
+    transactions grow with the table, unless somebody is labelling, in any project, and would wait for them.
+    """
+    now = timezone.now()
+    last = Annotation.objects.order_by("pk").last()
+    answering = last is not None and last.reason != Reason.IMPORTED and last.created_at > now - _QUIET
+    if answering or Hold.objects.filter(expires_at__gt=now).exists():
+        return 0
+    return _last_id(Item.objects.all()) // _ITEMS_PER_SPARE_BATCH
 
 
 def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[Problem]]]:

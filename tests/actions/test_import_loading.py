@@ -6,6 +6,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from annotate.actions import import_loading
+from annotate.actions.handing import next_items
 from annotate.actions.importing import JOB, Choices, cancel, confirm, import_file, receive
 from annotate.errors import Refused
 from annotate.models import Annotation, Import, Job, Post
@@ -118,3 +119,17 @@ def test_rejected_rows_come_back_with_reasons_as_text_and_can_be_corrected_and_i
 def test_a_place_is_stored_as_a_box(project, tmp_path):
     load(project, tmp_path, json.dumps([{"text": "Flood", "bbox": [22, 32, 23, 33]}]))
     assert Post.objects.get().box == [22, 32, 23, 33]
+
+
+@pytest.mark.parametrize(("labelling", "turns"), [(False, 1), (True, 3)])
+def test_batches_share_a_transaction_only_while_nobody_labels(
+    project, tmp_path, monkeypatch, between_batches, labelling, turns
+):
+    load(project, tmp_path, "text\nFire\nStorm\n")
+    if labelling:
+        next_items(join(project, "ann"))
+    taken = []
+    between_batches(lambda: taken.append(1))
+    monkeypatch.setattr(import_loading, "_ITEMS_PER_SPARE_BATCH", 1)
+    monkeypatch.setattr(import_loading, "_LONGEST_TURN", 600)
+    assert (load(project, tmp_path, SIX).added, project.items.count(), len(taken)) == (6, 8, turns)
