@@ -1,5 +1,6 @@
 """A project's authors as `formats.timelines` writes them: coarse and pseudonymous, unless identified."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -100,7 +101,10 @@ def _day(time: str | None, onset: datetime | None) -> int | None:
 
 
 def _band(value: float | None, edges: Sequence[int]) -> str | None:
-    """In words, because a spreadsheet would take 1-10 for a date."""
+    """In words, because a spreadsheet would take 1-10 for a date. A band holds its lower edge."""
     if value is None:
         return None
-    return next((f"under {edge}" for edge in edges if value < edge), f"{edges[-1]} or more")
+    above = bisect_right(edges, value)
+    if above == len(edges):
+        return f"{edges[-1]} or more"
+    return f"{edges[above - 1]} to {edges[above]}" if above else f"under {edges[0]}"

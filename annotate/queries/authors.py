@@ -19,14 +19,15 @@ from learning.evacuation.timeline import Entry, Point
 from learning.geography import middle
 
 SAMPLED = 2000
-_UNNAMED = "Unnamed zone"
+_NO_WORDS = str.maketrans("aeiu", "1089")  # Without these letters, chance spells nothing rude.
+UNNAMED_ZONE = "Unnamed zone"
 _COLUMNS = ("author", "pk", "posted_at", "lat", "lon", "box", "text")
 
 
 def pseudonym_of(project: Project, event_name: str, handle: str) -> str:
     """Keyed by the server's secret, so that no handle can be tried against it, and different in each project."""
     digest = salted_hmac(f"author {project.slug} {event_name}", handle, algorithm="sha256").digest()
-    letters = b32encode(digest).decode().lower()
+    letters = b32encode(digest).decode().lower().translate(_NO_WORDS)
     return f"{letters[:5]}-{letters[5:10]}"
 
 
@@ -73,7 +74,7 @@ def zones_of(event: Event, homes: Sequence[Sequence[float] | None]) -> list[str]
     """The name of the zone that holds each home. Empty for none."""
     features, shapes = indexed(event, "zones")
     found = shapes.containing([home or (float("nan"), float("nan")) for home in homes]) if shapes else [-1] * len(homes)
-    return [(features[at]["properties"].get("name") or _UNNAMED) if at >= 0 else "" for at in found]
+    return [(features[at]["properties"].get("name") or UNNAMED_ZONE) if at >= 0 else "" for at in found]
 
 
 def check_evidence(item: Item, keys: Sequence[int]) -> None:

@@ -10,6 +10,7 @@ from annotate.privacy import mask
 _LINK = re.compile(
     r"(?:https?://|\bwww\.)[!-~]+|(?<![\w.-])(?:[a-z\d-]{1,40}\.){1,3}[a-z]{2,6}/(?=[\w#])[!-~]+", re.IGNORECASE
 )
+_MASKED_HANDLE = re.compile(r"(?<!0)[@＠]0+(?:[.-]0+)*(?!\w)")  # Its length would be a clue.
 _WORD = re.compile(r"\w+", re.ASCII)
 _NAME_FIELD = re.compile(r"(?:user|author|from)?[\W_]*(?:(?:screen|user|display|nick)?[\W_]*name|handle|acct)", re.I)
 _NO_PLAIN_WORD = re.compile(r"_|[a-z][A-Z\d]|[A-Z]\d")
@@ -38,6 +39,7 @@ def concealed(texts: Iterable[str], names: Collection[str]) -> list[str]:
 
     def conceal(text: str) -> str:
         text = mask(_LINK.sub("[link]", text) if "/" in text or "www." in text else text)
+        text = _MASKED_HANDLE.sub("@someone", text)
         if others:
             text = phrases.sub("[name]", text)
         if words.isdisjoint(_WORD.findall(text.lower())):

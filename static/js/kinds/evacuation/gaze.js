@@ -8,7 +8,8 @@ import { DAY, HOUR, firstAtLeast } from "./story.js";
 /** @typedef {"hover" | "selection" | "window" | "axis" | "filter" | "answer" | "map" | "scroll" | "look"} Aspect */
 
 export const FILTERS = { all: "All", relevant: "Relevant", window: "In the window", evidence: "Evidence" };
-const OPENING = { before: 3 * DAY, after: 4 * DAY };
+const FIRST_WINDOW = { before: 3 * DAY, after: 4 * DAY };
+const FIRST_AXIS = { before: 14 * DAY, after: 10 * DAY };
 const SECONDS_TO_PLAY_A_WINDOW = 3;
 
 export class Gaze {
@@ -42,8 +43,8 @@ export class Gaze {
     this.story = story;
     this.#draw = draw;
     /** The stretch of time that the timeline shows. */
-    this.axis = [story.start, story.end];
-    [this.from, this.to] = this.#opening();
+    this.axis = this.#around(FIRST_AXIS);
+    [this.from, this.to] = this.#around(FIRST_WINDOW);
     this.km = story.distances(null);
     this.setAnswer(answer);
     this.#list();
@@ -133,7 +134,7 @@ export class Gaze {
   }
 
   toOnset() {
-    const [from, to] = this.#opening();
+    const [from, to] = this.#around(FIRST_WINDOW);
     this.setWindow(from, to);
     this.select(this.story.nearest(this.story.timeline.onset ?? from));
   }
@@ -198,10 +199,11 @@ export class Gaze {
     this.playing = this.to < this.story.end;
   }
 
-  #opening() {
+  /** @param {{before: number, after: number}} onset */
+  #around({ before, after }) {
     const { start, end, timeline } = this.story;
     if (timeline.onset === null) return [start, end];
-    return [Math.max(start, timeline.onset - OPENING.before), Math.min(end, timeline.onset + OPENING.after)];
+    return [Math.max(start, timeline.onset - before), Math.min(end, timeline.onset + after)];
   }
 
   #list() {

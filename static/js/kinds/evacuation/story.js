@@ -61,8 +61,11 @@ export class Story {
 
   /** The local midnight before it. @param {number} time */
   midnight(time) {
-    const [hours, minutes] = this.clock(time).split(":").map(Number);
-    return Math.floor(time / 60) * 60 - hours * HOUR - minutes * 60;
+    const sinceMidnight = (/** @type {number} */ at) => Date.parse(`1970-01-01T${this.clock(at)}Z`) / 1000;
+    const guess = Math.floor(time / 60) * 60 - sinceMidnight(time);
+    // That is an hour out if the clocks have changed since.
+    const over = sinceMidnight(guess);
+    return guess - (over > DAY / 2 ? over - DAY : over);
   }
 
   /** The first post at or after it, or `count`. @param {number} time */

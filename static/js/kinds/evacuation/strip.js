@@ -137,6 +137,7 @@ export class Strip {
       // A change of the clocks moves midnight by an hour.
       const tick = step < DAY ? time : story.midnight(time + 2 * HOUR);
       pen.fillRect(this.#x(tick), floor, 1, 5);
+      if (this.#x(tick) > this.#size[0] - TICK + 20) return;
       pen.fillText(story.clock(tick) === "00:00" ? story.day(tick) : story.clock(tick), this.#x(tick) + 3, floor + 9);
     }
   }

@@ -9,7 +9,6 @@ export const CONFIDENCES = ["A guess", "Likely", "Sure"];
 export const UNAIDED = "No suggestion. Read the timeline, then choose a label and say how sure you are.";
 /** @type {Record<string, string>} */
 const UNUSABLE = { none: "No position", box: "Area only", zero: "At (0, 0)", swapped: "Swapped" };
-const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 
 /** @type {EditorModule["describeSuggestion"]} */
 export function describeSuggestion({ label, reason }) {
@@ -55,7 +54,8 @@ export function placeName(gaze, post) {
 /** Empty if it is unknown. @param {number} km */
 export function distance(km) {
   if (Number.isNaN(km)) return "";
-  return km < 0.995 ? `${Math.round(km * 100) * 10} m` : `${NUMBER.format(km)} km`;
+  if (km < 0.995) return `${Math.round(km * 100) * 10} m`;
+  return `${km.toLocaleString("en", { maximumFractionDigits: km < 10 ? 1 : 0 })} km`;
 }
 
 /** How many posts have each fault of position. @param {string[]} fixes */
