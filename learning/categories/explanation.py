@@ -74,7 +74,7 @@ def explain(posting: Posting, support: Callable[[Posting], float], seconds: floa
         return support(Posting(post, seen[:pictures], [seen[pictures:]] if frames else []))
 
     shares, trials = _shares(len(terms), trial, seconds) if terms else (np.zeros(0), 0)
-    drivers = []
+    drivers: list[Driver] = []
     for index in np.argsort(-shares, kind="stable")[:MOST_WORDS]:
         words = [word for each in found for term, word in each if term == terms[index]]
         source = terms[index].source

@@ -16,7 +16,7 @@ _USUAL = 1.3  # The sharpness that the head's penalty tends to call for.
 _STEADINESS = 4.0  # How firmly it is held there until examples say otherwise.
 _STALE = 0.25  # A round is due when this share of the examples has changed.
 _EXAMPLES_A_STEP = 4000  # Summed over the fits of one step, of which there is at least one.
-_TRICKLE = 50  # Examples between two fits. More than this were imported, and not picked by the queue.
+_TRICKLE = 50  # Examples between two fits. More than this, or than there were before, were imported.
 _FEWEST_TO_CLEAN = 50
 _USUAL_INDEPENDENCE = 0.6
 _CLEAR = 2.0  # Standard errors by which cleaning must win.
@@ -61,7 +61,7 @@ class Validator:
         if new := {key: lesson for key, lesson in lessons.items() if key not in self.held_out}:
             odds = dict(zip(new, _log_odds(head, list(new.values()), cleaned=self.cleaned), strict=True))
             self.held_out |= odds
-            if len(new) <= _TRICKLE and not restored:
+            if len(new) <= min(_TRICKLE, len(lessons) / 2) and not restored:
                 self.foreseen |= odds
 
     def advance(self, prior: Head, always: Sequence[Lesson], lessons: Mapping[int, Lesson]) -> bool:
