@@ -14,6 +14,7 @@ from annotate.actions.importing import Choices, import_file
 from annotate.actions.media_uploads import add_media
 from annotate.actions.projects import configure, create_project
 from annotate.queries.access import OPERATOR
+from inference.captioner import Captioner
 
 
 def drawing(seed, size=(160, 120)):
@@ -93,3 +94,15 @@ def add_illustrated(project, folder, *posts):
         item.draw = place / len(items)
     project.items.bulk_update(items, ["draw"])
     return items[first - 1 :]
+
+
+def stand_in_captioner(monkeypatch):
+    """Replies with the prompt and the picture's size, in place of a model. Returns the prompts that it was asked."""
+    asked = []
+
+    def describe(captioner, pictures, prompt):
+        asked.extend([prompt] * len(pictures))
+        return [f"{prompt} {Image.open(io.BytesIO(each)).width}" for each in pictures]
+
+    monkeypatch.setattr(Captioner, "describe", describe)
+    return asked
