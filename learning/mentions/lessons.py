@@ -7,7 +7,7 @@ from learning.mentions.reading import Reading, covered
 from learning.protocol import Answer
 
 
-def syllabus(codes: Sequence[str]) -> Syllabus:
+def mention_syllabus(codes: Sequence[str]) -> Syllabus:
     return Syllabus(Objective.SPANS, span_tags(codes), _lesson)
 
 

@@ -1,10 +1,14 @@
 """The model of a categories project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from annotate.kinds.base import Label
 from annotate.kinds.supplies import Supplies
 from learning.categories.classifier import CategoryLearner
+from learning.categories.lessons import category_syllabus
 from learning.categories.metrics import macro_f1
+from learning.lessons import Syllabus
 from learning.protocol import Answer, Prediction
 
 PREDICTION_FORMAT = "jsonl"
@@ -13,6 +17,14 @@ score = macro_f1
 
 def default_encoder(language: str) -> str:
     return "intfloat/e5-small-v2" if language == "en" else "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+small_base = default_encoder
+
+
+def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
+    codes = [label["code"] for label in labels]
+    return category_syllabus(codes, multiple=settings["multiple"], cleaning=settings["cleaning"])
 
 
 def for_file(prediction: Prediction) -> Answer:

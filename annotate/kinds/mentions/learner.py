@@ -1,9 +1,13 @@
 """The model of a mentions project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from annotate.kinds.base import Label
 from annotate.kinds.supplies import Supplies
+from learning.lessons import Syllabus
 from learning.mentions.features import PostFeatures
+from learning.mentions.lessons import mention_syllabus
 from learning.mentions.tagger import MentionLearner
 from learning.metrics import mean_post_f1
 from learning.protocol import Answer, Learner, Prediction
@@ -14,6 +18,15 @@ score = mean_post_f1
 
 def default_encoder(language: str) -> str:
     return "dslim/distilbert-NER" if language == "en" else "distilbert/distilbert-base-multilingual-cased"
+
+
+def small_base(language: str) -> str:
+    name = "all-MiniLM-L6-v2" if language == "en" else "paraphrase-multilingual-MiniLM-L12-v2"
+    return f"sentence-transformers/{name}"
+
+
+def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
+    return mention_syllabus([label["code"] for label in labels])
 
 
 def for_file(prediction: Prediction) -> Answer:
