@@ -1,0 +1,51 @@
+"""A project's fine-tuned models, and the past projects that it may learn from."""
+
+from django.db.models import Q, QuerySet
+
+from annotate.errors import Refused
+from annotate.models import Job, PastProject, Project, TunedModel, Tuning
+from annotate.queries.access import OPERATOR, Actor, projects_led
+
+JOB = "tune_encoder"
+
+
+def require_fine_tuning(project: Project) -> None:
+    if not project.kind.tuned_by:
+        raise Refused(f"A {project.kind_name} project has no encoder to fine-tune.")
+
+
+def tuning_of(project: Project) -> Tuning:
+    return Tuning.objects.filter(project=project).first() or Tuning(project=project)
+
+
+def serving_model(project: Project) -> TunedModel | None:
+    return project.tuned_models.filter(serving=True).first() if project.pk else None
+
+
+def unfinished_model(project: Project) -> TunedModel | None:
+    return project.tuned_models.filter(state__in=TunedModel.UNFINISHED).first()
+
+
+def tuning_job(project: Project) -> Job | None:
+    return project.jobs.filter(name=JOB).first()
+
+
+def teachers_for(actor: Actor, project: Project) -> QuerySet[Project]:
+    """The other projects of its kind whose decisions the actor may read."""
+    alike = Project.objects.filter(kind_name=project.kind_name).exclude(pk=project.pk)
+    if actor is OPERATOR:
+        return alike
+    shared = Tuning.objects.filter(shared=True).values("project")
+    return alike.filter(Q(pk__in=projects_led(actor)) | Q(pk__in=shared)) if actor.is_active else alike.none()
+
+
+def ticks_of(project: Project) -> list[tuple[PastProject, bool]]:
+    """Each with whether it still holds: the person who ticked it may have lost their place in that project."""
+    return [
+        (tick, teachers_for(tick.ticked_by or OPERATOR, project).filter(pk=tick.source_id).exists())
+        for tick in project.past_projects.select_related("source", "ticked_by").order_by("source")
+    ]
+
+
+def past_projects(project: Project) -> list[Project]:
+    return [tick.source for tick, holds in ticks_of(project) if holds]
