@@ -142,6 +142,8 @@ class Kind:
     uses_places: bool = False
     # Its items are judged against their event's onset, sites or zones, so it follows changes and its editor has a map.
     reads_event: bool = False
+    # The name of its learner's `score`, if its encoder is fine-tuned. That module is then a `tuning_plan.TunedKind`.
+    tuned_by: str = ""
     reads_links: bool = False  # A post with no position takes that of a place which another project linked in it.
     context: str = ""  # The API route that gives whatever else the editor shows of an item.
     explains: bool = False  # Its learner is `learning.categories.explanation.Explicable`, so people can ask "Why?".

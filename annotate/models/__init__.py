@@ -50,4 +50,7 @@ from annotate.models.sieves import Crossing as Crossing
 from annotate.models.sieves import Sieve as Sieve
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally
+from annotate.models.tuning import PastProject as PastProject
+from annotate.models.tuning import TunedModel as TunedModel
+from annotate.models.tuning import Tuning as Tuning
 from annotate.models.versions import ModelVersion as ModelVersion

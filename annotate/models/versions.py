@@ -4,6 +4,8 @@ from django.db import models
 
 from annotate.models.projects import Project
 
+TUNED = "tuned:"  # Before a `TunedModel`'s name, where that is the encoder.
+
 
 class ModelVersion(models.Model):
     """The one with the highest number is serving."""

@@ -16,6 +16,8 @@ from annotate.kinds.base import Answer
 from annotate.kinds.supplies import Supplies
 from annotate.models import ModelVersion, Project
 from annotate.queries.gazetteer.search import Gazetteer
+from annotate.queries.tuning import serving_model
+from annotate.tasks.tuned_files import local_source
 from inference.encoder import Encoder
 from inference.store import EncoderUnavailableError
 from learning.protocol import Learner, Prediction
@@ -44,6 +46,8 @@ def kind_learner(kind_name: str) -> KindLearner:
 
 
 def encoder_of(project: Project) -> str:
+    if tuned := serving_model(project):
+        return tuned.source
     return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
 
 
@@ -72,7 +76,7 @@ def _open_encoder(source: str) -> Encoder:
     if time.monotonic() < retry_at:
         raise Refused(cause)
     try:
-        encoder = _encoders.get(source) or Encoder(source, settings.ENCODER_CACHE)
+        encoder = _encoders.get(source) or Encoder(local_source(source), settings.ENCODER_CACHE)
     except EncoderUnavailableError as error:
         _failures[source] = time.monotonic() + RETRY_SECONDS, str(error)
         raise Refused(str(error)) from None

@@ -76,6 +76,7 @@ class GeneralForm(ProjectSettings):
             "and entities.",
             "show_handles": "They are masked on every member's screen unless you tick this.",
             "encoder": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
+            "A fine-tuned model serves in its place until you roll that back. "
             "Only an administrator can change it.",
         }
 

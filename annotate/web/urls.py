@@ -24,9 +24,11 @@ from annotate.web import (
     scores,
     settings,
     sifting,
+    tuning,
 )
 
 _IN_PROJECT = [
+    tuning,
     media,
     cohort,
     evacuation_rates,

@@ -24,12 +24,14 @@ LEAST_ROLE = {
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
+        models models-control models-serve models-download
         places places-search places-remove media media-upload cohort evacuation-rates
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 # Of other kinds than the scene's, so not found even by the right role. Their own tests open them.
-OTHER_KINDS = {"api-timeline", "api-zones", "cohort"}
+OTHER_KINDS = {"models-serve", "models-download"}  # The scene has no fine-tuned model.
+OTHER_KINDS |= {"api-timeline", "api-zones", "cohort"}
 SECRET = "Only a colleague wrote this"
 
 

@@ -11,6 +11,7 @@ from annotate.kinds.mentions.spoiling import spoil
 
 KIND = Kind(
     title="Location mentions",
+    tuned_by="post F1",
     presets=PRESETS,
     team_presets=TEAM_PRESETS,
     merge_rules=MERGE_RULES,
