@@ -1,11 +1,13 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("annotate", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -168,6 +170,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PastProject",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sieve",
             fields=[
                 (
@@ -186,6 +194,66 @@ class Migration(migrations.Migration):
                 ("clock", models.PositiveBigIntegerField(default=0)),
                 ("source_item", models.PositiveBigIntegerField(default=0)),
                 ("own_item", models.PositiveBigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TunedModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("name", models.CharField(max_length=120, unique=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("training", "Training"),
+                            ("cancelled", "Cancelled"),
+                            ("discarded", "Discarded"),
+                            ("better", "Served earlier"),
+                            ("no-better", "No better"),
+                        ],
+                        default="training",
+                        max_length=10,
+                    ),
+                ),
+                ("serving", models.BooleanField(default=False)),
+                ("afresh", models.BooleanField(default=False)),
+                ("decided", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("base", models.CharField(blank=True, max_length=500)),
+                ("pretrained", models.PositiveIntegerField(default=0)),
+                ("data", models.JSONField(default=list)),
+                ("new", models.PositiveIntegerField(default=0)),
+                ("replayed", models.PositiveIntegerField(default=0)),
+                ("held_out", models.PositiveIntegerField(default=0)),
+                ("score", models.FloatField(null=True)),
+                ("rival_score", models.FloatField(null=True)),
+                ("int8", models.BooleanField(default=True)),
+                ("device", models.CharField(blank=True, max_length=10)),
+                ("seconds", models.FloatField(default=0)),
+                ("plan", models.FileField(blank=True, max_length=300, upload_to="tuned")),
+                ("checkpoint", models.FileField(blank=True, max_length=300, upload_to="tuned")),
+                ("model", models.FileField(blank=True, max_length=300, upload_to="tuned")),
+                ("encoder", models.FileField(blank=True, max_length=300, upload_to="tuned")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tuning",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.project",
+                    ),
+                ),
+                ("base", models.CharField(blank=True, max_length=500)),
+                ("automatic", models.BooleanField(default=True)),
+                ("pretrain", models.BooleanField(default=False)),
+                ("shared", models.BooleanField(default=False)),
             ],
         ),
         migrations.AlterModelOptions(
@@ -496,6 +564,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="pastproject",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="past_projects",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="pastproject",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pastproject",
+            name="ticked_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
             model_name="sieve",
             name="source",
             field=models.ForeignKey(
@@ -507,6 +599,28 @@ class Migration(migrations.Migration):
             name="sieve",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="crossings", to="annotate.sieve"
+            ),
+        ),
+        migrations.AddField(
+            model_name="tunedmodel",
+            name="chosen_by",
+            field=models.ManyToManyField(related_name="chose_models", to="annotate.item"),
+        ),
+        migrations.AddField(
+            model_name="tunedmodel",
+            name="parent",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="annotate.tunedmodel"
+            ),
+        ),
+        migrations.AddField(
+            model_name="tunedmodel",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tuned_models",
+                to="annotate.project",
             ),
         ),
         migrations.AddConstraint(
@@ -526,5 +640,19 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="attachment",
             constraint=models.UniqueConstraint(fields=("post", "name"), name="one_attachment_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="pastproject",
+            constraint=models.UniqueConstraint(fields=("project", "source"), name="one_tick_per_past_project"),
+        ),
+        migrations.AddConstraint(
+            model_name="tunedmodel",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_tuned_model_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="tunedmodel",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("serving", True)), fields=("project",), name="one_tuned_model_serving"
+            ),
         ),
     ]
