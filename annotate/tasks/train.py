@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
+from annotate.actions.tuning import start_tuning
 from annotate.errors import Refused
 from annotate.jobs.awaiting import advance
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Job, ModelVersion, Project, Queue
+from annotate.models import Job, ModelVersion, Project, Queue, TunedModel
+from annotate.queries.access import OPERATOR
 from annotate.queries.models import serving_version
+from annotate.queries.tuning import JOB
 from annotate.tasks import caption, fine_tune
 from annotate.tasks.authors import prepare_now
 
@@ -31,6 +34,21 @@ def train(project: Project, on_progress: Callable[[Job], object] = lambda job: N
             return version
         if job.state == Job.State.DONE:
             enqueue(project, "refresh", Queue.FAST)
+
+
+def tune(project: Project, on_progress: Callable[[Job], object], *, afresh: bool = False) -> TunedModel:
+    """Returns once a fine-tune on every decision given so far has been judged."""
+    _await_questions(project, on_progress)
+    clock = project.clock
+    while True:
+        model = start_tuning(OPERATOR, project, afresh=afresh)
+        finish(project.jobs.get(name=JOB), on_progress)
+        model.refresh_from_db()
+        if not model.held_out:
+            raise Refused(f"Fine-tune {model.number} was {model.get_state_display().lower()} before it finished.")
+        # One that was resumed, or that was under way, may have been planned before the latest decisions.
+        if model.decided >= project.decided_count or model.clocks.get(project.pk, 0) >= clock:
+            return model
 
 
 def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> None:

@@ -26,7 +26,7 @@ class Course:
         torch.manual_seed(plan.seed)
         self._seed = plan.seed
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.student = Student(plan).to(self.device).eval()
+        self.student = Student(plan).to(self.device).train()
         self.done = 0
         self.largest_batch = SIZE  # Rows that go through the model together.
 

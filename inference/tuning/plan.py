@@ -10,6 +10,7 @@ from learning.lessons import Lesson, Objective
 
 # The files of a run's folder.
 PLAN = "plan.json"
+PARENT = "parent"  # The base, where the plan names none.
 CHECKPOINT = "checkpoint.safetensors"
 MODEL = "model"  # A Hugging Face folder.
 ENCODER = "encoder"  # Its export, with both the int8 and the float graph.
@@ -34,7 +35,8 @@ class Plan:
     def read(cls, folder: Path) -> "Plan":
         fields = json.loads((folder / PLAN).read_text(encoding="utf-8"))
         lessons = [Lesson(*lesson) for lesson in fields["lessons"]]
-        return cls(**fields | {"objective": Objective(fields["objective"]), "lessons": lessons})
+        base = fields["base"] or str(folder / PARENT)
+        return cls(**fields | {"base": base, "objective": Objective(fields["objective"]), "lessons": lessons})
 
 
 class Progress(NamedTuple):

@@ -15,9 +15,10 @@ from inference.pretrained import load_hints, load_tokenizer, tags_of, window_of
 from inference.store import HINTS
 from inference.tuning.batches import Row
 from inference.tuning.plan import Plan
-from learning.lessons import EDGES, HINT_BITS, Objective
+from learning.lessons import EDGES, FIRST, HINT_BITS, OUTSIDE, Objective
 
 _UNHINTED = 0.05  # Of posts, so that the model also works in programs that give no hints.
+_DOUBT = 0.25
 _HIDDEN = 0.1  # Of words. A model that cannot always see a name learns to read its context.
 _MASKED = 0.15  # Of tokens in pre-training, as for BERT.
 _TYPE_WEIGHT = 0.5  # Against the edges, which cost an annotator more to put right.
@@ -84,7 +85,11 @@ class Student(torch.nn.Module):
         right_edge = logs.masked_fill(edges != wanted_edges[:, None], -torch.inf).logsumexp(-1)
         exact = torch.tensor([self.tags.index(tag) if tag in self.tags else -1 for tag in wanted], device=logs.device)
         right_type = (logs.gather(1, exact.long().clamp(min=0)[:, None])[:, 0] - right_edge) * (exact >= 0)
-        return -(right_edge + _TYPE_WEIGHT * right_type).sum()
+        # Generalised cross-entropy, which gives up on a label that all the others contradict.
+        edge_loss = -torch.expm1(_DOUBT * right_edge) / _DOUBT
+        # Each post counts alike, or long lists of places would outweigh the usual post with one.
+        weights = logs.new_tensor([weight for row in rows for weight in [_weight(row)] * len(row.firsts)])
+        return (weights * (edge_loss - _TYPE_WEIGHT * right_type)).sum()
 
     def _text_loss(self, logits: torch.Tensor, rows: Sequence[Row]) -> torch.Tensor:
         judged = self._flags(rows, [row.judged for row in rows])[..., None]
@@ -108,6 +113,10 @@ class Student(torch.nn.Module):
         return torch.rand(shape, device=self.hints.device) < probability
 
 
+def _weight(row: Row) -> float:
+    return float(max(1, sum(tag[0] == FIRST for tag in row.lesson.tags)) ** -0.5)
+
+
 def _classifier(base: str, tags: list[str]) -> Any:
     """With the rows that the base has for any of these tags, so that a new label loses nothing."""
     known = tags_of(AutoConfig.from_pretrained(base, trust_remote_code=False))
@@ -118,7 +127,7 @@ def _classifier(base: str, tags: list[str]) -> Any:
     old, new = model.classifier, torch.nn.Linear(model.classifier.in_features, len(tags))
     with torch.no_grad():
         new.weight.normal_(std=0.02)
-        new.bias.copy_(torch.tensor([3.0 * (tag == EDGES[0]) for tag in tags]))
+        new.bias.copy_(torch.tensor([3.0 * (tag == OUTSIDE) for tag in tags]))
         for row, tag in enumerate(tags):
             if tag in known:
                 new.weight[row], new.bias[row] = old.weight[known.index(tag)], old.bias[known.index(tag)]

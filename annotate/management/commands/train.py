@@ -4,9 +4,12 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.template.defaultfilters import pluralize
 
-from annotate.models import Job
+from annotate.actions.tuning import NothingToLearn
+from annotate.errors import Refused
+from annotate.models import Job, Project
+from annotate.models.versions import TUNED
 from annotate.queries.access import find_project
-from annotate.tasks.train import train
+from annotate.tasks.train import train, tune
 
 
 class Command(BaseCommand):
@@ -14,13 +17,30 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
+        parser.add_argument("--deep", action="store_true", help="first fine-tune the encoder, or resume doing so")
+        parser.add_argument("--afresh", action="store_true", help="with --deep: from the base, not the last model")
 
-    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+    def handle(self, *args: Any, slug: str, deep: bool, afresh: bool, **options: Any) -> None:
         project = find_project(slug)
+        if afresh and not deep:
+            raise Refused("--afresh goes with --deep.")
+        if deep:
+            self.stdout.write(self._tune(project, afresh=afresh))
         version = train(project, self._progress)
         items = f"{version.examples:,} {project.kind.noun}{pluralize(version.examples)}"
         learned = f"learned from {items}" if version.examples else "is pretrained, because there is no label to learn"
+        if version.encoder.startswith(TUNED) and not version.examples:
+            learned = "has learned from past projects alone"
         self.stdout.write(f"Model {version.number} is serving. It {learned}.")
+
+    def _tune(self, project: Project, *, afresh: bool) -> str:
+        if not project.kind.tuned_by:
+            return f"A {project.kind_name} project has no encoder to fine-tune, so --deep changes nothing."
+        try:
+            model = tune(project, self._progress, afresh=afresh)
+        except NothingToLearn as reason:
+            return f"Nothing was fine-tuned. {reason}"
+        return f"Fine-tune {model.number}: {model.verdict} {'It serves.' if model.serving else 'It does not serve.'}"
 
     def _progress(self, job: Job) -> None:
         if self.stdout.isatty() and job.total:

@@ -1,0 +1,102 @@
+"""Decides what a fine-tune starts from and what it is shown."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+from annotate.actions.tuned_models import publish_plan
+from annotate.errors import Refused
+from annotate.jobs.running import Attempt
+from annotate.kinds.base import Answer, Label
+from annotate.models import Project, TunedModel
+from annotate.queries.curriculum import Decided, Material, examples_of, material_for, parent_for, unlabelled_texts
+from annotate.queries.tuning import tuning_of
+from annotate.tasks.learners import kind_learner
+from inference.tuning.plan import PLAN, Plan
+from inference.tuning.process import fine_tune, has_cuda
+from learning import curriculum
+from learning.lessons import Syllabus
+from learning.protocol import Question
+
+MOST_UNLABELLED = 20_000
+_ENGLISH_ON_A_GPU, _OTHERS_ON_A_GPU = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
+
+
+class TunedKind(Protocol):
+    """What the module `learner` also has, in a kind that is `tuned_by` some score."""
+
+    def small_base(self, language: str) -> str:
+        """One that a CPU can fine-tune in minutes."""
+
+    def syllabus(self, labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus: ...
+
+
+def syllabus_of(project: Project) -> Syllabus:
+    return cast(TunedKind, kind_learner(project.kind_name)).syllabus(project.labels, project.settings)
+
+
+def base_of(project: Project) -> str:
+    if chosen := (tuning_of(project).base if project.pk else "") or project.encoder:
+        return chosen
+    if has_cuda():
+        return _ENGLISH_ON_A_GPU if project.language == Project.Language.ENGLISH else _OTHERS_ON_A_GPU
+    return cast(TunedKind, kind_learner(project.kind_name)).small_base(project.language)
+
+
+def tune_on(project: Project, examples: Iterable[tuple[Question, Answer]], folder: Path) -> Path:
+    """Fine-tunes the project's base in an empty folder, and stores nothing. The project need not be saved.
+
+    Returns the encoder's folder, for `open_learner(project, str(folder))`.
+    """
+    syllabus = syllabus_of(project)
+    lessons = [lesson for example in examples if (lesson := syllabus.lesson(*example))]
+    shown = curriculum.afresh(lessons)
+    plan = Plan(base_of(project), syllabus.objective, syllabus.tags, shown.examples, shown.epochs, shown.pace)
+    return fine_tune(plan, folder)
+
+
+def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:
+    """Stores it, so that a resumed run is shown what the interrupted one was."""
+    material = material_for(attempt.project)
+    project = material.projects[0]
+    parent = None if model.afresh else parent_for(material)
+    new = material.new_to(parent)
+    shown = _update(material, new, model.number) if parent else curriculum.afresh(new)
+    syllabus = syllabus_of(project)
+    examples = examples_of(material.projects, shown.examples)
+    lessons = [lesson for _, question, answer in examples if (lesson := syllabus.lesson(question, answer))]
+    if not lessons and not parent:
+        raise Refused("None of the decisions can be learned: they have no text, or labels that this project lacks.")
+    # Only from the base: it would undo what a fine-tuned model has learned.
+    unlabelled = unlabelled_texts(project, MOST_UNLABELLED) if tuning_of(project).pretrain and not parent else []
+    base = parent.base if parent else base_of(project)
+    start = "" if parent else base
+    Plan(start, syllabus.objective, syllabus.tags, lessons, shown.epochs, shown.pace, unlabelled).write(folder)
+    publish_plan(
+        attempt,
+        model,
+        folder / PLAN,
+        [one.item for one in material.held_out],
+        base=base,
+        parent=parent,
+        pretrained=parent.pretrained if parent else len(unlabelled),
+        data=_data(material),
+        new=len(new),
+        replayed=shown.replayed,
+    )
+
+
+def _update(material: Material, new: Sequence[Decided], seed: int) -> curriculum.Curriculum[Decided]:
+    earlier: dict[Hashable, list[Decided]] = defaultdict(list)
+    for one in sorted(set(material.taught) - set(new)):
+        earlier[one.project, one.event].append(one)
+    return curriculum.update(new, earlier, seed)
+
+
+def _data(material: Material) -> list[dict[str, Any]]:
+    return [
+        {"project": project.pk, "name": project.name, "clock": project.clock, "events": events}
+        for project in material.projects
+        if (events := Counter(one.event for one in material.taught if one.project == project.pk))
+    ]
