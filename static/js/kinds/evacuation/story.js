@@ -23,6 +23,7 @@ import { kilometresApart } from "../../map/boxes.js";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
+const SAME_PLACE_KM = 0.2;
 
 export class Story {
   /** @param {Timeline} timeline */
@@ -88,6 +89,17 @@ export class Story {
   placeOf(post) {
     const { cluster, lat, lon } = this.posts;
     return this.timeline.clusters[cluster[post]]?.centre ?? (this.located(post) ? [lat[post], lon[post]] : null);
+  }
+
+  /**
+   * Whether a post is known to be from another place than the other. Any place differs from none.
+   * @param {number} post
+   * @param {number} other
+   */
+  apart(post, other) {
+    const [here, there] = [this.placeOf(post), this.placeOf(other)];
+    if (!here || !there) return Boolean(here);
+    return kilometresApart({ lat: here[0], lon: here[1] }, { lat: there[0], lon: there[1] }) > SAME_PLACE_KM;
   }
 
   /** In km, for each post. NaN with no home or no usable point. @param {Point | null} home */

@@ -122,9 +122,8 @@ export class Views {
       return chord === "Space";
     }
     const { story, from, to, selected } = gaze;
-    const { relevant, cluster } = story.posts;
-    const elsewhere = (/** @type {number} */ post) =>
-      story.located(post) && (cluster[post] < 0 || cluster[post] !== cluster[selected]);
+    const { relevant } = story.posts;
+    const elsewhere = (/** @type {number} */ post) => story.apart(post, selected);
     /** @type {Record<string, () => unknown>} */
     const keys = {
       ArrowDown: () => gaze.step(1),

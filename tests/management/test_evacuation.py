@@ -1,0 +1,68 @@
+"""The contract's commands on synthetic timelines, with no server and no worker."""
+
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+
+from annotate.management.samples import evacuation as sample
+from annotate.models import Project
+from learning.evacuation.synthetic.authors import simulate_authors
+from learning.evacuation.synthetic.files import write_csv
+from tests.timelines import evacuee, prepare, stayer, write_posts
+
+pytestmark = pytest.mark.django_db
+
+
+def run(*arguments):
+    call_command(*map(str, arguments), stdout=(out := StringIO()), stderr=(errors := StringIO()))
+    return out.getvalue(), errors.getvalue()
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_import_train_predict_and_export_work_alone(tmp_path):
+    write_csv(pool := tmp_path / "pool.csv", simulate_authors(12, seed=1, posts=12))
+    run("create_project", "storm", "--kind", "evacuation")
+    assert "12 authors, 12 decisions" in run("import_posts", "storm", pool)[0]
+    assert "learned from 12 authors" in run("train", "storm")[0]
+
+    gone, stayed = evacuee("gone"), stayer("stayed")
+    mixed = write_posts(tmp_path / "new.csv", [gone[0], *stayed, *gone[1:]])
+    run("predict", "storm", mixed, "--output", tmp_path / "predicted")
+    first, *others = lines(tmp_path / "predicted")
+    assert [line == first for line in others] == [False] * len(stayed) + [True] * (len(gone) - 1)
+    assert "41 km from home" in first["reason"]
+    assert "gone" not in json.dumps(first)
+
+    said, _ = run("export_dataset", "storm", "--format", "jsonl", "--output", tmp_path / "exported")
+    assert "Wrote 12 authors" in said
+    assert len({line["pseudonym"] for line in lines(tmp_path / "exported")}) == 12
+
+
+def test_an_event_with_no_onset_is_named_and_can_still_be_trained(tmp_path):
+    rows = [*evacuee("gone", label="evacuated"), *stayer("stayed", label="sheltered")]
+    run("create_project", "storm", "--kind", "evacuation")
+    said, _ = run("import_posts", "storm", write_posts(tmp_path / "posts.csv", rows))
+    assert "“storm” has no onset, so no home can be found" in said
+    assert "learned from 2 authors" in run("train", "storm")[0]
+
+
+def test_a_simulation_counts_authors_and_says_which_onset_it_assumed(tmp_path):
+    stories = {"evacuated": evacuee, "sheltered": stayer}
+    rows = [
+        row for number in range(3) for label, story in stories.items() for row in story(f"{label}{number}", label=label)
+    ]
+    path = write_posts(tmp_path / "pool.csv", rows)
+    out, errors = run("simulate", "--kind", "evacuation", "--pool", path, "--test", path, "--budget", 25, "--json")
+    assert json.loads(out)["curve"][-1] == {"labels": 6, "score": 1.0}
+    assert "stands in: 2012-10-30 09:00 UTC" in errors
+
+
+def test_the_sample_project_has_vulnerable_authors_to_label():
+    sample.make(None)
+    prepare(project := Project.objects.get(slug=sample.SLUG))
+    assert project.items.exclude(author__zone="").count() >= 10
