@@ -15,6 +15,7 @@ _ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
 
 KIND: Kind = Kind(
     title="Categories",
+    tuned_by="macro F1",
     question="posting",
     explains=True,
     reads_captions=True,
