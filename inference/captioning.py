@@ -21,10 +21,10 @@ _MOST_TOKENS = {"cpu": 40, "cuda": 120}
 class Describer:
     def __init__(self, source: str) -> None:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._processor = AutoProcessor.from_pretrained(source, trust_remote_code=False)
-        self._processor.tokenizer.padding_side = "left"
+        self.processor = AutoProcessor.from_pretrained(source, trust_remote_code=False)
+        self.processor.tokenizer.padding_side = "left"
         # SmolVLM would enlarge a picture and read it as up to 17 tiles, each as slow as the whole.
-        self._processor.image_processor.do_image_splitting = False
+        self.processor.image_processor.do_image_splitting = False
         dtype = precision(self._device) or torch.float32
         model = AutoModelForImageTextToText.from_pretrained(source, dtype=dtype, trust_remote_code=False)
         self._model = model.to(self._device).eval()
@@ -32,12 +32,12 @@ class Describer:
     @torch.inference_mode()
     def describe(self, pictures: Sequence[Image.Image], prompt: str) -> list[str]:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": prompt}]}
-        question = self._processor.apply_chat_template([turn], add_generation_prompt=True)
-        inputs = self._processor(
+        question = self.processor.apply_chat_template([turn], add_generation_prompt=True)
+        inputs = self.processor(
             text=[question] * len(pictures), images=[[each] for each in pictures], padding=True, return_tensors="pt"
         ).to(self._device, self._model.dtype)
         tokens = self._model.generate(**inputs, max_new_tokens=_MOST_TOKENS[self._device], do_sample=False)
-        replies = self._processor.batch_decode(tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
+        replies = self.processor.batch_decode(tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
         return [" ".join(reply.replace("\0", "").split()) for reply in replies]
 
 

@@ -105,6 +105,10 @@ def has_media(project: Project) -> bool:
     return attachments_in(project).filter(medium__isnull=False).exists()
 
 
+def has_clip(post_id: int) -> bool:
+    return Attachment.objects.filter(post=post_id, medium__seconds__isnull=False).exists()
+
+
 def count(attachments: QuerySet[Attachment]) -> Counts:
     waiting = Q(medium=None, problem="")
     return Counts(

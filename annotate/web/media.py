@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -52,8 +53,8 @@ class MediaForm(forms.Form):
     explanation_prompt = forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 2}))
 
     def __init__(self, member: Member, *args: Any) -> None:
-        settings = media_settings(member.project)
-        super().__init__(*args, initial={name: getattr(settings, name) for name in self.base_fields})
+        chosen = media_settings(member.project)
+        super().__init__(*args, initial={name: getattr(chosen, name) for name in self.base_fields})
         self.fields["model"].disabled = not member.user.is_superuser
         if not member.project.kind.reads_captions:
             self.fields = {"distressing": self.fields["distressing"]}
@@ -83,7 +84,7 @@ def media(request: HttpRequest, member: Member) -> HttpResponse:
             captions.configure_media(member.user, member.project, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("media", member.project.slug)
-    limit = {"limit": MAX_FILE_BYTES, "too_large": TOO_LARGE}
+    limit = {"limit": MAX_FILE_BYTES, "too_large": TOO_LARGE, "most": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
     return show(request, member, "media/page.html", form=form, **limit, **_status(member.project))
 
 
