@@ -10,6 +10,7 @@ from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
 from annotate.queries.access import Actor, authorise
 from annotate.queries.authors import as_suggested
 from annotate.queries.finding import Finder
+from annotate.queries.media import has_clip
 
 TRAP_SHARE = 0.5
 TRUST_WINDOW = 30  # Trust follows this many recent questions, so that it can fall and recover.
@@ -31,7 +32,9 @@ def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
     """A gold question that looks like any other item: blind as often, and otherwise with a suggestion."""
     hold = Hold(item=item, member=member, reason=reason)
     version = project.versions.order_by("-number").first()
-    if version and dice.random() >= project.audit_share:
+    # A key has no scores for a clip's frames, and a suggestion without them would give the question away.
+    telling = project.kind.reads_captions and has_clip(item.post_id)
+    if version and dice.random() >= project.audit_share and not telling:
         kind = project.kind
         right, wrong = kind.disguise(kind.tidy(item.decision.answer), item.span), None
         if dice.random() < TRAP_SHARE:
