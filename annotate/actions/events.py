@@ -8,6 +8,7 @@ from secrets import token_hex
 
 from django.db import transaction
 
+from annotate.actions.logbook import log
 from annotate.actions.projects import set_particulars
 from annotate.errors import Forbidden, Refused
 from annotate.formats.features.checking import Feature, Raw, checked, corner_count
@@ -16,7 +17,7 @@ from annotate.formats.features.reading import read_features
 from annotate.formats.source import Options
 from annotate.formats.times import Times
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Event, Queue
+from annotate.models import Deed, Event, Queue
 from annotate.queries.access import Actor
 from annotate.queries.events import LAYERS, Layer, may_change
 
@@ -36,7 +37,9 @@ def add_file(
     _authorise(actor, event)
     features = read_features(path, Options(encoding=encoding, time_zone=event.time_zone), sites=layer == "sites")
     with _changing(actor, event) as locked:
-        kept = [] if replace else getattr(locked, layer)
+        if replace:
+            _remove(actor, locked, layer, slice(None))
+        kept = getattr(locked, layer)
         _store(locked, layer, [*kept, *features])
         return len(getattr(locked, layer)) - len(kept), len(features)
 
@@ -57,14 +60,21 @@ def describe_shape(actor: Actor, event: Event, layer: Layer, shape_id: str, prop
 
 def remove_shape(actor: Actor, event: Event, layer: Layer, shape_id: str) -> None:
     with _changing(actor, event) as locked:
-        features = list(getattr(locked, layer))
-        del features[_position(features, layer, shape_id)]
-        setattr(locked, layer, features)
+        at = _position(getattr(locked, layer), layer, shape_id)
+        _remove(actor, locked, layer, slice(at, at + 1))
 
 
 def clear_layer(actor: Actor, event: Event, layer: Layer) -> None:
     with _changing(actor, event) as locked:
-        setattr(locked, layer, [])
+        _remove(actor, locked, layer, slice(None))
+
+
+def _remove(actor: Actor, event: Event, layer: Layer, which: slice) -> None:
+    features = list(getattr(event, layer))
+    if count := len(features[which]):
+        log(actor, Deed.DELETION, None, f"{count:,} of the {LAYERS[layer]}s of the event {event}")
+    del features[which]
+    setattr(event, layer, features)
 
 
 def _authorise(actor: Actor, event: Event) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 VALUES = {"not_related": 0.0, "related": 0.5, "relevant": 1.0}
 NOT_RELATED, RELATED, RELEVANT = VALUES
+DECIMALS = 6  # Of a suggestion's score.
 TUNED_TAG = "score"  # The one output of an encoder that is fine-tuned on grades.
 
 

@@ -11,7 +11,7 @@ from learning.categories.classifier import CategoryLearner
 from learning.categories.features import PostFeatures, TextEncoder
 from learning.geography import Doubles
 from learning.protocol import Answer, Arrays, Choices, Prediction, Restored
-from learning.relevance.grades import TUNED_TAG, VALUES
+from learning.relevance.grades import DECIMALS, TUNED_TAG, VALUES
 from learning.relevance.measures import measure
 from learning.relevance.situation import Situated
 from learning.relevance.stack import Evidence, Stack, scores_of, surroundings
@@ -69,7 +69,7 @@ class RelevanceLearner:
 
     def predict(self, features: Features) -> Prediction:
         (chances,) = self._stack.chances(self._evidence([features]))
-        answer: Answer = {"grade": _GRADES[chances.argmax()], "score": round(float(scores_of(chances)), 4)}
+        answer: Answer = {"grade": _GRADES[chances.argmax()], "score": round(float(scores_of(chances)), DECIMALS)}
         if features.words and any(features.words.posting.clips):
             clips = self._text.frame_probabilities(features.words)
             answer["frames"] = [scores_of(frames.astype(float)).round(3).tolist() for frames in clips]
@@ -80,8 +80,12 @@ class RelevanceLearner:
         return float(self._stack.chances(self._evidence([features]))[0, _GRADES.index(answer["grade"])])
 
     def choices(self, features: Sequence[Features]) -> Choices:
-        chances = _proper(self._stack.chances(self._evidence(features))).astype(np.float32)
-        return Choices(chances, np.arange(len(features)), np.ones(len(features), np.float32))
+        """Doubt is the squared error to expect, so doubt between the two ends counts most."""
+        chances, values = _proper(self._stack.chances(self._evidence(features))), np.array([*VALUES.values()])
+        doubt = (chances @ values**2 - (chances @ values) ** 2).astype(np.float32)
+        return Choices(
+            np.column_stack([1 - doubt, doubt]), np.arange(len(features)), np.ones(len(features), np.float32)
+        )
 
     def state(self) -> Arrays:
         """Its "report" is JSON for the lead's page, which reads it from the stored head."""

@@ -29,6 +29,7 @@ _LANDMARKS = 300
 _NARROWNESS = 0.1
 _LINEAR_PENALTY = 30.0
 _STIFF_UNTIL = 100  # Labels. With fewer, the kernel would learn each one's accidents.
+_BEND = 0.02
 _MOST_LEFT_OUT = 2000
 _KM, _HOURS, _NEARBY, _FLAGS = 0, 1, slice(2, 7), slice(7, None)
 
@@ -49,7 +50,12 @@ class Evidence(NamedTuple):
 
 
 def scores_of(chances: Doubles) -> Doubles:
-    return np.clip(chances @ _VALUES, 0, 1)
+    return _confined(chances @ _VALUES)
+
+
+def _confined(scores: Doubles) -> Doubles:
+    """Bent into 0 to 1. Clipping would tie the clearest posts, and those are the ones that a responder ranks."""
+    return _BEND * (np.logaddexp(0, scores / _BEND) - np.logaddexp(0, (scores - 1) / _BEND))
 
 
 class Stack:
@@ -86,7 +92,7 @@ class Stack:
         some = shuffled[:_MOST_LEFT_OUT]
         leverage = np.einsum("ij,ji->i", design[some], cho_solve(system, design[some].T))
         errors = (misses[some] - design[some] @ self._weights) @ _VALUES / (1 - leverage)
-        return np.clip(truth[some] - errors, 0, 1), truth[some]
+        return _confined(truth[some] - errors), truth[some]
 
     def state(self) -> dict[str, Any]:
         return {"curves": np.array(json.dumps(self._curves)), "landmarks": self._landmarks, "weights": self._weights}

@@ -12,11 +12,13 @@ _GRADE = Grade("grade", VALUES)
 
 KIND = Kind(
     title="Graded relevance",
+    tuned_by="R²",
     reads_event=True,
     reads_links=True,
     context="api-situation",
     question="situated",
     reads_captions=True,
+    explains=True,
     options={"cleaning": TRAINING_OPTIONS["cleaning"]},
     tabs=[Tab("scores", "Scores"), Tab("events", "Event")],
     presets=PRESETS,

@@ -7,7 +7,7 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.kinds.base import Answer, Subject
 from annotate.kinds.choices import Choice
-from learning.relevance.grades import VALUES, score_of
+from learning.relevance.grades import DECIMALS, VALUES, score_of
 
 
 class Grade(Choice):
@@ -17,7 +17,7 @@ class Grade(Choice):
 
 def disguise(answer: Answer, subject: Subject) -> Answer:
     """With a score such as a model gives, whose lack would give a gold question away."""
-    return {"grade": answer["grade"], "score": round(0.7 * VALUES[answer["grade"]] + uniform(0.02, 0.28), 4)}
+    return {"grade": answer["grade"], "score": round(0.7 * VALUES[answer["grade"]] + uniform(0.02, 0.28), DECIMALS)}
 
 
 def validate(answer: object, text: str, codes: Collection[str]) -> Answer:

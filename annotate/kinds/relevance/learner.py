@@ -1,12 +1,16 @@
 """The model of a relevance project: a `tasks.learners.KindLearner`. Only workers and commands load this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from annotate.kinds.base import Label
 from annotate.kinds.categories.learner import default_encoder as default_encoder
 from annotate.kinds.supplies import Supplies
+from learning.lessons import Syllabus
 from learning.protocol import Answer, Prediction
 from learning.relevance.grades import score_of
 from learning.relevance.learner import RelevanceLearner
+from learning.relevance.lessons import relevance_syllabus
 from learning.relevance.measures import r_squared
 
 PREDICTION_FORMAT = "jsonl"
@@ -14,6 +18,13 @@ PREDICTION_FORMAT = "jsonl"
 
 def score(pairs: Sequence[tuple[Answer, Answer]]) -> float | None:
     return r_squared([score_of(predicted) for predicted, _ in pairs], [score_of(expected) for _, expected in pairs])
+
+
+small_base = default_encoder
+
+
+def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
+    return relevance_syllabus(settings["cleaning"])
 
 
 def for_file(prediction: Prediction) -> Answer:

@@ -36,6 +36,8 @@ _WORDS = {
         ("Tell your friends", "Happy weekend", "I could not be happier", "Flooded with nice messages"),
     ),
 }
+# These matter only from near the flood, soon after it.
+_VAGUE = ("It is getting worse here.", "The water keeps coming.", "Never seen rain like this.", "We cannot get out.")
 
 
 def make(event: Event) -> None:
@@ -61,6 +63,8 @@ def _posts() -> Iterator[tuple[object, ...]]:
         nearness = exp(-((km / 60) ** 0.5)) * exp(-((hours / 150) ** 0.5))
         (grade,) = dice.choices([RELEVANT, RELATED, NOT_RELATED], [3 * nearness, 0.5, 1 - nearness])
         text = " ".join(dice.choice(part) for part in _WORDS[grade]).format(*dice.sample(_STREETS, 2))
+        if dice.random() < 0.3:
+            text, grade = " ".join(dice.sample(_VAGUE, 2)), RELEVANT if nearness > 0.2 else RELATED
         point = _SITE[0] + km * cos(bearing) / 111, _SITE[1] + km * sin(bearing) / 71
         sent = (_ONSET + timedelta(minutes=round(60 * hours))).isoformat()
         yield f"synthetic-{number}", text, sent, *(point if number % 8 else ("", "")), grade * (number < _GRADED)

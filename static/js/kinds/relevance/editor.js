@@ -1,6 +1,7 @@
 /** The relevance editor: that of categories, whose labels are the grades, beside where and when the post was sent. */
 
 import { element } from "../../label/elements.js";
+import { WHY_KEY } from "../../why.js";
 import * as categories from "../categories/editor.js";
 import { Situation } from "./situation.js";
 
@@ -11,6 +12,7 @@ export const KEYS = [
   [["1", "2", "3"], "Give that grade, and go on"],
   [["↑", "↓"], "Scroll a long post"],
   [["=", "-"], "Zoom the map"],
+  WHY_KEY,
 ];
 export const UNAIDED = "No suggestion for this post. Grade it yourself.";
 
