@@ -19,7 +19,7 @@ from benchmarks.lead import Lead, with_encoders, write_posts
 
 _EXPORTS = [("idrisi-jsonl", True), ("idrisi-jsonl", False), ("idrisi-bilou", False)]  # Format, and if identified.
 # A child's peak memory starts from its parent's, so a small process stands between.
-_MEASURING = """
+MEASURING = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -52,6 +52,8 @@ def by_command(installation: Installation, files: dict[str, Path]) -> None:
             installation.run(
                 "export_dataset", "spans", "--format", name, "--output", output, *["--identified"] * identified
             )
+    with timed("command: undo the import of posts"):
+        installation.run("imports", "posts", "--undo", 1)
 
 
 def by_page(installation: Installation, files: dict[str, Path], few: Path) -> None:
@@ -79,7 +81,7 @@ def at_scale(data: Path, folder: Path, count: int) -> tuple[float, float, float]
     home, path = folder / f"home-{count}", write_posts(data, folder / "posts", count, labelled=False)
     Installation(home).run("create_project", "posts", "--kind", "mentions")
     start = time.perf_counter()
-    said = Installation(home, [sys.executable, "-c", _MEASURING, *MANAGE]).run("import_posts", "posts", path).stdout
+    said = Installation(home, [sys.executable, "-c", MEASURING, *MANAGE]).run("import_posts", "posts", path).stdout
     seconds = time.perf_counter() - start
     if f" {count:,} posts added" not in said:
         raise RuntimeError(f"Not every post was added: {said}")

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Model, QuerySet
 from django.utils import timezone
 
 from annotate.actions.import_authors import store_authors
@@ -161,7 +161,7 @@ def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults
     upload.save()
 
 
-def _last_id(rows: QuerySet[Post] | QuerySet[Item] | QuerySet[Annotation]) -> int:
+def _last_id(rows: QuerySet[Model]) -> int:
     return int(rows.aggregate(last=Max("pk"))["last"] or 0)
 
 

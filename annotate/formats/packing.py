@@ -17,7 +17,7 @@ ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
 _SMALL = 32 * 1024**2  # Unpacked bytes that may be packed however tightly.
 _BUFFER = 64 * 1024
-_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
 class Member:
@@ -32,7 +32,7 @@ class Member:
         if not path.is_file():
             raise Refused("That is not a file." if path.exists() else "There is no such file.")
         check_size(size := path.stat().st_size)
-        return cls(name, size, partial(path.open, "rb"))
+        return cls(name, size, lambda: path.open("rb"))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

@@ -10,11 +10,14 @@ _SEXAGESIMAL = re.compile(
 )
 _DECIMALS = str.maketrans(",٫−", "..-")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
+_LONGEST_NUMBER = 100
 _LONGEST = 2000  # Code points of a written shape.
 
 
 def read_degrees(value: object, limit: int, hemispheres: str) -> float | None:
-    written = unicodedata.normalize("NFKC", str(value)[:_LONGEST]).strip().upper().translate(_DECIMALS)
+    written = unicodedata.normalize("NFKC", str(value)).strip().upper().translate(_DECIMALS)
+    if len(written) > _LONGEST_NUMBER:
+        return None
     if found := _DEGREES.fullmatch(written):
         degrees, side = float(found[1]), found[2]
     elif found := _SEXAGESIMAL.fullmatch(written):

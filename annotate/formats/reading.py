@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 from annotate.errors import Refused
@@ -105,7 +106,7 @@ class Reading:
             paired = {member.name for pair in pairs for member in pair}
             members = [each for each in listed if not (_MEDIA.search(each.name) or _PAPERWORK.search(each.name))]
             members = [each for each in members if each.name not in paired and (each.name or not pairs)]
-            standoff = Member("", sum(member.size for pair in pairs for member in pair), partial(self._path.open, "rb"))
+            standoff = Member("", sum(member.size for pair in pairs for member in pair), BytesIO)
             self.size = standoff.size + sum(member.size for member in members)
             if pairs:
                 self._member = standoff

@@ -18,6 +18,7 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column, whose commas are text.
 _TITLE_ROWS = 2  # Below more than these, a line that is only the word "message" is a post.
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_NUMERIC = re.compile(r"-?\d[\d.,:/ TZ+-]*")
 
 PartsOf = Callable[[tuple[str, ...]], dict[str, str]]
 Cells = list[tuple[int, list[str]]]  # A table's first rows, numbered.
@@ -92,10 +93,10 @@ def likely_header(source: Source, parts_of: PartsOf) -> Header | None:
 
 
 def first_header(rows: Cells) -> Header:
-    """The first row that is at least half filled. If it holds a number it is a post, and the columns are numbered."""
+    """The first row that is over half filled. One that holds a number or a date is a post, and names no columns."""
     widest = max(sum(bool(cell.strip()) for cell in cells) for _, cells in rows)
     line, cells = next(row for row in rows if 2 * sum(bool(cell.strip()) for cell in row[1]) > widest)
-    if any(cell.strip().isdigit() for cell in cells):
+    if any(_NUMERIC.fullmatch(cell.strip()) for cell in cells):
         return Header(line - 1, [f"column {place}" for place in range(1, len(cells) + 1)])
     return Header(line, _distinct([cell.strip() for cell in cells]))
 
@@ -154,11 +155,11 @@ def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Re
                 raise csv.Error(LONG_ROW)
             yield numbered[1]
 
-    quoting = csv.QUOTE_NONE if _quotes_nothing(source, header) else csv.QUOTE_MINIMAL
+    raw = _quotes_nothing(source, header)
     reader = partial(csv.reader, delimiter=header.delimiter, skipinitialspace=header.padded, strict=True)
     while True:
         try:
-            for cells in reader(feed(), quoting=quoting):
+            for cells in reader(feed(), quoting=csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL):
                 yield taken[0][0], cells
                 taken.clear()
             return

@@ -15,7 +15,7 @@ from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
 from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.spreadsheets import csv_lines
-from annotate.kinds.evacuation.concealing import concealed, own_names
+from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_names
 from annotate.models import Event, Import, Project
 
 _PREVIEW_ROWS = 200
@@ -95,7 +95,8 @@ def preview(upload: Import, path: Path) -> Preview:
 
 def previewed_text(project: Project, post: Record) -> str:
     if project.kind.by_author:
-        return concealed([post.text], own_names(post.author, post.extra))[0]
+        # The file's other authors are not known yet, so any word that could be a handle goes.
+        return concealed([post.text], own_names(post.author, post.extra) | likely_handles([post.text]))[0]
     return project.shown(post.text)
 
 
@@ -134,7 +135,7 @@ def rejected_rows(upload: Import) -> Iterator[bytes]:
     rows = problems.exclude(row=None).values_list("row", flat=True)
     names: dict[str, None] = {}
     for row in rows.iterator(200):
-        names |= dict.fromkeys(row if len(names) < _MOST_COLUMNS else ())
+        names |= dict.fromkeys(row if row and len(names) < _MOST_COLUMNS else ())
     where = ["rejected_file", "rejected_line", "rejected_because"]
     lines = (
         # A spreadsheet would round a long id, and readers know this apostrophe.

@@ -81,7 +81,9 @@ class ColumnsForm(ReadingForm):
                 options.setdefault(initial[part], _shown(name))
             if part != "label":
                 options[_NONE] = "None"
-            self.fields[part] = forms.CharField(label=title, required=False, widget=forms.Select(choices=options))
+            self.fields[part] = forms.CharField(
+                label=title, required=False, widget=forms.Select(choices=options.items())
+            )
 
     def selects(self) -> list[forms.BoundField]:
         return [self[part] for part in self.parts]

@@ -41,6 +41,8 @@ def upload_file(request: HttpRequest, member: Member) -> HttpResponse:
         form.fields["posts_only"].label = "Take the mentions, and ignore any links in the file"
     if project.kind.by_author:
         form.fields["file"].help_text = "CSV, Excel, JSON Lines or GeoJSON points, each with an author and a time."
+    if not project.kind.from_cell:
+        del form.fields["label_column"]
     if form.is_valid():
         chosen = dict(form.cleaned_data)
         with refusals_on(form):

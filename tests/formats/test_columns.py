@@ -147,3 +147,8 @@ def test_a_timelines_faults_name_their_cause_and_quote_nobody(tmp_path):
     assert [cause in faults[line] for line, cause in enumerate(["no author", "no time", "damaged"], 3)] == [True] * 3
     assert len(post.notes) == 2
     assert not any(secret in " ".join([*post.notes, *faults.values()]) for secret in ("71234", "1.5E"))
+
+
+@pytest.mark.parametrize("line", ["Take I-95 north", "We took a U-Haul truck"])
+def test_prose_is_not_taken_for_tagged_tokens(tmp_path, line):
+    assert read(tmp_path, line)[0][0].text == line

@@ -156,3 +156,10 @@ def test_the_preview_of_timelines_shows_no_handle_id_or_position(db):
     page = lead.get(upload(lead, content).url).text
     assert "is leaving" in page
     assert not any(secret in page for secret in ("987654", "harbour_desk", "71234"))
+
+
+def test_the_label_column_can_be_named_on_upload_where_labels_come_from_one(db):
+    lead = client_of(join(create_project(OPERATOR, "floods", "categories"), "lead", Role.LEAD))
+    assert 'name="label_column"' in lead.get(IMPORT).text
+    preview = lead.get(upload(lead, b"text,verdict\nGo,caution_and_advice", label_column="Verdict").url)
+    assert preview.context["labelled"] == 1

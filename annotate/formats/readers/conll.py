@@ -16,7 +16,7 @@ from annotate.formats.source import Source
 _UNLABELLED = "_"
 _BLANK = " \t\r\n"
 _COLUMNS = re.compile(r"[ \t]+")
-_TYPED = re.compile(r"[BILUESM]-.")
+_TYPED = re.compile(r"[BILUESM]-[^\W\d]")
 _COMMENT = re.compile(r"-DOCSTART-|# \w+ ?=")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff20]")
 _LINES_SEEN = 200
@@ -25,7 +25,9 @@ _LINES_SEEN = 200
 def sheet(source: Source) -> Sheet | None:
     lines = [line for line in source.first_lines()[:_LINES_SEEN] if line.strip() and not _COMMENT.match(line)]
     tags = [found[1] for line in lines if (found := _divide(line))]
-    if not tags or len(tags) < 0.8 * len(lines):
+    # Prose may hold "U-Haul" on every line, but ends none with a lone O.
+    tagged = any(tag in ("O", _UNLABELLED) for tag in tags) or all(len(line.split()) == 2 for line in lines)
+    if not (tags and tagged) or len(tags) < 0.8 * len(lines):
         return None
     title = "BILOU" if any(tag.startswith(("L-", "U-")) for tag in tags) else "CoNLL"
     return Sheet(title=title, unit="line", rows=partial(_rows, source))

@@ -1,6 +1,6 @@
 """Label Studio's exports: JSON, with a row for each task, and JSON-MIN and CSV, with one for each answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, groupby, islice
 from typing import Any
 
@@ -19,6 +19,7 @@ _KINDS = {"labels": "mentions", "choices": CHOICES}  # By the type of a result.
 # In a flat row these describe the answer. Its "created_at" is not the post's time.
 _OF_ANSWER = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _LOOKED_AHEAD = 200
+_MOST_ANSWERS = 200  # Of one task that are held at once.
 
 
 def _fields(task: Fields) -> Fields:
@@ -113,18 +114,14 @@ def _tasks(rows: Numbered, label_column: str) -> Numbered:
 def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
     """Makes tasks of neighbouring rows."""
     first = list(islice(rows, _LOOKED_AHEAD))
-    controls = {
-        name: found
-        for _, row in first
-        if isinstance(row, dict)
-        for name in row
-        if (found := _control(row, name, label_column))
-    }
+    rows_seen = (row for _, row in first if isinstance(row, dict))
+    controls = {name: control for row in rows_seen for name, control in _controls(row, label_column)}
     asked = column_named(label_column, controls)
     taken = {asked: controls[asked]} if asked else controls
     usual = next((each for each in _KINDS if each in taken.values()), None)
-    for _, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()):
-        numbers, alike = zip(*group, strict=True)
+    groups = (group for _, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()))
+    for task in (task for group in groups for task in _slices(group)):
+        numbers, alike = zip(*task, strict=True)
         if not isinstance(alike[0], dict):
             yield numbers[0], alike[0]
             continue
@@ -133,16 +130,24 @@ def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
         yield numbers[0], {"data": data, "annotations": answers, "usual_type": usual}
 
 
-def _control(row: Fields, name: str, label_column: str) -> str:
-    """The type of result that a field holds, if any. A single choice is a bare string, like any other field."""
-    value = _cell(row[name])
-    if any("labels" in each and "start" in each for each in objects(value)):
-        return "labels"
+def _slices(rows: Numbered) -> Iterator[list[tuple[int, Any]]]:
+    while some := list(islice(rows, _MOST_ANSWERS)):
+        yield some
+
+
+def _controls(row: Fields, label_column: str) -> Iterator[tuple[str, str]]:
+    """The fields that hold results, and their types. A single choice is a bare string, like any other field."""
     names = list(row)
-    # JSON-MIN writes results between these two, and CSV sorts its columns.
-    between = "id" in row and "annotator" in row and names.index("id") < names.index(name) < names.index("annotator")
-    bare = between and isinstance(value, str) and names.index("id") > 0
-    return "choices" if at(value, "choices") or bare or name == column_named(label_column, names) != "" else ""
+    # JSON-MIN writes the data, the id, the results and then the annotator. CSV sorts its columns.
+    ordered = "id" in names[1:] and "annotator" in row
+    results = set(names[names.index("id") + 1 : names.index("annotator")] if ordered else [])
+    asked = column_named(label_column, names) or None
+    for name in names:
+        value = _cell(row[name])
+        if any("labels" in each and "start" in each for each in objects(value)):
+            yield name, "labels"
+        elif at(value, "choices") or name == asked or (name in results and isinstance(value, str)):
+            yield name, "choices"
 
 
 def _flat_answer(row: Fields, controls: Mapping[str, str]) -> Fields:

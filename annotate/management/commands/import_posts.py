@@ -85,7 +85,7 @@ class Command(BaseCommand):
             if part in columns:
                 self.stdout.write(f"  {title}: {printable(columns[part])}")
         for post in seen.posts[:_POSTS_PREVIEWED]:
-            facts = [] if project.kind.by_author else [post.external_id, post.lat, post.lon]
+            facts: list[object] = [] if project.kind.by_author else [post.external_id, post.lat, post.lon]
             facts += [post.posted_at, previewed_text(project, post)[:100]]
             self.stdout.write("  " + printable(" | ".join("-" if fact is None else str(fact) for fact in facts)))
         for problem in seen.problems[:_PROBLEMS_SHOWN]:
