@@ -48,6 +48,7 @@ from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
 from annotate.models.sieves import Crossing as Crossing
 from annotate.models.sieves import Sieve as Sieve
+from annotate.models.silver import Silver as Silver
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally
 from annotate.models.tuning import PastProject as PastProject
