@@ -197,6 +197,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Silver",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="silver",
+                        serialize=False,
+                        to="annotate.item",
+                    ),
+                ),
+                ("answer", models.JSONField()),
+                ("confidence", models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="TunedModel",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -599,6 +616,17 @@ class Migration(migrations.Migration):
             name="sieve",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="crossings", to="annotate.sieve"
+            ),
+        ),
+        migrations.AddField(
+            model_name="silver",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="annotate.modelversion",
             ),
         ),
         migrations.AddField(
