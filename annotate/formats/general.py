@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from annotate.formats.idrisi_jsonl import json_line, span_fields
 from annotate.formats.idrisi_lmd import mention_fields
 from annotate.formats.labels import published_names
-from annotate.formats.records import Record, Writer
+from annotate.formats.records import SILVER, Record, Writer
 from annotate.formats.spreadsheets import OTHER_FIELDS, csv_lines
 from annotate.kinds.base import Kind, Label
 
@@ -38,9 +39,13 @@ def writers(kind_name: str, kind: Kind) -> dict[str, Writer]:
 
 def _write_jsonl(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
     names = published_names(labels)
-    for post in posts:
-        row = {name: value for name, value in _post(post).items() if value is not None} | _answer(kind, post, names)
-        yield json_line(row | {name: value for name, value in post.extra.items() if name not in row})
+    return (json_line(fields_of(post, answer_fields(kind, post, names))) for post in posts)
+
+
+def fields_of(post: Record, answer: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the post has a value for, then its answer's, then its other fields."""
+    row = {name: value for name, value in _post(post).items() if value is not None} | dict(answer)
+    return row | {name: value for name, value in post.extra.items() if name not in row}
 
 
 def _write_csv(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
@@ -48,9 +53,14 @@ def _write_csv(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], los
     names = published_names(labels)
 
     def row(post: Record) -> dict[str, Any]:
-        return _post(post) | _answer(kind, post, names) | {OTHER_FIELDS: post.extra or None}
+        others = {name: value for name, value in post.extra.items() if name not in marks}
+        marked = {name: post.extra.get(name) for name in marks}
+        return _post(post) | answer_fields(kind, post, names) | marked | {OTHER_FIELDS: others or None}
 
-    return csv_lines(row(_NO_POST), map(row, posts))
+    rest = iter(posts)
+    first = list(islice(rest, 1))
+    marks = [SILVER for post in first if type(post.extra.get(SILVER)) is bool]
+    return csv_lines(row(_NO_POST), map(row, chain(first, rest)))
 
 
 def _post(post: Record) -> dict[str, Any]:
@@ -64,7 +74,7 @@ def _post(post: Record) -> dict[str, Any]:
     }
 
 
-def _answer(kind: Kind, post: Record, names: Mapping[str, str]) -> dict[str, Any]:
+def answer_fields(kind: Kind, post: Record, names: Mapping[str, str]) -> dict[str, Any]:
     """A kind with no `cells` marks parts of the text, which are written as IDRISI writes them."""
     if kind.cells:
         return kind.cells(post.answer)

@@ -9,7 +9,7 @@ from annotate.errors import Refused
 from annotate.formats.fields import check_storable
 from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
-from annotate.formats.records import Fault, Part, Record
+from annotate.formats.records import SILVER, Fault, Part, Record
 from annotate.kinds import get_kind
 from annotate.kinds.base import Answer, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
@@ -52,6 +52,17 @@ def checker(
     if has_parts(kind):
         return partial(_DIVIDERS[kind], codes, known, posts_only)
     return partial(_check_record, kind, codes, known)
+
+
+def drop_silver(record: Record) -> None:
+    """Imported labels become gold, so those that an export marked as a model's are taken off."""
+    if (mark := str(record.extra.get(SILVER)).lower()) not in ("true", "false"):
+        return
+    del record.extra[SILVER]
+    if mark == "true":
+        _unlabel(record)
+        record.parts = [part._replace(answer=None) for part in record.parts]
+        record.notes.append("Its labels are silver, which a model made, so they were left out.")
 
 
 def _unlabel(record: Record) -> None:

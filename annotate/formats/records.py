@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from annotate.kinds.base import Answer, Label
 
 _LONGEST_CAUSE = 300
+SILVER = "silver"  # In `Record.extra`: whether its labels are a model's. Only an export that may hold those has it.
 
 
 class SignedAnswer(NamedTuple):
@@ -33,6 +34,8 @@ class Record:
     """One post in a file. A reader leaves its labels unchecked; `labels.checker` makes them a project's."""
 
     line: int = 0  # Counted in its reading's `unit`.
+    key: int = 0  # Its `Post.pk`, in an export.
+    event: str = ""  # The name of its event, in an export.
     external_id: str
     text: str
     posted_at: datetime | None = None
