@@ -8,7 +8,7 @@ from annotate.kinds.links.places import PIN, check_place
 from annotate.privacy import masker
 from learning.links.place import Place
 
-_DECIMALS = 2  # About a kilometre, as for coordinates in a post's text.
+DECIMALS = 2  # About a kilometre, as for coordinates in a post's text.
 _IMPERSONAL = {"confidence", "features", "propagated", "approximate"}
 _FROM_OSM = {"osm_url", "nominatim_url", "osm_json"}
 
@@ -41,4 +41,4 @@ def _scrubbed(place: Place, scrub: Callable[[str], str]) -> Place:
 
 def _blurred(pin: Place) -> Place:
     """A pin may mark the home of someone who called for help. Checking it anew gives it an id that tells no more."""
-    return check_place(pin | {"lat": round(pin["lat"], _DECIMALS), "lon": round(pin["lon"], _DECIMALS)})
+    return check_place(pin | {"lat": round(pin["lat"], DECIMALS), "lon": round(pin["lon"], DECIMALS)})
