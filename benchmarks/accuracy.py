@@ -9,6 +9,7 @@ from typing import NamedTuple
 from benchmarks.idrisi import Split, add_split_options, examples, install, make_parser, splits
 from benchmarks.installation import Installation
 from learning.metrics import Matches, mean_post_f1, span_matches
+from learning.protocol import Answer
 
 ENGLISH_TARGETS = {"post F1 with no labels": 0.70, "post F1 after train": 0.85, "types after train": 0.90}
 
@@ -21,7 +22,11 @@ class Score(NamedTuple):
 
 def score(installation: Installation, split: Split, output: Path) -> Score:
     installation.run("predict", split.event, split.test, "--output", output)
-    pairs = [(ours.answer, gold.answer) for ours, gold in zip(examples(output), examples(split.test), strict=True)]
+    both = zip(examples(output), examples(split.test), strict=True)
+    return score_pairs([(ours.answer, gold.answer) for ours, gold in both])
+
+
+def score_pairs(pairs: list[tuple[Answer, Answer]]) -> Score:
     spans, typed = (sum((span_matches(*pair, typed=typed) for pair in pairs), Matches()) for typed in (False, True))
     return Score(mean_post_f1(pairs) or 0, spans, typed)
 

@@ -1,6 +1,5 @@
 """Posts pre-labelled per core-second, against `transformers.pipeline` with `dslim/bert-base-NER`, in one run."""
 
-import os
 import sys
 import tempfile
 import time
@@ -13,11 +12,12 @@ from threadpoolctl import threadpool_limits
 from transformers import pipeline
 
 from annotate.kinds.mentions.learner import default_encoder
+from benchmarks.fine_tuning import Bench, children_seconds
 from benchmarks.idrisi import CODES, examples, install, make_parser, splits
 from inference.encoder import Encoder
 from learning.mentions.tagger import MentionLearner
 
-TARGET = 5
+TARGET, TUNED_TARGET = 5, 20
 _TURN = 20  # The two take turns, so that whatever else the machine is doing slows both alike.
 
 
@@ -37,6 +37,7 @@ def rates(labellers: dict[str, Callable[[str], object]], texts: list[str]) -> di
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--posts", type=int, default=600)
+    parser.add_argument("--models", type=Path, help="also time the fine-tuned model that benchmarks.fine_tuning kept")
     chosen = parser.parse_args()
     torch.set_num_threads(1)
     threadpool_limits(1)
@@ -53,17 +54,26 @@ def main() -> None:
             ),
             "crisismark": lambda text: learner.predict(learner.encode(text)),
         }
+        projects = {"the predict command": (installation, "speed")}
+        if chosen.models:
+            bench = Bench(chosen.models, chosen.encoders, "en", None, chosen.data)
+            bench.trained("all-en", bench.splits)
+            (encoder,) = (bench.installation.home / "tuned").glob("all-en-*")
+            tuned = MentionLearner(Encoder(str(encoder), Path(folder)), CODES)
+            labellers["fine-tuned"] = lambda text: tuned.predict(tuned.encode(text))
+            projects["the predict command, fine-tuned"] = bench.installation, "all-en"
         found = rates(labellers, Random(0).sample(texts, min(chosen.posts, len(texts))))
 
         installation.run("create_project", "speed", "--kind", "mentions")
-        before = os.times()
-        installation.run("predict", "speed", posts, "--output", output)
-        after = os.times()
-    spent = after.children_user + after.children_system - before.children_user - before.children_system
-    found[f"the predict command, on {len(texts):,} posts with its start-up"] = len(texts) / spent
+        for name, (where, slug) in projects.items():
+            before = children_seconds()
+            where.run("predict", slug, posts, "--output", output)
+            found[f"{name}, on {len(texts):,} posts with its start-up"] = len(texts) / (children_seconds() - before)
     for name, rate in found.items():
         print(f"{rate:6.1f} posts per core-second, {rate / found['pipeline']:4.1f} times: {name}")
-    sys.exit("Under the target." if found["crisismark"] < TARGET * found["pipeline"] else None)
+    targets = {"crisismark": TARGET, "fine-tuned": TUNED_TARGET}
+    missed = any(found[name] < least * found["pipeline"] for name, least in targets.items() if name in found)
+    sys.exit("Under the target." if missed else None)
 
 
 if __name__ == "__main__":

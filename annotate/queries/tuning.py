@@ -5,8 +5,10 @@ from django.db.models import Q, QuerySet
 from annotate.errors import Refused
 from annotate.models import Job, PastProject, Project, TunedModel, Tuning
 from annotate.queries.access import OPERATOR, Actor, projects_led
+from annotate.queries.models import clock_before_last
 
 JOB = "tune_encoder"
+REVISITED = 3000  # Of the labels that a fine-tuned encoder has learned, the fast head learns only the latest.
 
 
 def require_fine_tuning(project: Project) -> None:
@@ -20,6 +22,12 @@ def tuning_of(project: Project) -> Tuning:
 
 def serving_model(project: Project) -> TunedModel | None:
     return project.tuned_models.filter(serving=True).first() if project.pk else None
+
+
+def learned_by_encoder(project: Project) -> int:
+    """The clock up to which the fast head can leave the labels to the serving encoder."""
+    model = serving_model(project)
+    return min(model.clocks.get(project.pk, 0), clock_before_last(project, REVISITED)) if model else 0
 
 
 def unfinished_model(project: Project) -> TunedModel | None:

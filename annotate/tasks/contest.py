@@ -10,7 +10,7 @@ from annotate.errors import Refused
 from annotate.kinds.base import Answer
 from annotate.models import Project, TunedModel
 from annotate.queries.curriculum import Decided, examples_of, material_for
-from annotate.queries.tuning import serving_model
+from annotate.queries.tuning import REVISITED, serving_model
 from annotate.tasks.learners import encoder_of, kind_learner, open_learner
 from annotate.tasks.tuning_plan import syllabus_of
 from inference.store import FLOAT_GRAPH, GRAPH
@@ -20,8 +20,7 @@ from learning.simulation import converge
 from learning.storage import dump_head, load_head
 
 INT8_TOLERANCE = 0.003  # Of the score. A difference this small is one or two held-out answers.
-# A fine-tuned encoder has learned the earlier decisions itself, so its head is fitted to the latest alone.
-_LATEST = 500
+_BETWEEN_TUNED = 500  # Labels for the heads when both encoders are fine-tuned, and so owe little to theirs.
 _REPORT_EVERY = 50
 
 Examples = Sequence[tuple[Question, Answer]]
@@ -50,10 +49,10 @@ def contest(model: TunedModel, exported: Path, report: Callable[[int, int], obje
     test = [(asked, answer) for _, asked, answer in examples_of(material.projects, held) if lesson(asked, answer)]
     if not test:
         raise Refused("No held-out decision is left to judge the model by. Discard the fine-tune, and start another.")
-    most = _LATEST if serving_model(project) else Limits().examples
+    most = _BETWEEN_TUNED if serving_model(project) else Limits().examples
     rivals = [(asked, answer) for _, asked, answer in examples_of([project], own[-most:])]
 
-    ours = rivals[-_LATEST:]
+    ours = rivals[-REVISITED:]
     trial = _Trial(project, test, report, total=len(rivals) + len(ours) + 3 * len(test))
     rival_score = trial.score(trial.taught(encoder_of(project), rivals))
     # The two have one name, so a head that is made on one fits the other.

@@ -11,9 +11,10 @@ from safetensors.torch import load_file, save_file
 from inference.tuning.batches import SIZE, Row, batches, rows_of
 from inference.tuning.plan import Plan
 from inference.tuning.student import Student
-from learning.lessons import Lesson
+from learning.lessons import Lesson, Objective
 
-_RATE = 2e-4  # For a model of 6 layers, 384 wide. Wider and deeper ones need less.
+_RATE = 2e-4  # For tagging with a model that is 384 wide. Wider ones need less.
+_WHOLE_TEXT_PACE = 0.5  # A text teaches less than its words do one by one, and is sooner learned by heart.
 _NEW_WEIGHTS = 5  # How much faster the weights learn that were not pretrained.
 _WARM_UP = 0.06
 _PRETRAINING_PACE = 0.25
@@ -31,7 +32,8 @@ class Course:
         self.largest_batch = SIZE  # Rows that go through the model together.
 
         config, dice = self.student.model.config, Random(plan.seed)
-        rate = _RATE * plan.pace * 384 / config.hidden_size * (6 / config.num_hidden_layers) ** 0.5
+        rate = _RATE * plan.pace * (384 / config.hidden_size) ** 1.5
+        rate *= 1 if plan.objective == Objective.SPANS else _WHOLE_TEXT_PACE
         unlabelled = list(rows_of((Lesson([text]) for text in plan.unlabelled), self.student.cutter))
         vocabulary = torch.tensor(sorted({token for row in unlabelled for token in row.ids}), device=self.device)
         guess = partial(self.student.masked_loss, vocabulary=vocabulary)

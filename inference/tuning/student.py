@@ -18,7 +18,7 @@ from inference.tuning.plan import Plan
 from learning.lessons import EDGES, FIRST, HINT_BITS, OUTSIDE, Objective
 
 _UNHINTED = 0.05  # Of posts, so that the model also works in programs that give no hints.
-_DOUBT = 0.25
+_DOUBT = 0.25  # At 0 the loss is plain cross-entropy, and at 1 it is the error itself.
 _HIDDEN = 0.1  # Of words. A model that cannot always see a name learns to read its context.
 _MASKED = 0.15  # Of tokens in pre-training, as for BERT.
 _TYPE_WEIGHT = 0.5  # Against the edges, which cost an annotator more to put right.

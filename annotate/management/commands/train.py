@@ -7,8 +7,8 @@ from django.template.defaultfilters import pluralize
 from annotate.actions.tuning import NothingToLearn
 from annotate.errors import Refused
 from annotate.models import Job, Project
-from annotate.models.versions import TUNED
 from annotate.queries.access import find_project
+from annotate.queries.tuning import serving_model
 from annotate.tasks.train import train, tune
 
 
@@ -29,8 +29,8 @@ class Command(BaseCommand):
         version = train(project, self._progress)
         items = f"{version.examples:,} {project.kind.noun}{pluralize(version.examples)}"
         learned = f"learned from {items}" if version.examples else "is pretrained, because there is no label to learn"
-        if version.encoder.startswith(TUNED) and not version.examples:
-            learned = "has learned from past projects alone"
+        if tuned := serving_model(project):
+            learned = f"is fine-tune {tuned.number} ({tuned.examples:,} decisions) under a head fitted to {items}"
         self.stdout.write(f"Model {version.number} is serving. It {learned}.")
 
     def _tune(self, project: Project, *, afresh: bool) -> str:
