@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Redis servers on loopback, in folders of their own, which can be killed and started again."""
+"""Real PostgreSQL, Redis and S3 servers on loopback, which can be killed and started again."""
 
 import os
 import shutil
@@ -7,10 +7,11 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import psycopg
 
 _START_SECONDS = 60
@@ -22,15 +23,22 @@ class MissingProgramError(Exception):
 
 class Service:
     def __init__(
-        self, url: str, command: Sequence[object], ready: Callable[[], object], user: str | None = None
+        self,
+        url: str,
+        command: Sequence[object],
+        ready: Callable[[], object],
+        user: str | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> None:
-        self.url = url
+        self.url, self.env = url, env
         self._command, self._ready, self._user = [str(word) for word in command], ready, user
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
         quiet = subprocess.DEVNULL
-        self._process = subprocess.Popen(self._command, user=self._user, cwd="/", stdout=quiet, stderr=quiet)
+        self._process = subprocess.Popen(
+            self._command, env=self.env, user=self._user, cwd="/", stdout=quiet, stderr=quiet
+        )
         deadline = time.monotonic() + _START_SECONDS
         while True:
             try:
@@ -41,10 +49,10 @@ class Service:
                     raise
                 time.sleep(0.1)
 
-    def stop(self, sign: signal.Signals = signal.SIGKILL) -> None:
+    def stop(self) -> None:
         if self._process:
             # PostgreSQL's children outlive a killed parent. This ends them all at once, as a crash would.
-            self._process.send_signal(signal.SIGQUIT if self.url.startswith("postgres") else sign)
+            self._process.send_signal(signal.SIGQUIT if self.url.startswith("postgres") else signal.SIGKILL)
             self._process.wait()
 
     @contextmanager
@@ -62,12 +70,12 @@ def free_port() -> int:
 
 
 @contextmanager
-def postgresql(*options: str) -> Iterator[Service]:
+def postgresql(*options: str, disk: Path | None = None) -> Iterator[Service]:
     initdb = _program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
     user = "postgres" if os.getuid() == 0 else None  # It refuses to run as root.
     port = free_port()
     url = f"postgresql://crisismark@127.0.0.1:{port}/postgres"
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=disk) as folder:
         if user:
             shutil.chown(folder, user)
         create = [initdb, folder, "--username=crisismark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
@@ -86,6 +94,25 @@ def redis() -> Iterator[Service]:
         f"redis://127.0.0.1:{port}/0", command, lambda: socket.create_connection(address).close()
     ).running() as service:
         yield service
+
+
+@contextmanager
+def bucket() -> Iterator[Service]:
+    """On SeaweedFS, which takes any access key when it has been given none."""
+    ports = {f"{part}.port{use}": free_port() for part in ("master", "volume", "filer", "s3") for use in ("", ".grpc")}
+    url = f"http://127.0.0.1:{ports['s3.port']}/crisismark"
+    with tempfile.TemporaryDirectory() as folder:
+        command = [_program("weed"), "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+        command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=30", "-s3.port.iceberg=0"]
+        command += [f"-{name}={port}" for name, port in ports.items()]
+
+        def write_once() -> None:
+            httpx.put(url, trust_env=False)
+            httpx.put(f"{url}/ready", content=b"ready", trust_env=False).raise_for_status()
+            httpx.delete(f"{url}/ready", trust_env=False)
+
+        with Service(url, command, write_once).running() as service:
+            yield service
 
 
 def _program(name: str, *folders: Path) -> Path:

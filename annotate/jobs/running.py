@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -70,6 +70,12 @@ def run_job(job_id: int) -> bool:
         pass
     except Refused as refusal:
         _finish(attempt, str(refusal))
+    except (OperationalError, InterfaceError) as error:
+        # The database is away or full, which is no fault of the job. It is taken back as if its worker had died.
+        logger.warning("The job %s lost the database: %s", attempt.job.name, error)
+        if connection.in_atomic_block:
+            raise
+        connection.close()
     except Exception as error:
         logger.info("The job %s of %s failed", attempt.job.name, attempt.project.slug, exc_info=True)
         _finish(attempt, f"{type(error).__name__}: {error}")

@@ -52,6 +52,6 @@ def recover(queue: str, *, lost_rings: bool) -> None:
                 requeue(job)
             else:
                 job.state = Job.State.FAILED
-                job.error = f"Its worker died {job.crashes} times. The machine may be short of memory."
+                job.error = f"Its worker died or lost the database {job.crashes} times. Memory or disk may be short."
                 job.save()
             Change.objects.create(project_id=job.project_id, topic=Change.Topic.JOB)
