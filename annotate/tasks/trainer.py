@@ -27,6 +27,7 @@ from annotate.queries.models import (
     no_longer_fresh,
     serving_version,
 )
+from annotate.queries.tuning import learned_by_encoder
 from annotate.tasks.briefing import Briefing
 from annotate.tasks.learners import encoder_of, open_learner, stored_head
 from annotate.tasks.sweep import Sweep
@@ -54,7 +55,7 @@ class Trainer:
         self.backlog: OrderedDict[int, tuple[Question, Answer]] = OrderedDict()  # Labels that wait to be encoded.
         self._sweep = Sweep()
         self._briefing = Briefing.of(learner)
-        self._read = clock_before_last(project, self.loop.examples.max_items)
+        self._read = max(clock_before_last(project, self.loop.examples.max_items), learned_by_encoder(project))
 
         restored = self.version if load_head(learner, stored_head(self.version)) is Restored.ALL else None
         if self.version and not restored:
