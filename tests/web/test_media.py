@@ -4,8 +4,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotate.actions.people import remove_member
+from annotate.actions.trust import pose
 from annotate.jobs.running import run_job
-from annotate.models import Attachment, MediaUpload, Medium, Role
+from annotate.models import Attachment, Decision, MediaUpload, Medium, Reason, Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.captions import media_settings
 from annotate.queries.topics import topic_of
@@ -102,3 +103,12 @@ def test_a_lead_changes_every_setting_but_the_model(project):
     assert client.post(PAGE, changes, format="multipart").status_code == 302
     now = media_settings(project)
     assert (now.distressing, now.captioning, now.model, now.prompt) == (True, False, before.model, "What is broken?")
+
+
+def test_a_gold_question_with_a_clip_is_blind_because_its_key_has_no_score_strip(project, tmp_path):
+    posts = [("Dam", {"a.mp4": clip([drawing(1)])}), ("Road", {"b.jpg": encoded(drawing(2))})]
+    items, member = add_illustrated(project, tmp_path, *posts), join(project, "annotator")
+    project.versions.create(number=1, examples=0, clock=0, answer_count=0, seconds=0)
+    for item in items:
+        item.decision = Decision(answer={"labels": ["informative"]})
+    assert [pose(project, member, item, Reason.GOLD).suggestion is None for item in items] == [True, False]
