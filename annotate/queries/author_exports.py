@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, QuerySet
 
 from annotate.formats.records import Record
 from annotate.formats.timelines import POSTS
 from annotate.kinds.base import Answer
-from annotate.models import Author, Decision, Event, Project
+from annotate.models import Author, Event, Item, Project
 from annotate.queries.authors import timeline_posts, zones_of
 from annotate.queries.events import shapes_of
 
@@ -20,19 +20,17 @@ _POST_BANDS = (10, 30, 100, 300)
 _KM_BANDS = (1, 10, 100)
 
 
-def exported_authors(project: Project, *, identified: bool, unlabelled: bool) -> Iterator[Record]:
-    """Every decided author, in the cohort or not. By pseudonym, since the order of import would give handles away."""
-    wanted = (
-        Q(item__decision__isnull=False) | Q(item__withdrawn=False) if unlabelled else Q(item__decision__isnull=False)
-    )
+def exported_authors(project: Project, items: QuerySet[Item], field: str, *, identified: bool) -> Iterator[Record]:
+    """With the answers in that field of their items. By pseudonym, since any other order would hint at handles."""
     for event in project.events.all():
         everyone = project.authors.filter(event=event)
         sizes = dict(everyone.values_list("zone").annotate(Count("pk")))
-        ids = list(everyone.filter(wanted).order_by("pseudonym").values_list("pk", flat=True))
+        ids = list(everyone.filter(item__in=items).order_by("pseudonym").values_list("pk", flat=True))
         for start in range(0, len(ids), _PAGE):
             page = Author.objects.filter(pk__in=ids[start : start + _PAGE], item__isnull=False).order_by("pseudonym")
             authors = list(page.select_related("item").defer("item__suggestion", "item__options"))
-            answers = dict(Decision.objects.filter(item__author__in=authors).values_list("item", "answer"))
+            given = Item.objects.filter(author__in=authors).values_list("pk", field)
+            answers = {item: answer for item, answer in given if answer}
             homes = [answers.get(author.item_id or 0, {}).get("home") or author.home for author in authors]
             for author, home, zone in zip(authors, homes, zones_of(event, homes), strict=True):
                 answer = answers.get(author.item_id or 0, {})
@@ -44,7 +42,14 @@ def exported_authors(project: Project, *, identified: bool, unlabelled: bool) ->
                 }
                 if identified:
                     fields |= _exact(event, author, answer, home)
-                yield Record(external_id=author.pseudonym, text="", answer=answer or None, extra=fields)
+                yield Record(
+                    event=event.name,
+                    external_id=author.pseudonym,
+                    text="",
+                    author=author.handle,  # For erasure to find them in a release. No writer of authors reads it.
+                    answer=answer or None,
+                    extra=fields,
+                )
 
 
 def _coarse(event: Event, author: Author, answer: Answer) -> dict[str, Any]:

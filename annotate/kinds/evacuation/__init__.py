@@ -36,4 +36,5 @@ KIND = Kind(
     confidence=confidence_of,
     label_columns=LABEL_COLUMNS,
     from_cell=from_cell,
+    withhold=lambda answer: {name: answer.get(name) for name in ("label", "confidence")},
 )
