@@ -1,33 +1,33 @@
 """Posts that share a picture or a clip, and so belong in one split."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from annotate.models import Project
-from annotate.queries.media import attachments_in
+from annotate.models import Attachment, Item, Project
 
 # Two hashes this near have one of four quarters in common, so only those that do are compared.
 _NEAR = 3
 _QUARTERS = range(0, 16, 4)
 
 
-def media_groups(project: Project) -> dict[int, int]:
+def media_groups(*projects: Project) -> dict[int, int]:
     """For each post with media, the least id among the posts joined to it by a shared file or frame.
 
     A copy that was scaled or compressed again counts as the same, and so does a still from a clip.
     """
-    rows = attachments_in(project).exclude(medium=None).values_list("post", "medium", "medium__frames__likeness")
-    posts: defaultdict[Hashable, list[int]] = defaultdict(list)
+    stored = Attachment.objects.filter(post__event__projects__in=projects).exclude(medium=None)
+    rows = stored.values_list("post", "medium", "medium__frames__likeness")
+    posts: defaultdict[int | str | None, list[int]] = defaultdict(list)
     for post, medium, likeness in rows.iterator():
         posts[medium].append(post)
         if likeness:
             posts[likeness].append(post)
     alike = defaultdict(list)
-    for likeness in posts:
-        if isinstance(likeness, str):
+    for mark, own in posts.items():
+        if isinstance(mark, str):
             for start in _QUARTERS:
-                alike[start, likeness[start : start + 4]].append((int(likeness, 16), posts[likeness][0]))
+                alike[start, mark[start : start + 4]].append((int(mark, 16), own[0]))
     near = [
         (post, other_post)
         for bucket in alike.values()
@@ -35,6 +35,15 @@ def media_groups(project: Project) -> dict[int, int]:
         if (one ^ other).bit_count() <= _NEAR
     ]
     return _joined([*posts.values(), *near])
+
+
+def items_sharing_media(projects: Sequence[Project], item_ids: Iterable[int]) -> set[int]:
+    """The projects' items that are in a group with any of these. A model judged on these must not learn them."""
+    groups = media_groups(*projects)
+    items = Item.objects.filter(project__in=projects).values_list("pk", "post").iterator() if groups else ()
+    group_of = {item: groups[post] for item, post in items if post in groups}
+    touched = {group_of[item] for item in item_ids if item in group_of}
+    return {item for item, group in group_of.items() if group in touched}
 
 
 def _joined(sets: Iterable[Sequence[int]]) -> dict[int, int]:

@@ -60,7 +60,7 @@ def _slice(attempt: Attempt) -> bool:
 
 def _most_useful(project: Project, recipes: Sequence[Recipe]) -> list[Frame]:
     """What the model learns from comes first, then the head of the queue."""
-    tiers = [{"changed__gt": 0}, {"rank__isnull": False}, {}]
+    tiers: list[dict[str, object]] = [{"changed__gt": 0}, {"rank__isnull": False}, {}]
     found = chain.from_iterable(
         uncaptioned(project, recipes, **tier).order_by("pk")[:_MOST_IN_A_SLICE] for tier in tiers
     )

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import path
@@ -20,7 +20,7 @@ from annotate.queries.captions import media_settings
 from annotate.queries.context import item_in_view
 from annotate.queries.media import medium_of
 from annotate.queries.media_status import media_status
-from annotate.web.pages import project_page, refusals_on, show
+from annotate.web.pages import posted, project_page, refusals_on, show
 from annotate.web.ranges import send
 
 _UPLOADS_LISTED = 10
@@ -52,9 +52,9 @@ class MediaForm(forms.Form):
     )
     explanation_prompt = forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 2}))
 
-    def __init__(self, member: Member, *args: Any) -> None:
+    def __init__(self, member: Member, data: QueryDict | None) -> None:
         chosen = media_settings(member.project)
-        super().__init__(*args, initial={name: getattr(chosen, name) for name in self.base_fields})
+        super().__init__(data, initial={name: getattr(chosen, name) for name in self.base_fields})
         self.fields["model"].disabled = not member.user.is_superuser
         if not member.project.kind.reads_captions:
             self.fields = {"distressing": self.fields["distressing"]}
@@ -78,7 +78,7 @@ def file(request: HttpRequest, member: Member, item_id: int, number: int) -> Htt
 def media(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "GET" and request.headers.get("HX-Request"):
         return show(request, member, "media/status.html", **_status(member.project))
-    form = MediaForm(member, request.POST if request.method == "POST" else None)
+    form = MediaForm(member, posted(request))
     if form.is_valid():
         with refusals_on(form):
             captions.configure_media(member.user, member.project, **form.cleaned_data)

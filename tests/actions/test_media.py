@@ -10,7 +10,7 @@ from annotate.actions.media_uploads import add_media
 from annotate.models import Attachment, Caption, Frame, Medium
 from annotate.queries.access import OPERATOR
 from annotate.queries.media import counts_of_import
-from annotate.queries.media_groups import media_groups
+from annotate.queries.media_groups import items_sharing_media, media_groups
 from tests.media import (
     add_illustrated,
     clip,
@@ -113,5 +113,7 @@ def test_posts_that_share_a_picture_a_clip_or_a_frame_are_one_group(project, tmp
         ("Another clip that fades to black", {"e.mp4": clip([drawing(4), blank])}),
         ("No picture", {}),
     ]
-    ids = [item.post_id for item in add_illustrated(project, tmp_path, *posts)]
+    items = add_illustrated(project, tmp_path, *posts)
+    ids = [item.post_id for item in items]
+    assert items_sharing_media([project], [items[2].pk, items[4].pk]) == {item.pk for item in items[:3]}
     assert media_groups(project) == {ids[0]: ids[0], ids[1]: ids[0], ids[2]: ids[0], ids[3]: ids[3]}

@@ -75,8 +75,9 @@ class _Copy:
                 self._take_sound(frame)
         if not self._frames:
             raise Refused(UNREADABLE)
-        for stream in filter(None, (self._video, self._audio)):
-            self._target.mux(stream.encode())
+        self._target.mux(self._video.encode())
+        if self._audio:
+            self._target.mux(self._audio.encode())
 
     def _take_picture(self, frame: av.VideoFrame) -> None:
         period = float(frame.duration * (frame.time_base or 0) or 1 / (self._film.guessed_rate or 30))
@@ -112,7 +113,7 @@ class _Copy:
 
     def _take_sound(self, frame: av.AudioFrame) -> None:
         assert self._audio
-        if not self._samples and frame.pts is not None:
+        if not self._samples and frame.time is not None:
             self._samples = max(0, round((frame.time - self._start) * frame.sample_rate))
         frame.pts, frame.time_base = self._samples, Fraction(1, frame.sample_rate)
         self._samples += frame.samples

@@ -111,7 +111,7 @@ class Listing:
         if path.is_dir():
             return _limited(_walk(path, depth=100), path)
         if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
-            return [Entry(parts_of(path.name), partial(path.open, "rb"))]
+            return [Entry(parts_of(path.name), partial(_open_file, path))]
         try:
             return _limited(self._list_zip(path), path)
         except _NOT_A_ZIP:
@@ -180,7 +180,7 @@ def _walk(folder: Path, depth: int, above: str = "") -> Iterator[Entry]:
             if child.name.startswith(".") or "\\" in child.name:
                 continue
             if child.is_file(follow_symlinks=False):
-                yield Entry(parts_of(above + child.name), partial(Path(child.path).open, "rb"))
+                yield Entry(parts_of(above + child.name), partial(_open_file, Path(child.path)))
             elif depth and child.is_dir(follow_symlinks=False):
                 yield from _walk(Path(child.path), depth - 1, f"{above}{child.name}/")
 
@@ -190,8 +190,12 @@ def _inside(folder: Path, name: str) -> Entry | None:
     with suppress(OSError, ValueError, RuntimeError):
         path = (folder / name.replace("\\", "/")).resolve()
         if path.is_relative_to(folder.resolve()) and path.is_file():
-            return Entry(parts_of(name), partial(path.open, "rb"))
+            return Entry(parts_of(name), partial(_open_file, path))
     return None
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:

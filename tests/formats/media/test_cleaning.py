@@ -62,7 +62,7 @@ def test_a_clip_is_turned_upright_keeps_its_sound_and_loses_its_position():
 
 
 def test_a_scene_is_one_keyframe_however_long_it_lasts_or_often_it_returns():
-    made = cleaned(clip([drawing(1), drawing(1), drawing(2), drawing(1), drawing(3)]))
+    made = cleaned(clip([drawing(1), drawing(1), drawing(2), drawing(1), drawing(3)], rate=2))
     assert len(made.stills) == 3
     assert made.scenes == ((0, 0), (2, 1), (3, 0), (4, 2))
 
