@@ -7,6 +7,8 @@ from annotate.models.answers import Revision as Revision
 from annotate.models.areas import EventArea as EventArea
 from annotate.models.authors import Author as Author
 from annotate.models.authors import Track as Track
+from annotate.models.erasures import Erased as Erased
+from annotate.models.erasures import Erasure as Erasure
 from annotate.models.explanations import Explanation as Explanation
 from annotate.models.following import FollowedLinks as FollowedLinks
 from annotate.models.imports import Import as Import
@@ -43,6 +45,8 @@ from annotate.models.places import ProjectPlace as ProjectPlace
 from annotate.models.posts import Event as Event
 from annotate.models.posts import Post as Post
 from annotate.models.projects import Project as Project
+from annotate.models.releases import Placement as Placement
+from annotate.models.releases import Release as Release
 from annotate.models.review import Correction as Correction
 from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
