@@ -21,6 +21,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AuditDraw",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="audit_draw",
+                        serialize=False,
+                        to="annotate.item",
+                    ),
+                ),
+                ("last_item", models.PositiveBigIntegerField()),
+                ("clock", models.PositiveBigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Author",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -52,10 +69,82 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Certificate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("precision", models.FloatField()),
+                ("loose", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("short", "Short"),
+                            ("beyond", "Beyond"),
+                            ("labelling", "Labelling"),
+                            ("standing", "Standing"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("model_number", models.PositiveIntegerField(default=0)),
+                ("clock", models.PositiveBigIntegerField(default=0)),
+                ("risk", models.FloatField(default=0)),
+                ("audited", models.PositiveIntegerField(default=0)),
+                ("uncounted", models.PositiveIntegerField(default=0)),
+                ("pool", models.PositiveIntegerField(default=0)),
+                ("uncovered", models.PositiveIntegerField(default=0)),
+                ("threshold", models.FloatField(null=True)),
+                ("supporting", models.PositiveIntegerField(default=0)),
+                ("wrong", models.PositiveIntegerField(default=0)),
+                ("more", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Crossing",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("posts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Curve",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.project",
+                    ),
+                ),
+                ("clock", models.PositiveBigIntegerField()),
+                ("audited", models.PositiveIntegerField()),
+                ("points", models.JSONField()),
+                ("gain", models.JSONField(null=True)),
+                ("tuned_right", models.PositiveIntegerField(null=True)),
+                ("measured_at", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Erased",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.BigIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Erasure",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("onward", models.BooleanField(default=False)),
+                ("everywhere", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -173,6 +262,43 @@ class Migration(migrations.Migration):
             name="PastProject",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Placement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("post", models.BigIntegerField()),
+                ("split", models.PositiveSmallIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=60)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("building", "Building"), ("ready", "Ready"), ("withdrawn", "Withdrawn")],
+                        default="building",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                ("silver", models.BooleanField(default=False)),
+                ("identified", models.BooleanField(default=False)),
+                ("licence", models.CharField(blank=True, max_length=200)),
+                ("credits", models.TextField(blank=True, max_length=5000)),
+                ("gold_count", models.PositiveIntegerField(default=0)),
+                ("silver_count", models.PositiveIntegerField(default=0)),
+                ("card", models.TextField(blank=True)),
+                ("checksums", models.JSONField(default=dict)),
+                ("archive", models.FileField(blank=True, max_length=300, upload_to="releases")),
+                ("ids_only", models.FileField(blank=True, max_length=300, upload_to="releases")),
+                ("manifest", models.FileField(blank=True, max_length=300, upload_to="releases")),
             ],
         ),
         migrations.CreateModel(
@@ -520,6 +646,32 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("digest", "recipe"), name="one_caption_per_recipe"),
         ),
         migrations.AddField(
+            model_name="certificate",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="certificates", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="erasure",
+            name="events",
+            field=models.ManyToManyField(related_name="+", to="annotate.event"),
+        ),
+        migrations.AddField(
+            model_name="erasure",
+            name="made_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="erased",
+            name="erasure",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="digests", to="annotate.erasure"
+            ),
+        ),
+        migrations.AddField(
             model_name="explanation",
             name="item",
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.item"),
@@ -605,6 +757,23 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="placement",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="releases",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="sieve",
             name="source",
             field=models.ForeignKey(
@@ -672,6 +841,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="pastproject",
             constraint=models.UniqueConstraint(fields=("project", "source"), name="one_tick_per_past_project"),
+        ),
+        migrations.AddConstraint(
+            model_name="placement",
+            constraint=models.UniqueConstraint(fields=("project", "post"), name="one_placement_per_post"),
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_release_per_name"),
         ),
         migrations.AddConstraint(
             model_name="tunedmodel",
