@@ -23,8 +23,13 @@ class Cluster:
 
 
 @contextmanager
-def cluster(folder: Path, disk: Path, encoders: Path | None, *, shared: bool) -> Iterator[Cluster]:
-    """The database is on `disk`. With `shared`, it is PostgreSQL, and each process has a home of its own."""
+def cluster(
+    folder: Path, disk: Path | None, encoders: Path | None, *, shared: bool, bucket: bool = True
+) -> Iterator[Cluster]:
+    """The database is on `disk`. With `shared`, it is PostgreSQL, and each process has a home of its own.
+
+    Without a `bucket`, those homes have their stored files in common, as on a network disk.
+    """
     with ExitStack() as stack:
         parts, env = {}, {}
         if shared:
@@ -33,8 +38,11 @@ def cluster(folder: Path, disk: Path, encoders: Path | None, *, shared: bool) ->
             env = {
                 "CRISISMARK_DATABASE_URL": parts["PostgreSQL"].url,
                 "CRISISMARK_REDIS_URL": parts["Redis"].url,
-                "CRISISMARK_S3_URL": stack.enter_context(services.bucket()).url,
                 "CRISISMARK_SECRET": secrets.token_urlsafe(50),
+            }
+        if shared and bucket:
+            env |= {
+                "CRISISMARK_S3_URL": stack.enter_context(services.bucket()).url,
                 "AWS_ACCESS_KEY_ID": "local",
                 "AWS_SECRET_ACCESS_KEY": "local",
                 "AWS_DEFAULT_REGION": "us-east-1",
@@ -42,9 +50,12 @@ def cluster(folder: Path, disk: Path, encoders: Path | None, *, shared: bool) ->
             }
 
         def machine(name: str) -> Installation:
-            home = folder / name if shared else disk / "home"
+            home = folder / name if shared else (disk or folder) / "home"
             if not home.exists():
                 home.mkdir()
+                if shared and not bucket:
+                    (folder / "files").mkdir(exist_ok=True)
+                    (home / "files").symlink_to(folder / "files")
                 if encoders and (name == "fast" or not shared):
                     (home / "encoders").symlink_to(encoders.resolve())
             return replace(Installation(home), env=env)

@@ -20,6 +20,7 @@ def walk_away(member):
     member.holds.update(expires_at=timezone.now() - timedelta(seconds=1))
 
 
+@pytest.mark.race
 def test_eight_people_asking_at_once_get_eight_items(transactional_db):
     project = make_project()
     add_posts(project, *(f"Flood in ward {number}" for number in range(12)))

@@ -2,6 +2,7 @@ import sys
 import types
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from annotate.errors import Refused
@@ -94,3 +95,19 @@ def test_a_worker_that_is_stopped_gives_its_job_back_at_once(job_with):
     job = job_with(lambda attempt: hand_back())
     run_job(job.pk)
     assert Job.objects.values_list("state", "crashes").get(pk=job.pk) == (Job.State.QUEUED, 0)
+
+
+@pytest.mark.race
+def test_a_job_that_loses_the_database_is_taken_back(transactional_db, job_with):
+    errors = [OperationalError("the disk is full")]
+
+    def body(attempt):
+        if errors:
+            raise errors.pop()
+
+    job = job_with(body)
+    run_job(job.pk)
+    assert Job.objects.get(pk=job.pk).state == Job.State.RUNNING
+    fall_silent(job)
+    assert run_job(job.pk)
+    assert Job.objects.values_list("state", "error").get(pk=job.pk) == (Job.State.DONE, "")
