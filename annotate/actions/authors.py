@@ -64,7 +64,8 @@ def follow_cohort(project: Project, ids: Sequence[int]) -> None:
     with writing(project) as locked:
         authors, wanted = Author.objects.filter(pk__in=ids), in_cohort(locked, locked.settings)
         give_items(locked, list(authors.filter(wanted, item=None)))
-        _set_withdrawn(locked, list(authors.filter(wanted, item__withdrawn=True).values_list("item", flat=True)), False)
+        returning = Item.objects.filter(author__in=authors.filter(wanted, item__withdrawn=True))
+        _set_withdrawn(locked, list(returning.values_list("pk", flat=True)), False)
         # An import that is under way has authors who are not prepared, of whom nothing can be said yet.
         outside = authors.filter(~wanted, item__withdrawn=False).exclude(basis="").values_list("item", flat=True)
         leaving = Item.objects.filter(pk__in=list(outside))
@@ -75,7 +76,7 @@ def follow_cohort(project: Project, ids: Sequence[int]) -> None:
         _set_withdrawn(locked, list(leaving.values_list("pk", flat=True)), True)
 
 
-def _set_withdrawn(project: Project, ids: Sequence[int | None], withdrawn: bool) -> None:
+def _set_withdrawn(project: Project, ids: Sequence[int], withdrawn: bool) -> None:
     items = Item.objects.filter(pk__in=ids)
     items.update(withdrawn=withdrawn)
     for item in items.exclude(state=Item.State.DECIDED).select_related("post"):

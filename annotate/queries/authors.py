@@ -3,6 +3,7 @@
 from base64 import b32encode
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -56,6 +57,10 @@ def as_given(lat: float | None, lon: float | None, mirrored: Any) -> tuple[float
     return lat, lon
 
 
+def epoch(time: datetime | None) -> float | None:
+    return time.timestamp() if time else None
+
+
 def marked_centre(event: Event) -> Point | None:
     """The middle of the event's zones, or else of its sites."""
     box = shapes_of(event, "zones").box or shapes_of(event, "sites").box
@@ -72,7 +77,7 @@ def centre_of_posts(event: Event, count: int) -> Point | None:
 
 def zones_of(event: Event, homes: Sequence[Sequence[float] | None]) -> list[str]:
     """The name of the zone that holds each home. Empty for none."""
-    features, shapes = indexed(event, "zones")
+    features, shapes = indexed(event, "zones").features, shapes_of(event, "zones")
     found = shapes.containing([home or (float("nan"), float("nan")) for home in homes]) if shapes else [-1] * len(homes)
     return [(features[at]["properties"].get("name") or UNNAMED_ZONE) if at >= 0 else "" for at in found]
 

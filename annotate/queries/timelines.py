@@ -6,7 +6,7 @@ from typing import Any
 from annotate.errors import NotFound, Unavailable
 from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_names
 from annotate.models import Attachment, Author, Item, Member, Track
-from annotate.queries.authors import summary_of, timeline_posts
+from annotate.queries.authors import epoch, summary_of, timeline_posts
 from annotate.queries.cohort import no_onset
 from annotate.queries.context import item_in_view
 from annotate.queries.media import shown_media
@@ -42,7 +42,7 @@ def timeline_of(member: Member, item_id: int) -> dict[str, Any]:
         "caution": "" if event.onset else no_onset(event),
         "event": event.pk,
         "revision": event.revision,
-        "onset": event.onset and event.onset.timestamp(),
+        "onset": epoch(event.onset),
         "time_zone": author.time_zone,
         "home": author.home,
         "clusters": track.clusters,

@@ -14,7 +14,7 @@ from annotate.actions.locking import Turns, wake_authors
 from annotate.jobs.awaiting import see_through
 from annotate.jobs.running import Attempt
 from annotate.models import Event, Project
-from annotate.queries.authors import centre_of_posts, entries_of, marked_centre, timeline_posts, zones_of
+from annotate.queries.authors import centre_of_posts, entries_of, epoch, marked_centre, timeline_posts, zones_of
 from annotate.queries.sifting import sieve_of, verdicts
 from annotate.tasks.tracks import track_of
 from learning.evacuation.timeline import Entry, Rules, Timeline
@@ -51,7 +51,7 @@ def _prepare(attempt: Attempt, event: Event) -> None:
     total, done = sum(poster.posts for poster in posters), 0
     rules = Rules.of(project.settings)
     centre = marked_centre(event) or centre_of_posts(event, total)
-    blank = Timeline([], event.onset and event.onset.timestamp(), centre, event.time_zone)
+    blank = Timeline([], epoch(event.onset), centre, event.time_zone)
     sieve = sieve_of(project)
     setup = rules, blank, event.revision, sieve and (sieve.source_id, sieve.codes, sieve.threshold, sieve.by_model)
     digest = blake2b(repr(setup).encode(), digest_size=16).hexdigest()

@@ -9,7 +9,7 @@ from annotate.formats.records import Record
 from annotate.formats.timelines import onset_in
 from annotate.models import Event, Project, Track
 from annotate.queries.asking import Asked, Origin
-from annotate.queries.authors import SAMPLED, as_given, entries_of, marked_centre
+from annotate.queries.authors import SAMPLED, as_given, entries_of, epoch, marked_centre
 from learning.evacuation.positions import centre_of
 from learning.evacuation.timeline import Entry, Timeline
 
@@ -25,8 +25,7 @@ def of_items(project: Project, ids: Sequence[int]) -> dict[int, Timeline]:
         for handle, item_id, centre, posts, relevant in own:
             verdicts = dict(zip(posts, map(bool, relevant), strict=True))
             known = [one._replace(relevant=verdicts[one.key]) for one in entries[handle] if one.key in verdicts]
-            onset = event.onset and event.onset.timestamp()
-            found[item_id] = Timeline(known, onset, centre and tuple(centre), event.time_zone)
+            found[item_id] = Timeline(known, epoch(event.onset), centre and tuple(centre), event.time_zone)
     return found
 
 
@@ -44,7 +43,7 @@ def of_records(records: Iterable[Record], origin: Origin) -> Iterator[Asked]:
         first = firsts.setdefault(post.author, post)
         if first.answer is None and post.answer is not None:
             firsts[post.author] = replace(first, answer=post.answer)
-        time = post.posted_at and post.posted_at.timestamp()
+        time = epoch(post.posted_at)
         point = as_given(post.lat, post.lon, post.extra.get(SWAPPED))
         # A row that a file repeats is one post, as it is on import.
         entries[post.author].setdefault(
@@ -56,4 +55,4 @@ def of_records(records: Iterable[Record], origin: Origin) -> Iterator[Asked]:
     centre = (event and marked_centre(event)) or centre_of(points)
     for handle, first in firsts.items():
         own = sorted(entries[handle].values(), key=lambda entry: entry.time or 0)
-        yield Asked(first, [Timeline(own, onset and onset.timestamp(), centre, time_zone)])
+        yield Asked(first, [Timeline(own, epoch(onset), centre, time_zone)])

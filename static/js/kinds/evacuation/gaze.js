@@ -13,8 +13,10 @@ const FIRST_AXIS = { before: 14 * DAY, after: 10 * DAY };
 const SECONDS_TO_PLAY_A_WINDOW = 3;
 
 export class Gaze {
+  from = 0;
+  to = 0;
   hovered = -1;
-  /** @type {keyof FILTERS} */
+  /** @type {keyof typeof FILTERS} */
   filter = "all";
   words = "";
   playing = false;
@@ -149,7 +151,7 @@ export class Gaze {
   }
 
   /**
-   * @param {keyof FILTERS} filter
+   * @param {keyof typeof FILTERS} filter
    * @param {string} words
    */
   setFilter(filter, words = this.words) {

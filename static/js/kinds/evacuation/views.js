@@ -7,6 +7,7 @@ import { FILTERS, Gaze } from "./gaze.js";
 import { Ground } from "./ground.js";
 import { Library } from "./library.js";
 import { inksOf } from "./paint.js";
+import { routineOf } from "./routine.js";
 import { Story } from "./story.js";
 import { Stream } from "./stream.js";
 import { Strip } from "./strip.js";
@@ -31,6 +32,7 @@ export class Views {
   #who = element("div", "who");
   #span = element("span", "span");
   #count = element("span", "count");
+  #routine = element("div", "routine");
   #trouble = Object.assign(element("div", "trouble empty"), { role: "status" });
   #search = Object.assign(element("input", ""), { type: "search", placeholder: "Words  /", ariaLabel: "Find words" });
   #play = control(element("span", "", "Play"), "Space", () => this.press("Space"));
@@ -62,7 +64,7 @@ export class Views {
       this.#strip.element,
       element("div", "tools time", this.#span, ...time),
       element("div", "reading", element("div", "tools", ...posts), this.stream.element),
-      element("div", "mapping", this.ground.element, element("div", "tools", ...map)),
+      element("div", "mapping", this.ground.element, this.#routine, element("div", "tools", ...map)),
       this.#trouble,
     );
     this.#search.oninput = () => this.gaze?.setFilter(this.gaze.filter, this.#search.value);
@@ -190,6 +192,7 @@ export class Views {
     if (changed.size === 1 && changed.has("scroll")) return;
     this.#strip.draw(gaze, changed, this.#inks);
     this.ground.draw(gaze, changed, this.#inks);
+    if (changed.has("selection") || changed.has("answer")) this.#routine.replaceChildren(...routineOf(gaze));
     const { story, listed } = gaze;
     say(this.#span, `${story.when(gaze.from)} to ${story.when(gaze.to)}, ${story.timeZone}`);
     say(this.#count, `${listed.length.toLocaleString("en")} of ${story.count.toLocaleString("en")}`);
