@@ -121,6 +121,7 @@ def _restate(project: Project, item: Item, subject: Subject) -> None:
         item.repeat = project.items.filter(fingerprint=fingerprint).exists()
     if item.subject != subject and item.state == Item.State.FRESH:
         item.suggestion = item.options = item.confidence = item.version = None
+        item.silvered = False
     item.key, item.subject, item.fingerprint, item.withdrawn = key_of(subject), dict(subject), fingerprint, False
     item.save()
     settle(project, item)

@@ -13,7 +13,7 @@ from annotate.actions.locking import writing
 from annotate.actions.overlap import answers_wanted
 from annotate.actions.propagation import reconsider
 from annotate.actions.trust import pose, quiz_questions_left
-from annotate.models import CHECKS, Annotation, Hold, Item, Member, Project, Reason
+from annotate.models import CHECKS, Annotation, AuditDraw, Hold, Item, Member, Project, Reason
 from annotate.queries.namesakes import names_in_hand
 
 # Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
@@ -112,6 +112,10 @@ def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
     if item.state == Item.State.FRESH:
         item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
         item.vacancies = answers_wanted(project, item, [])
+        if item.audit:
+            last_item = project.items.values_list("pk", flat=True).latest("pk")
+            AuditDraw(item=item, last_item=last_item, clock=project.clock).save()
+            project.audit_wanted = max(0, project.audit_wanted - 1)
     item.vacancies -= 1
     item.save(update_fields=["state", "rank", "audit", "vacancies"])
     if project.kind.share_rule:
@@ -125,10 +129,13 @@ def _first_fresh(project: Project) -> tuple[Item | None, Reason]:
     items = project.items.select_related("post", "version")
     if project.kind.share_rule:
         items = items.exclude(fingerprint__in=names_in_hand(project))
-    fresh = items.filter(state=Item.State.FRESH)
+    pool = items.filter(state=Item.State.FRESH)
+    fresh = pool.filter(silvered=False)
     # `repeat__in` compiles to a comparison, which SQLite looks up in the index; `repeat=False` would scan.
     originals, copies = fresh.filter(repeat__in=[False]), fresh.filter(repeat__in=[True])
-    if dice.random() < project.audit_share and (drawn := _lottery(originals)):
+    # Silver is audited too, or the audit would be no sample of the pool; but not as the only work, unless a lead asks.
+    auditing = project.audit_wanted or (dice.random() < project.audit_share and fresh.exists())
+    if auditing and (drawn := _lottery(pool.filter(repeat__in=[False]))):
         return drawn, Reason.AUDIT
     if ranked := items.filter(rank__isnull=False).order_by("rank").first():
         return ranked, Reason.RANKED
@@ -155,6 +162,9 @@ def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
     )
     if others:
         return f"{others:,} held by someone else. What they leave comes to you."
-    if project.kind.share_rule and project.items.filter(state=Item.State.FRESH).exists():
+    fresh = project.items.filter(state=Item.State.FRESH)
+    if project.kind.share_rule and fresh.filter(silvered=False).exists():
         return "The rest have names that await a second opinion or are being settled. What is left comes to you."
+    if fresh.filter(silvered=True).exists():
+        return "You have done all that needs a person. The model has labelled the rest, as silver."
     return f"You have done all that there is for you. New {project.kind.noun}s appear here as they arrive."

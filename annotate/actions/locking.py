@@ -12,7 +12,7 @@ from annotate.kinds import all_kinds
 from annotate.models import Change, Job, Project, Queue, Sieve
 
 AUTHORS_JOB = "authors"
-_TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "clock"]
+_TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "audit_wanted", "clock"]
 # SQLite's waiting writers poll, so they get in only if the lock is often free: for this share of the time it was held.
 _REST = 0.4
 _held: ContextVar[Project | None] = ContextVar("held", default=None)

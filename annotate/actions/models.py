@@ -107,7 +107,7 @@ def withdraw_outdated_suggestions(attempt: Attempt) -> None:
 def ask_again(project: Project, ids: Sequence[int]) -> None:
     """Tells the model that what it reads of a batch of items has changed. Their suggestions stand until it has."""
     with writing(project) as locked:
-        Item.objects.filter(pk__in=_still_fresh(ids)).update(version=None)
+        Item.objects.filter(pk__in=_still_fresh(ids)).update(version=None, silvered=False)
         labelled = list(Item.objects.filter(pk__in=ids, changed__gt=0).values_list("pk", flat=True))
         update_rows(Item, labelled, {"changed": range(locked.clock + 1, locked.clock + len(labelled) + 1)})
         locked.clock += len(labelled)

@@ -162,6 +162,7 @@ class Kind:
     scoreboard: Scoreboard
     closed_labels: bool = True  # A unit's label is one of the project's, so labels can be confused.
     named: bool = False  # Units are names that recur through an event, so a name's label can be ruled on.
+    loosely: str = ""  # What is judged when units' labels are left aside, if silver can be asked for on that alone.
     fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
     label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
     editor: str  # The editor's module, under static/.

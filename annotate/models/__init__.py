@@ -52,6 +52,9 @@ from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
 from annotate.models.sieves import Crossing as Crossing
 from annotate.models.sieves import Sieve as Sieve
+from annotate.models.silver import AuditDraw as AuditDraw
+from annotate.models.silver import Certificate as Certificate
+from annotate.models.silver import Curve as Curve
 from annotate.models.silver import Silver as Silver
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally

@@ -60,6 +60,7 @@ class Item(models.Model):
     audit = models.BooleanField(default=False)  # Always shown blind, and never trained on.
     gold = models.BooleanField(default=False)  # Its decision is the key to a quiz or gold question.
     flagged = models.BooleanField(default=False)
+    silvered = models.BooleanField(default=False)  # While it is fresh, its `Silver` counts and only audits draw it.
 
     draw = models.FloatField()  # Uniform in [0, 1): the order of unranked items, and the audit's lottery.
     fingerprint = models.BigIntegerField()
@@ -89,10 +90,16 @@ class Item(models.Model):
             models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
+            models.Index(fields=["project", "state"], condition=Q(silvered=True), name="item_silver"),
+            models.Index(fields=["project", "state", "repeat", "draw"], condition=Q(silvered=False), name="item_open"),
             models.Index(
                 fields=["project", "state", "repeat", "draw"], condition=Q(version=None), name="item_unscored"
             ),
         ]
+
+    @property
+    def is_silver(self) -> bool:
+        return self.silvered and self.state == self.State.FRESH
 
     @property
     def span(self) -> Subject:

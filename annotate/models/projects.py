@@ -65,6 +65,7 @@ class Project(models.Model):
     decided_count = models.PositiveIntegerField(default=0)
     disputed_count = models.PositiveIntegerField(default=0)
     answer_count = models.PositiveIntegerField(default=0)
+    audit_wanted = models.PositiveIntegerField(default=0)  # Audit items to hand out before any other new one.
     clock = models.PositiveBigIntegerField(default=0)  # Ticks when any item's labels change; see `Item.changed`.
 
     class Meta:

@@ -41,5 +41,6 @@ def held_unscored(project: Project) -> list[int]:
 
 
 def no_longer_fresh(ids: Collection[int]) -> list[int]:
-    """Those that have been removed too."""
-    return sorted(set(ids) - set(Item.objects.filter(pk__in=ids, state=Item.State.FRESH).values_list("pk", flat=True)))
+    """Those that have been removed or made silver too."""
+    waiting = Item.objects.filter(pk__in=ids, state=Item.State.FRESH, silvered=False)
+    return sorted(set(ids) - set(waiting.values_list("pk", flat=True)))

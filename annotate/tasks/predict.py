@@ -36,12 +36,15 @@ def cautions(project: Project, event: str) -> Iterator[str]:
         yield f"The file is taken as a new event. If it is not, give --event with one of: {', '.join(names)}"
 
 
-def serving_learner(project: Project, posts: Iterable[Record] = (), event: str = "") -> Learner[Any, Any]:
-    """The model, ready for these posts. They are read only if they help it to find where their event is."""
+def serving_learner(project: Project, posts: Iterable[Record] = (), event: str | None = "") -> Learner[Any, Any]:
+    """The model, ready for these posts, or with no `event` for all the project's own items.
+
+    The posts are read only if they help it to find where their event is.
+    """
     learner = _restored(project)
     if briefing := Briefing.of(learner):
         briefing.update(project, event)
-        briefing.learner.observe(excerpt for post in posts for excerpt in excerpts_of(post, event))
+        briefing.learner.observe(excerpt for post in posts for excerpt in excerpts_of(post, event or ""))
     return learner
 
 

@@ -17,6 +17,7 @@ KIND = Kind(
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
     named=True,
+    loosely="spans, whatever their types",
     editor="js/kinds/mentions/editor.js",
     validate=validate,
     requote=requote,
