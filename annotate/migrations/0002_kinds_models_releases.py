@@ -472,9 +472,19 @@ class Migration(migrations.Migration):
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
+            model_name="item",
+            name="silvered",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="post",
             name="box",
             field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name="project",
+            name="audit_wanted",
+            field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
             model_name="project",
@@ -564,6 +574,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(("confidence__isnull", False)),
                 fields=["project", "state", "confidence"],
                 name="item_confident",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(condition=models.Q(("silvered", True)), fields=["project", "state"], name="item_silver"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("silvered", False)), fields=["project", "state", "repeat", "draw"], name="item_open"
             ),
         ),
         migrations.AddIndex(
