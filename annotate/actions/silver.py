@@ -1,0 +1,80 @@
+"""Asks for silver, for the audit answers and the learning curve behind it, and withdraws it."""
+
+from collections.abc import Mapping
+
+from annotate.actions.bulk import insert_rows
+from annotate.actions.locking import announce, wake_model, writing
+from annotate.errors import Refused
+from annotate.jobs.scheduling import enqueue
+from annotate.models import Certificate, Change, Item, Job, ModelVersion, Project, Queue, Role, Silver
+from annotate.queries.access import Actor, authorise
+from annotate.queries.advice import JOB as CURVE_JOB
+from annotate.queries.silver import JOB
+from learning.protocol import Prediction
+
+LEAST_PRECISION, MOST_PRECISION = 0.5, 0.999
+
+
+def ask_for_curve(actor: Actor, project: Project) -> Job:
+    authorise(actor, project, Role.LEAD)
+    with writing(project):
+        return enqueue(project, CURVE_JOB, Queue.HEAVY)
+
+
+def ask_for_silver(actor: Actor, project: Project, precision: float, *, loose: bool = False) -> Certificate:
+    """Silver that stands is replaced only if the audit supports the new request."""
+    authorise(actor, project, Role.LEAD)
+    check_request(project, precision, loose=loose)
+    with writing(project):
+        project.certificates.filter(state=Certificate.State.WAITING).delete()
+        enqueue(project, JOB, Queue.HEAVY)
+        return project.certificates.create(precision=precision, loose=loose)
+
+
+def check_request(project: Project, precision: float, *, loose: bool) -> None:
+    if not LEAST_PRECISION <= precision <= MOST_PRECISION:
+        raise Refused(f"Name a precision from {LEAST_PRECISION:.0%} to {MOST_PRECISION:.1%}.")
+    if loose and not project.kind.loosely:
+        raise Refused(f"Answers in a project of the kind {project.kind_name} have no types to leave aside.")
+    if not project.items.filter(state=Item.State.FRESH).exists():
+        raise Refused(f"No {project.kind.noun} is left to label.")
+
+
+def collect_audit(actor: Actor, project: Project, count: int) -> int:
+    """Makes the next `count` new items that anyone is handed audit items. Returns how many the pool can give."""
+    authorise(actor, project, Role.LEAD)
+    if count < 0:
+        raise Refused("The number of audit answers cannot be negative.")
+    with writing(project) as locked:
+        locked.audit_wanted = min(count, project.items.filter(state=Item.State.FRESH, repeat=False).count())
+        return locked.audit_wanted
+
+
+def withdraw_silver(actor: Actor, project: Project) -> int:
+    """Stops any request too. Returns how many items go back to the queue."""
+    authorise(actor, project, Role.LEAD)
+    with writing(project):
+        project.certificates.filter(state=Certificate.State.WAITING).delete()
+        return clear_silver(project)
+
+
+def clear_silver(project: Project) -> int:
+    """The caller holds `writing(project)`."""
+    if not project.certificates.filter(state__in=Certificate.IN_FORCE).update(state=Certificate.State.WITHDRAWN):
+        return 0
+    returned = project.items.filter(silvered=True, state=Item.State.FRESH).update(silvered=False)
+    project.items.filter(silvered=True).update(silvered=False)
+    Silver.objects.filter(item__project=project).delete()
+    announce(project, Change.Topic.PROGRESS)
+    wake_model(project)
+    return returned
+
+
+def store_silver(project: Project, version: ModelVersion | None, predictions: Mapping[int, Prediction]) -> None:
+    """For those of a batch of items that nobody has taken meanwhile. The caller holds `writing(project)`."""
+    fresh = Item.objects.filter(pk__in=list(predictions), state=Item.State.FRESH)
+    ids = list(fresh.values_list("pk", flat=True))
+    answers, confidences = [predictions[pk].answer for pk in ids], [predictions[pk].confidence for pk in ids]
+    insert_rows(Silver, {"item": ids, "answer": answers, "confidence": confidences}, version=version and version.pk)
+    fresh.update(silvered=True, rank=None)
+    announce(project, Change.Topic.PROGRESS)
