@@ -7,6 +7,7 @@ import regex
 
 from annotate.actions.locking import writing
 from annotate.actions.projects import configure
+from annotate.actions.silver import clear_silver
 from annotate.errors import Refused
 from annotate.kinds.base import Kind, Label, Preset
 from annotate.kinds.spellings import CODE, COMMAND_KEYS, MAX_CODE, MAX_NAME, new_label, spelling
@@ -38,6 +39,7 @@ def set_labels(actor: Actor, project: Project, labels: Sequence[Label]) -> None:
             raise Refused(f"A {project.kind_name} project's labels can be reworded, but not added or removed.")
         for code in set(locked.codes) - set(codes):
             _check_unused(locked, code)
+            clear_silver(locked)
         configure(actor, project, labels=labels)
 
 

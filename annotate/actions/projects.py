@@ -14,6 +14,7 @@ from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
 from annotate.actions.locking import announce, wake_authors, wake_model, writing
 from annotate.actions.logbook import log
+from annotate.actions.silver import clear_silver
 from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import get_kind
@@ -173,6 +174,7 @@ def _change_variant(project: Project) -> None:
                 project.kind.validate(answer, "", project.codes)
             except Refused as refusal:
                 raise Refused(f"An answer that is already given would not fit. {refusal}") from None
+    clear_silver(project)
     fresh = project.items.filter(state=Item.State.FRESH)
     fresh.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
 

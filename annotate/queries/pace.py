@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from annotate.models import NAMED, Item, Project, Tally
 from annotate.models.tallies import Facet
+from annotate.queries.silver import silver_count
 
 DAYS_SHOWN = 14
 WINDOW = timedelta(days=7)
@@ -74,10 +75,11 @@ def _answers_left(project: Project, opened: Tally, closed: Tally) -> int:
         # How often a further opinion is needed can only be seen. The bounds hold it to the present settings.
         seen = closed.counts["effort"]["answers"] / closed.items
         each = min(max(seen, 1 if project.lean else each), max(overlap, project.max_overlap))
-    unfinished = project.item_count - project.decided_count - project.disputed_count
+    unfinished = project.item_count - project.decided_count - project.disputed_count - silver_count(project)
     if project.kind.share_rule:
         # At best, since a doubtful mention of a name takes an answer of its own.
         unsettled = project.items.filter(state__in=[Item.State.FRESH, Item.State.STARTED], withdrawn=False)
+        unsettled = unsettled.exclude(silvered=True, state=Item.State.FRESH)
         unfinished = max(opened.items, unsettled.filter(NAMED).values("fingerprint").distinct().count())
     given = opened.counts.get("effort", {}).get("answers", 0)
     return max(unfinished, round((unfinished - opened.items) * each + max(opened.items, opened.items * each - given)))

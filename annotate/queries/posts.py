@@ -11,6 +11,8 @@ PAGE = 30
 VIEWS = {
     "undecided": ("Not decided", ~Q(state=Item.State.DECIDED)),
     **{state.value: (str(state.label), Q(state=state)) for state in Item.State},
+    "fresh": (str(Item.State.FRESH.label), Q(state=Item.State.FRESH, silvered=False)),
+    "silver": ("Silver, by the model", Q(state=Item.State.FRESH, silvered=True)),
     "flagged": ("Flagged", Q(flagged=True)),
     "audit": ("Audit stream", Q(audit=True)),
     "gold": ("Gold questions", Q(gold=True)),
@@ -79,7 +81,7 @@ def uses_label(field: str, code: str, key: str) -> Q:
 
 def page_of(items: QuerySet[Item], after: int | None = None, before: int | None = None) -> Page:
     """Pages by id, so that the last page of a large project costs what the first does."""
-    items = items.select_related("post__event", "decision")
+    items = items.select_related("post__event", "decision", "silver")
     if before:
         found = list(items.filter(pk__lt=before).order_by("-pk")[: PAGE + 1])
         return Page(found[:PAGE][::-1], has_earlier=len(found) > PAGE, has_later=True)

@@ -24,11 +24,13 @@ from annotate.web import (
     scores,
     settings,
     sifting,
+    stopping,
     tuning,
 )
 
 _IN_PROJECT = [
     tuning,
+    stopping,
     media,
     cohort,
     evacuation_rates,

@@ -24,7 +24,7 @@ LEAST_ROLE = {
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download
         events event event-sites event-zones scores
-        models models-control models-serve models-download
+        models models-control models-serve models-download stopping stopping-control
         places places-search places-remove media media-upload cohort evacuation-rates
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }

@@ -37,7 +37,7 @@ class Command(BaseCommand):
                 "id": item.post.external_id,
                 "event": item.post.event.name,
                 "text": text,
-                "state": item.state,
+                "state": "silver" if item.is_silver else item.state,
             }
             if project.kind.by_author:
                 line |= {"id": item.author.pseudonym, "text": summary_of(item.author)}
