@@ -80,7 +80,18 @@ def postgresql(*options: str, disk: Path | None = None) -> Iterator[Service]:
             shutil.chown(folder, user)
         create = [initdb, folder, "--username=crisismark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
         subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
-        command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder, *options]
+        command = [
+            initdb.resolve().with_name("postgres"),
+            "-D",
+            folder,
+            "-h",
+            "127.0.0.1",
+            "-p",
+            port,
+            "-k",
+            folder,
+            *options,
+        ]
         with Service(url, command, lambda: psycopg.connect(url).close(), user).running() as service:
             yield service
 
@@ -119,4 +130,4 @@ def _program(name: str, *folders: Path) -> Path:
     found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, folders)]))
     if found is None:
         raise MissingProgramError(f"{name} is not installed")
-    return Path(found).resolve()
+    return Path(found)

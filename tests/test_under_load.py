@@ -80,7 +80,7 @@ def test_five_people_label_during_a_large_import_and_a_rescoring(running, tmp_pa
 def test_the_race_tests_pass_on_postgresql(postgresql):
     marked = [path for path in Path(__file__).parent.glob("*/**/*.py") if "mark.race" in path.read_text()]
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-m", "race", "-p", "no:cacheprovider", *marked],
+        [sys.executable, "-m", "pytest", "-m", "race", "--tb=short", "-p", "no:cacheprovider", *marked],
         env=os.environ | {"CRISISMARK_TEST_DATABASE_URL": postgresql},
         capture_output=True,
         text=True,

@@ -3,7 +3,6 @@
 from functools import cache
 
 from django.conf import settings
-from django.db import close_old_connections
 from huey import Huey, RedisHuey, SqliteHuey
 from huey.api import TaskWrapper
 
@@ -30,5 +29,4 @@ def ring(queue: str, job_id: int) -> None:
 def _run(job_id: int) -> None:
     from annotate.jobs.running import run_job  # Running a job can ring for another.
 
-    close_old_connections()  # The database may have restarted.
     run_job(job_id)

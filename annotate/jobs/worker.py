@@ -5,6 +5,7 @@ import signal
 import socket
 from datetime import timedelta
 
+from django.db import close_old_connections
 from django.db.models import Q
 from django.utils import timezone
 
@@ -20,6 +21,7 @@ _CHANGES_KEPT = timedelta(minutes=1)
 def work(queue: str, parent: int | None = None) -> None:
     """Works until it is signalled to stop, or until the process `parent` is gone."""
     huey, _ = broker(queue)
+    huey.pre_execute("reconnect")(lambda task: close_old_connections())  # The database may have restarted.
     name = f"{socket.gethostname()}:{os.getpid()}"
 
     def beat() -> None:
