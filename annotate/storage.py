@@ -3,12 +3,13 @@
 import hashlib
 import shutil
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from django.conf import settings
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models.fields.files import FieldFile
 
 _COPY_SECONDS = 600  # How long a copy outlives its last use. Its original may since have been erased.
@@ -27,6 +28,15 @@ def local_path(file: FieldFile) -> Path:
         Path(partial.name).replace(copy)
     copy.touch()
     return copy
+
+
+def stored_names(folder: str) -> Iterator[str]:
+    """Of every file below a folder, which is empty or ends in a slash."""
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(folder)
+        yield from (folder + name for name in files)
+        for name in folders:
+            yield from stored_names(f"{folder}{name}/")
 
 
 def drop_old_copies() -> None:

@@ -23,6 +23,7 @@ from django.db.models import Model
 
 from annotate.errors import Refused
 from annotate.queries.snapshots import columns_of, lasting_models, pages_of, snapshot
+from annotate.storage import stored_names
 
 FORMAT = 1
 _MANIFEST, _SECRET, _FILES = "manifest.json", "secret", "files/"
@@ -39,7 +40,7 @@ def back_up(path: Path) -> None:
             with snapshot():
                 tables = {label: _write_table(archive, label, model) for label, model in lasting_models(apps).items()}
             # After the rows, since a file is stored before any row names it.
-            for name in _stored_names(""):
+            for name in stored_names(""):
                 with (
                     suppress(FileNotFoundError),
                     default_storage.open(name) as file,
@@ -89,14 +90,6 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> li
 def _spelled(value: object) -> str:
     """As the field's `to_python` reads it."""
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
-
-
-def _stored_names(folder: str) -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = default_storage.listdir(folder)
-        yield from (folder + name for name in files)
-        for name in folders:
-            yield from _stored_names(f"{folder}{name}/")
 
 
 def _require_nothing_stored() -> None:
