@@ -1,15 +1,18 @@
-"""Writes links as a GeoJSON FeatureCollection (RFC 7946), with a feature for each mention."""
+"""Writes a GeoJSON FeatureCollection (RFC 7946), with a feature for each linked mention, or else for each post."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from annotate.formats.general import answer_fields, fields_of
 from annotate.formats.idrisi_jsonl import json_line, post_fields
 from annotate.formats.idrisi_lmd import mention_fields
 from annotate.formats.labels import published_names
 from annotate.formats.place_fields import CREDIT
 from annotate.formats.records import Part, Record, Writer
-from annotate.kinds.base import Label
+from annotate.kinds.base import Kind, Label
 from annotate.kinds.links.answers import FEATURES
 
 _PLACE_FIELDS = {name: f"place_{name}" for name in ("id", "name", "type", "source")}
@@ -59,3 +62,22 @@ WRITER = Writer(
     kinds=["links"],
     write=write,
 )
+
+
+def of_posts(kind: Kind) -> Writer:
+    return replace(
+        WRITER,
+        about="A feature for each post, at the point that it was sent from if it has one, to about a kilometre.",
+        kinds=(),
+        write=partial(_write_posts, kind),
+    )
+
+
+def _write_posts(kind: Kind, posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
+    names = published_names(labels)
+    yield b'{"type":"FeatureCollection","features":[\n'
+    for number, post in enumerate(posts):
+        point = None if post.lat is None or post.lon is None else {"type": "Point", "coordinates": [post.lon, post.lat]}
+        properties = fields_of(replace(post, lat=None, lon=None), answer_fields(kind, post, names))
+        yield b"," * bool(number) + json_line({"type": "Feature", "geometry": point, "properties": properties})
+    yield b"]}\n"

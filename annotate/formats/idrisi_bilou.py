@@ -1,7 +1,9 @@
-"""IDRISI's BILOU files: a token and its tag on each line, and an empty line after each post."""
+"""IDRISI's BILOU files and CoNLL's BIO: a token and its tag on each line, and an empty line after each post."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import regex
 
@@ -18,21 +20,30 @@ _TOKEN = regex.compile(
 )
 
 
-def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
+def write(
+    posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str], *, bio: bool = False
+) -> Iterator[bytes]:
     for post in posts:
-        if post.answer is None:
-            lines = _tagged(post.text, _UNLABELLED)
-        else:
-            lines, at = [], 0
-            # Tokens are cut at each span's edges, so no edge moves.
-            for span in _outermost(post.answer["spans"], lost):
-                inside = _tokens(post.text[span["start"] : span["end"]])
-                places = "U" if len(inside) == 1 else f"B{'I' * (len(inside) - 2)}L"
-                lines += _tagged(post.text[at : span["start"]], "O")
-                lines += (f"{token} {place}-{span['type']}\n" for token, place in zip(inside, places, strict=True))
-                at = span["end"]
-            lines += _tagged(post.text[at:], "O")
+        tokens, tags = tagged(post, lost, bio=bio)
+        lines = [f"{token} {tag}\n" for token, tag in zip(tokens, tags, strict=True)]
         yield f"{''.join(lines)}\n".encode()
+
+
+def tagged(post: Record, lost: Counter[str], *, bio: bool) -> tuple[list[str], list[str]]:
+    """Its tokens and their tags. Tokens are cut at each span's edges, so no edge moves."""
+    tokens: list[str] = []
+    tags: list[str] = []
+    at = 0
+    for span in _outermost(post.answer["spans"] if post.answer else [], lost):
+        before, inside = _tokens(post.text[at : span["start"]]), _tokens(post.text[span["start"] : span["end"]])
+        places = "B".ljust(len(inside), "I")
+        if not bio:
+            places = "U" if len(inside) == 1 else f"{places[:-1]}L"
+        tokens += before + inside
+        tags += ["O"] * len(before) + [f"{place}-{span['type']}" for place in places]
+        at = span["end"]
+    rest = _tokens(post.text[at:])
+    return tokens + rest, tags + [_UNLABELLED if post.answer is None else "O"] * len(rest)
 
 
 def _outermost(spans: Sequence[Span], lost: Counter[str]) -> Iterator[Span]:
@@ -45,10 +56,6 @@ def _outermost(spans: Sequence[Span], lost: Counter[str]) -> Iterator[Span]:
         else:
             end = span["end"]
             yield span
-
-
-def _tagged(text: str, tag: str) -> list[str]:
-    return [f"{token} {tag}\n" for token in _tokens(text)]
 
 
 def _tokens(text: str) -> list[str]:
@@ -66,4 +73,11 @@ WRITER = Writer(
     kinds=["mentions"],
     write=write,
     count_losses=lambda answer, lost: list(_outermost(answer["spans"], lost)),
+)
+CONLL = replace(
+    WRITER,
+    title="CoNLL",
+    about="The same tokens with B, I and O tags, which most taggers read.",
+    extension="conll",
+    write=partial(write, bio=True),
 )

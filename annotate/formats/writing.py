@@ -3,10 +3,22 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZipFile
 
 from annotate.errors import Refused
-from annotate.formats import general, geojson, idrisi_bilou, idrisi_jsonl, idrisi_lmd, timelines
+from annotate.formats import (
+    general,
+    geojson,
+    hugging_face,
+    idrisi_bilou,
+    idrisi_jsonl,
+    idrisi_lmd,
+    label_studio,
+    raw_answers,
+    timelines,
+)
 from annotate.formats.link_privacy import concealed
 from annotate.formats.records import Record, Writer
 from annotate.kinds import get_kind
@@ -16,6 +28,7 @@ from annotate.privacy import mask
 _WRITERS = {
     "idrisi-jsonl": idrisi_jsonl.WRITER,
     "idrisi-bilou": idrisi_bilou.WRITER,
+    "conll": idrisi_bilou.CONLL,
     "idrisi-lmd": idrisi_lmd.WRITER,
     "geojson": geojson.WRITER,
 }
@@ -24,10 +37,12 @@ _IMPERSONAL = ("humAID_class", "info_class")
 
 
 def writers_for(kind: str, settings: Mapping[str, Any] | None = None) -> dict[str, Writer]:
-    if get_kind(kind).by_author:
-        return timelines.WRITERS
-    own = {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds}
-    return own | general.writers(kind, get_kind(kind).under(settings or {}))
+    """The first that writes JSON Lines is the kind's own shape."""
+    asked = get_kind(kind).under(settings or {})
+    own = {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds} | general.writers(kind, asked)
+    own.setdefault("geojson", geojson.of_posts(asked))
+    others = {"label-studio": label_studio.writer(asked), "huggingface": hugging_face.writer(asked)}
+    return (timelines.WRITERS if asked.by_author else own) | others | raw_answers.writers(asked)
 
 
 def get_writer(name: str, kind: str, settings: Mapping[str, Any] | None = None) -> Writer:
@@ -42,6 +57,8 @@ def pseudonymised(post: Record, kind: Kind) -> Record:
     text = mask(post.text)
     answer = post.answer if post.answer is None or text == post.text else kind.requote(post.answer, text)
     return Record(
+        key=post.key,
+        event=post.event,
         external_id=post.external_id,
         text=text,
         posted_at=post.posted_at,
@@ -64,6 +81,20 @@ def save(chunks: Iterable[bytes], path: Path) -> None:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refused(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def save_folder(archive: Iterable[bytes], path: Path) -> None:
+    """Unpacks a zip of ours. The folder appears only once it is whole, and replaces nothing but an empty one."""
+    try:
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise Refused(f"{path} exists already. Name a new folder, or a file that ends in .zip.")
+        with TemporaryDirectory(dir=path.resolve().parent, prefix=".partial-") as scratch:
+            _write(archive, Path(scratch, "files.zip"))
+            with ZipFile(Path(scratch, "files.zip")) as packed:
+                packed.extractall(Path(scratch, "files"))
+            Path(scratch, "files").replace(path.resolve())
     except OSError as error:
         raise Refused(f"Cannot write {path}: {error.strerror or error}.") from None
 
