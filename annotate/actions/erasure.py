@@ -1,0 +1,157 @@
+"""Erases an author, and all that was derived from them. It outranks every promise to keep things.
+
+The posts go last, and every step can be taken again, so asking once more finishes an erasure that was cut short.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from django.db import connection, transaction
+from django.db.models import ProtectedError
+
+from annotate import digests
+from annotate.actions.bulk import insert_rows
+from annotate.actions.erasure_files import drop_uploads, scrub_reports
+from annotate.actions.erasure_items import erase_items
+from annotate.actions.erasure_models import drop_learning, restart_jobs
+from annotate.actions.locking import wake_authors, writing
+from annotate.actions.logbook import log
+from annotate.actions.media_removal import delete_media
+from annotate.actions.releases import withdraw
+from annotate.actions.tuning import start_if_possible
+from annotate.errors import NotFound
+from annotate.models import Deed, Erased, Erasure, Event, Placement, Post, Project, Release
+from annotate.queries.access import OPERATOR, Actor
+from annotate.queries.authors import pseudonym_of
+from annotate.queries.erasure import Footprint, batches, find_author, search_again
+from annotate.queries.releases import JOB
+
+NOBODY = "Nothing of that author was found. Give their id as the imported file has it, or the id of one of their posts."
+
+
+@dataclass
+class Outcome:
+    """It names nobody."""
+
+    posts: int = 0
+    items: int = 0
+    media: int = 0
+    rows: int = 0  # Of imports' reports.
+    uploads: int = 0
+    releases: list[Release] = field(default_factory=list)
+    projects: set[Project] = field(default_factory=set)
+    retraining: set[Project] = field(default_factory=set)  # Their models are being made again.
+
+    def __str__(self) -> str:
+        return (
+            f"Posts: {self.posts:,}. Items: {self.items:,}. Pictures and clips: {self.media:,}. "
+            f"Rows of import reports: {self.rows:,}. Waiting uploads: {self.uploads:,}. "
+            f"Releases withdrawn: {len(self.releases):,}. Projects to retrain: {len(self.retraining):,}."
+        )
+
+
+def erase_author(
+    actor: Actor, project: Project, *, author: str = "", post: str = "", events: Collection[str] = ()
+) -> Outcome:
+    """Takes what `find_author` does, and reaches every project that uses those events' posts, whoever leads it."""
+    found = find_author(actor, project, author=author, post=post, events=events)
+    around = found.surroundings()
+    _overwrite_what_is_deleted()
+    outcome = Outcome(rows=scrub_reports(found))
+    if not (found.posts or outcome.rows or found.releases(around)):
+        raise NotFound(NOBODY)
+    erasure = _bar(actor, found, onward=not events)
+    tuned: set[Project] = set()
+    while True:
+        for each in found.projects():  # An import's batch that began before the bar ends first.
+            with writing(each):
+                pass
+        search_again(found)
+        _note(erasure, found)
+        projects = found.projects()
+        outcome.projects |= projects
+        tuned |= _erase_from(projects, found, outcome)
+        for each in around | projects:
+            with writing(each):
+                restart_jobs(each, JOB)
+        for release in found.releases(around | projects):
+            with writing(release.project):
+                withdraw(release)
+            outcome.releases.append(release)
+        outcome.uploads += drop_uploads(projects | {project})
+        try:
+            _delete_posts(found, outcome)
+            break
+        except ProtectedError:  # A feed or a sieve gave one of them an item meanwhile.
+            continue
+    for each in outcome.projects | {project}:
+        log(actor, Deed.DELETION, each, f"Erased an author. {outcome}" if each == project else "Erased an author")
+        if each.kind.by_author:
+            wake_authors(each)
+    for each in tuned:
+        start_if_possible(each)
+    _empty_journal()
+    return outcome
+
+
+@transaction.atomic
+def _bar(actor: Actor, found: Footprint, *, onward: bool) -> Erasure:
+    runs_server = actor is OPERATOR or actor.is_superuser
+    erasure = Erasure.objects.create(
+        made_by=None if actor is OPERATOR else actor, onward=onward, everywhere=onward and runs_server
+    )
+    erasure.events.set(found.events)
+    _note(erasure, found)
+    return erasure
+
+
+@transaction.atomic
+def _note(erasure: Erasure, found: Footprint) -> None:
+    new = found.traces - set(erasure.digests.values_list("digest", flat=True))
+    insert_rows(Erased, {"digest": sorted(new)}, erasure=erasure.pk)
+
+
+def _erase_from(projects: Collection[Project], found: Footprint, outcome: Outcome) -> set[Project]:
+    """Returns the projects that lost a fine-tune. Models go first too, since only the items tell which learned."""
+    read = {pair for items in found.items() for pair in items.values_list("project", "changed")}
+    sources = {project for project, _ in read}, {project for project, changed in read if changed}
+    before = drop_learning(projects, *sources)
+    for project in projects:
+        with writing(project) as locked:
+            outcome.items += erase_items(locked, found)
+            _forget_placements(locked, found)
+    after = drop_learning(projects, *sources)
+    outcome.retraining |= before.fast | after.fast
+    return before.tuned | after.tuned
+
+
+def _forget_placements(project: Project, found: Footprint) -> None:
+    names = {event.pk: event.name for event in found.events}
+    places = {(names[post.event], post.external_id) for post in found.posts.values()}
+    places |= {
+        (event, pseudonym_of(project, event, found.handle)) for event in names.values() if project.kind.by_author
+    }
+    for batch in batches(digests.of_place(*place) for place in places):
+        Placement.objects.filter(project=project, post__in=batch).delete()
+
+
+@transaction.atomic
+def _delete_posts(found: Footprint, outcome: Outcome) -> None:
+    list(Event.objects.select_for_update().filter(pk__in=[event.pk for event in found.posts_by_event]).order_by("pk"))
+    media = delete_media(found.posts)
+    for batch in batches(found.posts):
+        Post.objects.filter(pk__in=batch).delete()
+    outcome.posts, outcome.media = len(found.posts), media
+
+
+def _overwrite_what_is_deleted() -> None:
+    """SQLite would otherwise leave it in the file's free pages."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA secure_delete=ON")
+
+
+def _empty_journal() -> None:
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

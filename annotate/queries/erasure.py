@@ -1,0 +1,175 @@
+"""Finds what is an author's, for erasing it, and the rows of a file that would bring them back."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from annotate import digests
+from annotate.errors import NotFound, Refused
+from annotate.folding import fingerprint, fold
+from annotate.formats.fields import check_storable
+from annotate.formats.limits import MAX_ID
+from annotate.models import Erased, Erasure, Event, Item, Post, Project, Release, Role
+from annotate.privacy import mask
+from annotate.queries.access import Actor, authorise, usable_events
+from annotate.queries.releases import entries_of
+
+BATCH = 500
+# Not a display name, which anyone may share.
+_ACCOUNT_FIELD = re.compile(r"(?:user|author)?[\W_]*(?:(?:screen|user)[\W_]*name|handle|acct)", re.IGNORECASE)
+
+
+class Found(NamedTuple):
+    """A post that is to be erased."""
+
+    pk: int
+    event: int
+    external_id: str
+    text: str
+    author: str
+    extra: dict[str, Any]
+
+
+@dataclass
+class Footprint:
+    """An author, in the events that are searched."""
+
+    events: list[Event]
+    handle: str = ""  # Empty if they are known only by a post that names no author.
+    posts: dict[int, Found] = field(default_factory=dict)  # Theirs, other imports' copies of those, and retweets.
+    names: set[str] = field(default_factory=set)  # Of their account.
+
+    @property
+    def traces(self) -> set[int]:
+        """A pseudonymised export has their posts masked and without an author."""
+        marks = {
+            digests.of_post(post.external_id, fingerprint(fold(text)))
+            for post in self.posts.values()
+            for text in {post.text, mask(post.text)} - {""}
+        }
+        return (
+            marks
+            | set(map(digests.of_retweets, self.names))
+            | ({digests.of_author(self.handle)} if self.handle else set())
+        )
+
+    @property
+    def posts_by_event(self) -> dict[Event, int]:
+        counts = Counter(post.event for post in self.posts.values())
+        return {event: counts[event.pk] for event in self.events if counts[event.pk]}
+
+    def items(self) -> Iterator[QuerySet[Item]]:
+        return (Item.objects.filter(post__in=batch) for batch in batches(self.posts))
+
+    def projects(self) -> set[Project]:
+        """Those that use an event in which they posted, or have an item of theirs."""
+        ids = {project for items in self.items() for project in items.values_list("project", flat=True).distinct()}
+        return set(Project.objects.filter(Q(pk__in=ids) | Q(events__in=self.posts_by_event)))
+
+    def surroundings(self) -> set[Project]:
+        """Those that use any of the events, or once did."""
+        return {
+            each
+            for use in ("events", "imports__event")
+            for each in Project.objects.filter(**{f"{use}__in": self.events})
+        }
+
+    def releases(self, projects: Iterable[Project]) -> list[Release]:
+        """By their manifests, since a release keeps a post whose import has since been undone."""
+        traces, events = self.traces, {event.name for event in self.events}
+        places = {
+            (event.name, post.external_id)
+            for event in self.events
+            for post in self.posts.values()
+            if post.event == event.pk
+        }
+        ready = Release.objects.filter(project__in=projects, state=Release.State.READY).defer("card")
+        return [
+            release
+            for release in ready.select_related("project")
+            if any(
+                entry[:2] in places or (entry.event in events and not traces.isdisjoint(entry.traces))
+                for entry, _ in entries_of(release)
+            )
+        ]
+
+
+def find_author(
+    actor: Actor, project: Project, *, author: str = "", post: str = "", events: Collection[str] = ()
+) -> Footprint:
+    """By their id, handle or pseudonym, or by the id of a post of theirs in this project's events.
+
+    It searches the events of every project that the actor leads, or those of them that are named.
+    """
+    authorise(actor, project, Role.LEAD)
+    author, post = author.strip(), post.strip()
+    check_storable([author, post, *events])
+    if bool(digests.plain_handle(author)) == bool(post) or len(author + post) > MAX_ID + 1:
+        raise Refused("Give either the author, by id, handle or pseudonym, or the id of one of their posts.")
+    searched = [event for event in usable_events(actor) if not events or event.name in events]
+    if unknown := set(events) - {event.name for event in searched}:
+        raise NotFound(f"There is no event “{min(unknown)}” in a project that you lead.")
+    found = Footprint(searched)
+    if post:
+        own = _rows(Post.objects.filter(event__in=searched, event__projects=project, external_id=post))
+        authors = {each.author for each in own.values()} - {""}
+        if not own:
+            raise NotFound("No post of this project's events has that id.")
+        if len(authors) > 1 or (not authors and len({each.event for each in own.values()}) > 1):
+            raise Refused("Several posts have that id. Give the author, or name the event.")
+        found.handle, found.posts = min(authors, default=""), own
+    else:
+        found.handle = project.authors.filter(pseudonym=author).values_list("handle", flat=True).first() or author
+    search_again(found)
+    return found
+
+
+def search_again(found: Footprint) -> None:
+    """Adds the posts that it lacks."""
+    posts = Post.objects.filter(event__in=found.events)
+    if handle := found.handle.strip().removeprefix("@"):
+        found.posts |= _rows(posts.filter(Q(author__iexact=handle) | Q(author__iexact=f"@{handle}")))
+        own = [each for each in found.posts.values() if digests.plain_handle(each.author) == handle.casefold()]
+        found.names |= {handle, *(name for each in own for name in _account_names(each.extra))}
+    for name in found.names:
+        found.posts |= _rows(posts.filter(folded__startswith=fold(f"RT @{name}:")))
+    traces, places = found.traces, {(each.event, each.external_id) for each in found.posts.values()}
+    for ids in batches({external_id for _, external_id in places}):
+        for each in _rows(posts.filter(external_id__in=ids)).values():
+            variant = (each.event, each.external_id) in places and not each.author
+            if variant or not traces.isdisjoint(
+                digests.traces("", each.external_id, each.text, fingerprint(fold(each.text)))
+            ):
+                found.posts[each.pk] = each
+
+
+def barred(project: Project, event_id: int) -> set[int]:
+    """The digests that an import into this event must not bring."""
+    led = Q(made_by__memberships__project=project, made_by__memberships__role=Role.LEAD, onward=True)
+    erasures = Erasure.objects.filter(Q(everywhere=True) | Q(events=event_id) | led)
+    return set(Erased.objects.filter(erasure__in=erasures).values_list("digest", flat=True))
+
+
+def batches(values: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(values)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
+
+
+def _rows(posts: QuerySet[Post]) -> dict[int, Found]:
+    return {row[0]: Found._make(row) for row in posts.values_list(*Found._fields)}
+
+
+def _account_names(fields: Mapping[str, Any]) -> Iterator[str]:
+    for each in (
+        fields,
+        *(fields[name] for name in ("user", "author", "account") if isinstance(fields.get(name), dict)),
+    ):
+        for name, value in each.items():
+            if isinstance(value, str) and _ACCOUNT_FIELD.fullmatch(name) and digests.plain_handle(value):
+                yield value.strip().removeprefix("@")

@@ -1,0 +1,1 @@
+"""The steps by which `tasks.release` builds a release."""
