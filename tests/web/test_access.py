@@ -22,7 +22,7 @@ LEAST_ROLE = {
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
-        export export-losses export-download
+        export export-losses export-download releases release release-download erasure
         events event event-sites event-zones scores
         models models-control models-serve models-download stopping stopping-control
         places places-search places-remove media media-upload cohort evacuation-rates
@@ -32,6 +32,7 @@ IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names
 # Of other kinds than the scene's, so not found even by the right role. Their own tests open them.
 OTHER_KINDS = {"models-serve", "models-download"}  # The scene has no fine-tuned model.
 OTHER_KINDS |= {"api-timeline", "api-zones", "cohort"}
+OTHER_KINDS |= {"release", "release-download"}  # Nor a release.
 SECRET = "Only a colleague wrote this"
 
 
