@@ -4,7 +4,6 @@ import json
 import shutil
 import zipfile
 from base64 import b64encode
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath

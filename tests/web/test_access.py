@@ -29,10 +29,8 @@ LEAST_ROLE = {
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
-# Of other kinds than the scene's, so not found even by the right role. Their own tests open them.
-OTHER_KINDS = {"models-serve", "models-download"}  # The scene has no fine-tuned model.
-OTHER_KINDS |= {"api-timeline", "api-zones", "cohort"}
-OTHER_KINDS |= {"release", "release-download"}  # Nor a release.
+# The scene lacks what these show, so even the right role finds nothing. Their own tests open them.
+ABSENT = {"api-timeline", "api-zones", "cohort", "models-serve", "models-download", "release", "release-download"}
 SECRET = "Only a colleague wrote this"
 
 
@@ -98,7 +96,7 @@ def test_each_role_opens_its_routes_and_no_others(scene):
     for name, least in IN_PROJECT.items():
         for who, client in clients.items():
             expected = {404} if who not in list(Role) else {403} if who < least else {200, 302, 400}
-            if name in OTHER_KINDS and 200 in expected:
+            if name in ABSENT and 200 in expected:
                 expected.add(404)
             found = replies(client, addresses[name])
             if not found or not {reply.status_code for reply in found} <= expected:
