@@ -41,7 +41,7 @@ def middle(points: ArrayLike) -> tuple[float, float]:
 
 def unwrapped(geometry: shapely.Geometry) -> list[shapely.Geometry]:
     """A geometry's points, lines and polygons. One that crosses the 180th meridian runs on past it."""
-    parts = []
+    parts: list[shapely.Geometry] = []
     for part in shapely.get_parts(geometry):
         if part.geom_type == "Polygon" and not part.is_empty:
             shell = _continuous(part.exterior)
@@ -121,7 +121,8 @@ class _Chart:
         self._owners = owners
         flat = self._flat(edges)
         is_point = (flat[:, 0] == flat[:, 1]).all(axis=1)
-        self._tree = shapely.STRtree(np.where(is_point, shapely.points(flat[:, 0]), shapely.linestrings(flat)))
+        points, lines = np.asarray(shapely.points(flat[:, 0])), np.asarray(shapely.linestrings(flat))
+        self._tree = shapely.STRtree(np.where(is_point, points, lines))
 
     def nearest(self, points: Doubles) -> Nearest:
         asked = shapely.points(self._flat(points))

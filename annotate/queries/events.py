@@ -1,9 +1,12 @@
 """An event's sites and zones, ready to measure against, and who may change them."""
 
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any, Literal
 
+import shapely
 from django.contrib.auth.models import User
+from shapely.geometry import mapping, shape
 
 from annotate.models import Event
 from annotate.queries.access import OPERATOR, Actor, projects_led, usable_events
@@ -11,11 +14,23 @@ from learning.geography import Shapes
 
 Layer = Literal["sites", "zones"]
 LAYERS: dict[Layer, str] = {"sites": "impact site", "zones": "evacuation zone"}
+_MOST_CORNERS = 1000  # Of an outline that an editor is sent with each post.
 
 
-class Indexed(NamedTuple):
-    features: list[dict[str, Any]]
-    shapes: Shapes
+class Indexed:
+    def __init__(self, features: list[dict[str, Any]]) -> None:
+        self.features = features
+        self.shapes = Shapes(features)
+        written = (feature["properties"].get("time") for feature in features)
+        self.times = [datetime.fromisoformat(time) if time else None for time in written]
+        self.earliest = min(filter(None, self.times), default=None)
+        self.lightened = cache(self._lightened)
+
+    def _lightened(self, at: int) -> dict[str, Any]:
+        outline = shape(self.features[at]["geometry"])
+        if shapely.get_num_coordinates(outline) <= _MOST_CORNERS:
+            return self.features[at]
+        return {**self.features[at], "geometry": mapping(outline.simplify(outline.envelope.length / _MOST_CORNERS))}
 
 
 def may_change(actor: Actor, event: Event) -> bool:
@@ -40,5 +55,4 @@ def shapes_of(event: Event, layer: Layer) -> Shapes:
 
 @lru_cache(maxsize=32)
 def _indexed(event_id: int, revision: str, layer: Layer) -> Indexed:
-    features = Event.objects.values_list(layer, flat=True).get(pk=event_id)
-    return Indexed(features, Shapes(features))
+    return Indexed(Event.objects.values_list(layer, flat=True).get(pk=event_id))

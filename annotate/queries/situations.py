@@ -5,33 +5,27 @@ from datetime import datetime
 from math import isnan, nan
 from typing import Any, NamedTuple
 
-import shapely
-from shapely.geometry import mapping, shape
-
 from annotate.models import Event, Member
 from annotate.queries.context import item_in_view
 from annotate.queries.events import indexed
 from annotate.queries.positions import Position, positions_of
 
 _COARSE_DECIMALS = 2  # About a kilometre, as in a masked post: a district and not a house.
-_MOST_CORNERS = 1000  # Of the outline that an editor is sent with each post.
 
 
 class Impact(NamedTuple):
     km: float
     hours: float
-    site: dict[str, Any] | None  # The nearest.
+    site: int  # The nearest one's place among the event's, or -1.
 
 
 def impacts(event: Event, posts: Sequence[tuple[Position | None, datetime | None]]) -> list[Impact]:
     """Time runs from the nearest site's own; or else from the onset; or else from the earliest site's."""
-    sites, shapes = indexed(event, "sites")
-    start = event.onset or min(filter(None, map(_struck_at, sites)), default=None)
-    nearest = shapes.nearest([position[:2] if position else (nan, nan) for position, _ in posts])
+    sites = indexed(event, "sites")
+    nearest = sites.shapes.nearest([position[:2] if position else (nan, nan) for position, _ in posts])
     found = []
-    for (_, sent), km, at in zip(posts, nearest.km.tolist(), nearest.feature.tolist(), strict=True):
-        site = sites[at] if at >= 0 else None
-        struck = (_struck_at(site) if site else None) or start
+    for (_, sent), km, site in zip(posts, nearest.km.tolist(), nearest.feature.tolist(), strict=True):
+        struck = (sites.times[site] if site >= 0 else None) or event.onset or sites.earliest
         found.append(Impact(km, (sent - struck).total_seconds() / 3600 if sent and struck else nan, site))
     return found
 
@@ -45,24 +39,13 @@ def situation_shown(member: Member, item_id: int) -> dict[str, Any]:
         lat, lon = round(position.lat, _COARSE_DECIMALS), round(position.lon, _COARSE_DECIMALS)
         position = position._replace(lat=lat, lon=lon, name=project.shown(position.name))
     ((km, hours, site),) = impacts(post.event, [(position, post.posted_at)])
+    sites = indexed(post.event, "sites")
     return {
         "event": post.event.name,
         "position": position and {**position._asdict(), "coarse": coarse},
         "dated": post.posted_at is not None,
         "km": None if isnan(km) else round(km, 1),
         "hours": None if isnan(hours) else round(hours, 1),
-        "site": site and _lightened(site),
-        "box": indexed(post.event, "sites").shapes.box,
+        "site": sites.lightened(site) if site >= 0 else None,
+        "box": sites.shapes.box,
     }
-
-
-def _struck_at(site: dict[str, Any]) -> datetime | None:
-    time = site["properties"].get("time")
-    return datetime.fromisoformat(time) if time else None
-
-
-def _lightened(site: dict[str, Any]) -> dict[str, Any]:
-    outline = shape(site["geometry"])
-    if shapely.get_num_coordinates(outline) <= _MOST_CORNERS:
-        return site
-    return {**site, "geometry": mapping(outline.simplify(outline.envelope.length / _MOST_CORNERS))}

@@ -1,7 +1,6 @@
 """The lead's page of an event: its type, onset and time zone, and a map of its impact sites and evacuation zones."""
 
 import tempfile
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -129,17 +128,16 @@ def _do(member: Member, event: Event, act: str, given: dict[str, Any]) -> str:
 
 
 def _listing(event: Event, layer: Layer) -> dict[str, Any]:
-    features, zone = indexed(event, layer).features, ZoneInfo(event.time_zone)
+    held, zone = indexed(event, layer), ZoneInfo(event.time_zone)
     rows = [
         {
             "id": feature.get("id", ""),
             "name": feature["properties"].get("name", ""),
-            "time": f"{datetime.fromisoformat(time).astimezone(zone):%Y-%m-%dT%H:%M:%S}" if time else "",
+            "time": f"{time.astimezone(zone):%Y-%m-%dT%H:%M:%S}" if time else "",
         }
-        for feature in reversed(features[-_LISTED:])
-        for time in [feature["properties"].get("time")]
+        for feature, time in zip(held.features[-_LISTED:], held.times[-_LISTED:], strict=True)
     ]
-    return {"name": layer, "noun": LAYERS[layer], "count": len(features), "rows": rows}
+    return {"name": layer, "noun": LAYERS[layer], "count": len(held.features), "rows": rows[::-1]}
 
 
 def _box(event: Event) -> list[float] | None:

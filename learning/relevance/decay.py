@@ -44,7 +44,8 @@ class Decay(NamedTuple):
 
     def plotted(self) -> dict[str, Any]:
         """As JSON for a chart whose axis is the square root of distance, where the steep start can be seen."""
-        along = np.linspace(*np.sqrt(self.bins.distances[[0, -1]]), _PLOTTED) ** 2
+        first, last = np.sqrt(self.bins.distances[[0, -1]])
+        along = np.linspace(first, last, _PLOTTED) ** 2
         return {
             "bins": np.column_stack(self.bins).round(4).tolist(),
             "curves": [
@@ -71,7 +72,7 @@ def fit_decay(distances: Doubles, scores: Doubles) -> Decay | None:
 def quantile_bins(distances: Doubles, scores: Doubles) -> Bins:
     """Equal distances share a bin, so many posts inside an impact area make one large bin."""
     wanted = min(max(len(scores) // BIN_SIZE, _USUAL_BINS), len(scores) // _SMALLEST_BIN, _MOST_BINS)
-    edges = np.unique(np.quantile(distances, np.linspace(0, 1, wanted + 1)))[1:-1] if wanted else []
+    edges = np.unique(np.quantile(distances, np.linspace(0, 1, wanted + 1)))[1:-1] if wanted else np.zeros(0)
     _, places, counts = np.unique(np.searchsorted(edges, distances), return_inverse=True, return_counts=True)
     return Bins(np.bincount(places, distances) / counts, np.bincount(places, scores) / counts, counts.astype(float))
 

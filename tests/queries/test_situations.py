@@ -55,6 +55,15 @@ def test_neighbours_are_the_earlier_posts_of_the_week_and_those_of_a_file_count_
     assert again.situation == situation(item)
 
 
+def test_a_post_that_was_removed_and_imported_again_is_one_neighbour(graded):
+    item, other = add_sent(graded, "This", 10, 76, hours=2), add_sent(graded, "Other", 10, 76, hours=1)
+    assert situation(item).nearby[0] == 1
+    other.delete()
+    other.post.delete()
+    add_sent(graded, "Other", 10, 76, hours=1)
+    assert situation(item).nearby[0] == 1
+
+
 def test_an_annotator_gets_only_their_own_items_and_no_exact_point_until_the_lead_asks(graded):
     item, other = add_sent(graded, "One", 10.004321, 76.003456, hours=3), add_sent(graded, "Two")
     member = join(graded, "ann")

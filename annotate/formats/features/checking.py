@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely.errors import ShapelyError
 from shapely.geometry import mapping, shape
+from shapely.geometry.base import BaseGeometry
 
 from annotate.errors import Refused
 from annotate.formats.fields import check_storable
@@ -24,7 +25,11 @@ _TOLERANCE = 2e-5  # Degrees, or about two metres: less than a phone's error.
 _DECIMALS = 6
 _TIME_NAMES = ("time", "datetime", "timestamp", "date", "acqdate", "origintime", "onset")
 _PUNCTUATION = re.compile(r"[\W_]+")
-_JOINED = {"Point": shapely.multipoints, "LineString": shapely.multilinestrings, "Polygon": shapely.multipolygons}
+_JOINED: dict[str, Any] = {
+    "Point": shapely.multipoints,
+    "LineString": shapely.multilinestrings,
+    "Polygon": shapely.multipolygons,
+}
 
 
 class Raw(NamedTuple):
@@ -53,7 +58,7 @@ def corner_count(feature: Feature) -> int:
     return int(shapely.get_num_coordinates(shape(feature["geometry"])))
 
 
-def _geometry(raw: Raw) -> shapely.Geometry:
+def _geometry(raw: Raw) -> BaseGeometry:
     try:
         with np.errstate(invalid="ignore"):
             given = shape(raw.geometry)  # type: ignore[arg-type]
@@ -81,7 +86,9 @@ def _tidied(part: shapely.Geometry) -> shapely.Geometry:
     simple = shapely.simplify(part, _TOLERANCE)
     rounded = shapely.transform(simple, lambda corners: (corners - [turns, 0]).round(_DECIMALS))
     # An outline that crosses itself still says what it encloses.
-    return rounded if rounded.is_valid else shapely.make_valid(rounded, method="structure", keep_collapsed=False)
+    return (
+        rounded if shapely.is_valid(rounded) else shapely.make_valid(rounded, method="structure", keep_collapsed=False)
+    )
 
 
 def _name(properties: Mapping[str, Any]) -> str:
@@ -102,6 +109,6 @@ def time_field(properties: Mapping[str, Any]) -> object:
 def _time(properties: Mapping[str, Any], times: Times) -> str:
     if (written := time_field(properties)) is None:
         return ""
-    if (time := times.read(written)) is None:
+    if (time := times.read(written)) is None or not 1900 <= time.year < 2200:
         raise Refused(f"“{written}” is not a time. Write it like 2024-12-31 18:30.")
     return time.isoformat()

@@ -84,14 +84,18 @@ class _Watch:
     """An event's crowd, kept between steps, so that only new posts are read."""
 
     def __init__(self, event_id: int) -> None:
-        self._event_id, self._last, self._crowd = event_id, 0, Crowd()
+        self._posts = Post.objects.filter(event=event_id, variant=0)
+        self._last, self._count, self._crowd = 0, 0, Crowd()
 
     def crowd(self) -> Crowd:
         last = Post.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
-        if last > self._last:
-            new = Post.objects.filter(event=self._event_id, pk__range=(self._last + 1, last), variant=0)
-            dated = new.filter(posted_at__isnull=False).values_list("posted_at", "lat", "lon", "box", named=True)
-            self._crowd, self._last = self._crowd.joined_by([_row(post) for post in dated.iterator()]), last  # type: ignore[arg-type]
+        if last == self._last:
+            return self._crowd
+        if self._posts.filter(pk__lte=self._last).count() != self._count:  # Some were removed.
+            self._last, self._count, self._crowd = 0, 0, Crowd()
+        new = self._posts.filter(pk__range=(self._last + 1, last))
+        rows = [_row(post) for post in new.only("posted_at", "lat", "lon", "box").iterator()]
+        self._last, self._count, self._crowd = last, self._count + len(rows), self._crowd.joined_by(rows)
         return self._crowd
 
 

@@ -57,7 +57,7 @@ function draw(box) {
       maintainAspectRatio: false,
       scales: {
         x: { ...axis(box.dataset.unit ?? ""), min: 0, bounds: "data", afterBuildTicks: placeTicks, ticks: { color, callback: distance } },
-        y: { ...axis("Mean grade"), min: 0, max: 1, ticks: { color, stepSize: 0.25 } },
+        y: { ...axis("Mean grade"), min: 0, max: 1, ticks: { color, stepSize: 0.25, callback: String } },
       },
       plugins: {
         legend: { labels: { color, boxWidth: 24, boxHeight: 0, filter: (/** @type {any} */ entry) => entry.datasetIndex > 0 } },

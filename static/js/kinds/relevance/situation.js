@@ -20,6 +20,7 @@ import { drawFeatures } from "../../map/features.js";
 const KEPT = 20;
 const CLOSEST = 11;
 const COARSE_METRES = 800; // The farthest that rounding moves a point.
+/** @type {Record<string, number>} */
 const ZOOMS = { "=": 1, "Shift+=": 1, "-": -1 };
 
 /** @param {Shown} shown */
@@ -87,7 +88,7 @@ export class Situation {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const step = ZOOMS[/** @type {keyof ZOOMS} */ (chord(event))];
+    const step = ZOOMS[chord(event)];
     if (!step) return false;
     event.preventDefault();
     this.#atlas.map.setZoom(this.#atlas.map.getZoom() + step);
@@ -117,7 +118,7 @@ export class Situation {
     const name = shown?.site?.properties?.name;
     this.#distance.textContent = far;
     this.#delay.textContent = shown ? delay(shown) : "";
-    this.#note.textContent = [shown && `${shown.event}${name ? `; nearest site: ${name}` : ""}.`, how].join(" ").trim();
+    this.#note.textContent = [how, shown && `${shown.event}${name ? `; nearest site: ${name}` : ""}.`].join(" ").trim();
     this.#drawn.clearLayers();
     if (!shown) return;
     const { map, closest } = this.#atlas;
