@@ -14,7 +14,7 @@ EVENT = "A synthetic storm"
 ONSET = datetime(2012, 10, 30, 0, tzinfo=UTC)  # Monday, 20:00 in New York.
 SHORE, UPTOWN, INLAND = (40.57531, -73.98764), (40.78213, -73.95427), (40.91377, -74.17182)
 FIRST_ID = 262_000_000_000_000_000
-_COLUMNS = ("id", "author", "created_at", "text", "lat", "lon", "bbox", "label", "onset")
+_COLUMNS = ("id", "author", "created_at", "text", "lat", "lon", "bbox", "label", "onset", "media")
 _ids = count(FIRST_ID)
 
 
@@ -64,9 +64,9 @@ def write_posts(path, rows):
     return path
 
 
-def bring(project, folder, rows):
+def bring(project, folder, rows, **options):
     """Imports the rows and prepares their authors. Returns the report."""
-    report = import_file(OPERATOR, project, write_posts(folder / "posts.csv", rows), Choices())
+    report = import_file(OPERATOR, project, write_posts(folder / "posts.csv", rows), Choices(), **options)
     prepare(project)
     return report
 

@@ -99,7 +99,7 @@ def summary_of(author: Author) -> str:
     if not author.basis:
         return "The timeline is being prepared."
     if author.zone:
-        home = f"home in {author.zone}"
+        home = "home in an evacuation zone" if author.zone == UNNAMED_ZONE else f"home in {author.zone}"
     elif author.home:
         home = "home in no evacuation zone"
     else:

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from annotate.actions.events import add_file
@@ -31,6 +32,7 @@ def test_an_author_in_new_yorks_zone_a_is_labelled_by_keyboard_alone(visit, shar
     expect(page.locator("#editor .lack")).to_have_text("Choose a label first.")
     press(page, "ArrowUp", "l", "v", "d")
     expect(selected(page)).to_contain_text("Back at lastHome0 m")
+    expect(page.locator("#editor .routine")).to_contain_text("Home: 7 posts, 6 on week nights")
     press(page, "r", "v", "Enter")
     expect(page.locator("#editor .lack")).to_contain_text("Say how sure you are")
     press(page, "e")
@@ -44,7 +46,9 @@ def test_an_author_in_new_yorks_zone_a_is_labelled_by_keyboard_alone(visit, shar
 def test_the_three_views_follow_one_another(visit, tmp_path):
     project = evacuation_project()
     faulty = [post("shore", 80, (0, 0), "<b>Lost</b>"), post("shore", 81, INLAND[::-1], "Mirrored")]
-    bring(project, tmp_path, [*evacuee("shore"), *faulty])
+    (pictures := tmp_path / "pictures").mkdir()
+    Image.new("RGB", (64, 48), "navy").save(pictures / "street.png")
+    bring(project, tmp_path, [*evacuee("shore"), faulty[0], faulty[1] | {"media": "street.png"}], media=[pictures])
     page = open_timeline(visit, join(project, "annotator"))
     rows, span = page.locator("#editor .post"), page.locator("#editor .span")
     expect(page.locator("#editor .faults")).to_have_text("Not mapped. At (0, 0): 1 · Swapped: 1")
@@ -78,6 +82,9 @@ def test_the_three_views_follow_one_another(visit, tmp_path):
     press(page, "Escape", "o", ",", "Space")
     expect(selected(page)).to_contain_text("Mirrored")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+    expect(selected(page).locator("img")).to_have_js_property("naturalWidth", 64)
+    press(page, "m")
+    expect(page.locator("dialog[open] img")).to_be_visible()
     assert not Annotation.objects.exists()
 
 

@@ -18,6 +18,8 @@ const EQUATOR_KM = 40_075;
 const SMALLEST_HOME = 12;
 const PAN = 80;
 const SIGN = 16;
+/** Keeps points from under what lies on the map. @type {Leaflet.FitBoundsOptions} */
+const CLEAR = { paddingTopLeft: [24, 68], paddingBottomRight: [36, 28], animate: false };
 
 export class Ground {
   element = element("div", "ground");
@@ -84,13 +86,13 @@ export class Ground {
     if (!this.#scatter) return;
     const { story, home, within } = this.#scatter.gaze;
     this.#framing = framing % (home ? 3 : 2);
-    const [first, end] = [within, [0, story.count], [0, 0]][this.#framing];
+    if (home && this.#framing === 2) return void this.map.setView(this.#copy(home), CLOSEST + 2, { animate: false });
+    const [first, end] = this.#framing ? [0, story.count] : within;
     const bounds = L.latLngBounds(home ? [this.#copy(home)] : []);
     for (let post = first; post < end; post++) {
       if (story.located(post)) bounds.extend(this.#copy([story.posts.lat[post], story.posts.lon[post]]));
     }
-    const maxZoom = this.#framing === 2 ? CLOSEST + 2 : CLOSEST;
-    if (bounds.isValid()) this.map.fitBounds(bounds, { padding: [36, 36], maxZoom, animate: false });
+    if (bounds.isValid()) this.map.fitBounds(bounds, { ...CLEAR, maxZoom: CLOSEST });
     else if (!this.#framing) this.reframe(1);
   }
 
@@ -108,7 +110,7 @@ export class Ground {
       const point = this.#copy([story.posts.lat[selected], story.posts.lon[selected]]);
       const view = this.map.getBounds();
       // Zooming out keeps the place that they came from in view.
-      if (!view.contains(point)) this.map.fitBounds(view.pad(-0.3).extend(point), { padding: [24, 24], animate: false });
+      if (!view.contains(point)) this.map.fitBounds(view.pad(-0.3).extend(point), CLEAR);
     }
     const [size, corner] = [this.map.getSize(), this.map.getPixelBounds().getTopLeft()];
     const width = 256 * 2 ** this.map.getZoom();

@@ -22,6 +22,6 @@ export function routineOf(gaze) {
     });
     return element("div", "", element("div", `bars ${hueOf(index)}`, ...bars), name);
   });
-  const heading = `${placeName(gaze, gaze.selected)}: ${posts} posts, ${nights} on week nights`;
+  const heading = `${placeName(gaze, gaze.selected)}: ${posts} posts, ${nights} on week nights before onset`;
   return [element("div", "", heading), element("div", "days", ...days)];
 }

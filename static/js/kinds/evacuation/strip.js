@@ -81,7 +81,8 @@ export class Strip {
     const ground = floor - BANDS.activity - MARGIN;
     // Logarithmic, so that both the next street and the next state can be told from home.
     const scale = (/** @type {number} */ far) => Math.log1p(far / 0.3);
-    const farthest = km.reduce((most, far) => (far > most ? far : most), 12);
+    const shown = [story.firstFrom(axis[0]), story.firstFrom(axis[1])];
+    const farthest = km.subarray(shown[0], shown[1]).reduce((most, far) => (far > most ? far : most), 12);
     const y = (/** @type {number} */ far) => ground - ((ground - BANDS.top - 6) * scale(far)) / scale(farthest);
 
     pen.textAlign = "right";
@@ -96,7 +97,6 @@ export class Strip {
     pen.textAlign = "left";
     if (!home) pen.fillText("No home, so no distances.", GUTTER + 4, (BANDS.top + ground) / 2);
 
-    const shown = [story.firstFrom(axis[0]), story.firstFrom(axis[1])];
     scatter.x.fill(NaN);
     for (let post = shown[0]; post < shown[1]; post++) {
       [scatter.x[post], scatter.y[post]] = [this.#x(story.posts.time[post]), y(km[post])];
