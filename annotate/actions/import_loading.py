@@ -9,6 +9,7 @@ from pathlib import Path
 from django.db.models import Max, Model, QuerySet
 from django.utils import timezone
 
+from annotate.actions.erasure_files import without_erased
 from annotate.actions.import_authors import store_authors
 from annotate.actions.import_labels import store_annotations, store_decisions
 from annotate.actions.import_places import store_places
@@ -72,7 +73,7 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
     batches = _batches(reading, upload.rows)
     for first in batches:
         # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
-        store_places(upload.project, first[0])
+        store_places(upload.project, without_erased(upload, first[0], [])[0])
         spare = 0 if upload.project.kind.uses_places else _spare_batches()
         with turns.writing() as project:
             until = time.monotonic() + _LONGEST_TURN
@@ -142,6 +143,7 @@ def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults
     before = {name: _last_id(rows) for name, rows in tables.items()}
     started, clock = timezone.now(), project.clock
 
+    arrivals, faults = without_erased(upload, arrivals, faults)
     stored, refused = store_posts(project, upload, arrivals)
     name_media(upload, [(each.post_id, each.record.media) for each in stored])
     labelled = store_authors(project, upload, stored) if project.kind.by_author else stored

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from annotate.errors import Refused
-from annotate.formats.labels import checker, has_parts
+from annotate.formats.labels import checker, drop_silver, has_parts
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.packing import Member, gunzipped, members_of
 from annotate.formats.readers import brat, plain
@@ -146,6 +146,7 @@ class Reading:
                     check(row)
                     if signed and not row.signed and row.answer is None and len(row.notes) == noted:
                         row.notes.append("Its answers are not of this project's kind, so they were left out.")
+                    drop_silver(row)
                     if row.notes:
                         row.notes = [self.sayable(note) for note in row.notes]
                     yield row

@@ -5,8 +5,10 @@ const status = /** @type {HTMLElement} */ (document.getElementById("upload-statu
 const idle = status.textContent;
 
 input.addEventListener("change", () => {
-  const tooLarge = (input.files?.[0]?.size ?? 0) > Number(input.dataset.limit);
-  input.setCustomValidity(tooLarge ? (input.dataset.tooLarge ?? "") : "");
+  const files = [...(input.files ?? [])];
+  const { limit, tooLarge = "", most } = input.dataset;
+  const tooMany = files.length > Number(most) ? `Put more than ${most} files in a zip.` : "";
+  input.setCustomValidity(files.reduce((sum, file) => sum + file.size, 0) > Number(limit) ? tooLarge : tooMany);
   input.reportValidity();
 });
 input.form?.addEventListener("submit", () => {
