@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotate.actions.decisions import settle
@@ -113,7 +113,7 @@ def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
         item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
         item.vacancies = answers_wanted(project, item, [])
         if item.audit:
-            last_item = project.items.values_list("pk", flat=True).latest("pk")
+            last_item = project.items.aggregate(last=Max("pk"))["last"]
             AuditDraw(item=item, last_item=last_item, clock=project.clock).save()
             project.audit_wanted = max(0, project.audit_wanted - 1)
     item.vacancies -= 1
