@@ -7,15 +7,21 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
+from annotate.actions.handing import next_items
+from annotate.actions.projects import configure
+from annotate.jobs.scheduling import enqueue
 from annotate.management.samples import relevance as sample
-from annotate.models import Project
+from annotate.models import Explanation, Project, Queue
+from annotate.queries.access import OPERATOR
 from annotate.queries.scores import report_of
+from annotate.queries.topics import topic_of
 from annotate.tasks.simulate import default_learner
 from learning.protocol import Posting, Restored
 from learning.relevance.situation import Situated
 from learning.simulation import converge
 from learning.storage import dump_head, load_head
 from tests.grading import relevance_project
+from tests.scenes import client_of, join, run_jobs
 
 REPORT = "The bridge is down and families are trapped by the water, send boats"
 CHAT = "Just baked banana bread and watched the football, lovely evening"
@@ -47,7 +53,7 @@ def test_labels_that_are_pure_noise_do_not_look_learned():
     assert score(restored, REPORT) == score(learner, REPORT)
 
 
-def test_the_sample_trains_and_scores_a_file_by_its_words_place_and_time(db, tmp_path):
+def test_the_sample_trains_scores_a_file_by_its_words_place_and_time_and_says_why(db, tmp_path):
     sample.make(None)
     call_command("train", sample.SLUG)
     assert all(report_of(Project.objects.get(slug=sample.SLUG))["decays"])
@@ -65,6 +71,14 @@ def test_the_sample_trains_and_scores_a_file_by_its_words_place_and_time(db, tmp
     assert near == same_in_utc > far + 0.1
     assert 1 >= report > chat + 0.3 >= 0.3
     assert lines[0].get("lat") is None
+
+    member = join(Project.objects.get(slug=sample.SLUG), "ann")
+    configure(OPERATOR, member.project, audit_share=0)
+    address = topic_of(member.project, item := next_items(member).holds[0].item)["why"]
+    Explanation.objects.create(member=member, item=item, suggestion=item.suggestion)
+    enqueue(member.project, "explain", Queue.FAST, str(member.pk))
+    run_jobs("explain")
+    assert client_of(member).get(address).json()["words"][0]["word"].lower() in item.post.text.lower()
 
 
 @pytest.fixture

@@ -42,6 +42,15 @@ def test_a_column_is_read_on_the_scale_that_it_shows_or_not_at_all(tmp_path, cel
     assert grades_in(path) == grades
 
 
+@pytest.mark.parametrize("name", ["jsonl", "csv"])
+def test_an_export_imports_back_as_the_same_grades(db, tmp_path, name):
+    (path := tmp_path / "posts.csv").write_text("text,relevance\nOne,3\nTwo,1\nThree,2")
+    relevance_project()
+    call_command("import_posts", "grades", path)
+    call_command("export_dataset", "grades", "--format", name, "--output", output := tmp_path / f"out.{name}")
+    assert grades_in(output) == [TOP, LOW, MIDDLE]
+
+
 def test_the_published_files_import_as_grades(shared_data):
     assert set(grades_in(shared_data / "crisislex/2013_alberta_floods.csv")) == {*VALUES, None}
     posts = list(read_posts(shared_data / "relevance/test.csv", "relevance", GRADES))
