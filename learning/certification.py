@@ -16,10 +16,11 @@ from scipy.stats import binom, hypergeom
 RISK = 0.05
 POOL_SAMPLE = 1000  # Enough of the pool's confidences to place the thresholds.
 _SHARES = np.arange(1, 41) / 40  # Of the pool, that the thresholds let through.
-# Where tests start, and with what part of the risk. The first moves down to where there are enough answers to pass.
+# Where tests start, and with what part of the risk. Each moves down to where there are enough answers to pass.
 _STARTS = ((0.1, 0.15), (0.3, 0.15), (0.5, 0.5), (0.75, 0.2))
+_SLACK = 1.5  # A test starts where there are this many times the fewest answers that could pass it.
 _MOST_AUDITED = 5000
-_PRIOR_ANSWERS = 10
+_PRIOR_ANSWERS = 30  # A forecast starts as if this many had been wrong a third as often as is allowed.
 
 Counts = NDArray[np.int64]
 
@@ -80,7 +81,7 @@ class Evidence:
     def _passed(self, precision: float, risk: float) -> list[int]:
         risks = np.zeros(len(_SHARES))
         for share, part in _STARTS:
-            enough = 2 * log(part * risk) / log(precision) / max(1, self.supporting[-1])
+            enough = _SLACK * log(part * risk) / log(precision) / max(1, self.supporting[-1])
             risks[min(np.searchsorted(_SHARES, max(share, enough)), len(_SHARES) - 1)] += part * risk
         passed, level = [], 0.0
         for place, p_value in enumerate(self._p_values(precision)):

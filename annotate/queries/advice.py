@@ -46,8 +46,8 @@ def advise(project: Project, curve: Curve) -> Advice:
         f"{100 * value:+z.1f} points ({100 * low:+z.1f} to {100 * high:+z.1f})."
     )
     if high < WORTHWHILE:
-        then = "Ask for silver, and spend people's time on what it leaves."
-        return Advice("stop", "Stop labelling for the model's sake", f"{reason} {then}")
+        then = "You can stop: ask for silver, and spend people's time on what it leaves."
+        return Advice("stop", "The model has little left to learn", f"{reason} {then}")
     if low > 0 and value >= WORTHWHILE:
         return Advice("go-on", "Keep labelling", f"{reason} It is still learning.")
     lean = "Probably worth going on" if value >= WORTHWHILE else "Probably little left to gain"
