@@ -51,7 +51,7 @@ def test_a_lead_uploads_previews_reads_the_report_and_downloads(visit, tmp_path,
     assert (page.locator("main img").count(), uploads()) == (0, [])
 
     page.get_by_role("main").get_by_role("link", name="Export").click()
-    expect(page.get_by_text("1 nested or overlapping span dropped")).to_be_visible()
+    expect(page.get_by_text("1 nested or overlapping span dropped: IDRISI BILOU")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert download.value.suggested_filename == "floods.jsonl"
