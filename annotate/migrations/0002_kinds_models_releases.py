@@ -14,7 +14,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Attachment",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("name", models.CharField(max_length=1000)),
                 ("by_id", models.BooleanField(default=False)),
                 ("problem", models.CharField(blank=True, max_length=400)),
@@ -40,7 +48,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Author",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("handle", models.CharField(max_length=200)),
                 ("pseudonym", models.CharField(max_length=20)),
                 ("basis", models.CharField(blank=True, max_length=80)),
@@ -62,7 +78,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Caption",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("digest", models.CharField(max_length=64)),
                 ("recipe", models.CharField(max_length=16)),
                 ("text", models.TextField()),
@@ -71,7 +95,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Certificate",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("precision", models.FloatField()),
                 ("loose", models.BooleanField(default=False)),
                 (
@@ -106,7 +138,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Crossing",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("posts", models.JSONField()),
             ],
         ),
@@ -134,14 +174,30 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Erased",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("digest", models.BigIntegerField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
             name="Erasure",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 ("onward", models.BooleanField(default=False)),
                 ("everywhere", models.BooleanField(default=False)),
@@ -167,14 +223,30 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="FollowedLinks",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("until", models.PositiveBigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
             name="Frame",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("number", models.PositiveSmallIntegerField()),
                 ("file", models.FileField(upload_to="")),
                 ("digest", models.CharField(db_index=True, max_length=64)),
@@ -184,7 +256,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="ImportBatch",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("posts", models.JSONField()),
                 ("items", models.JSONField()),
                 ("annotations", models.JSONField()),
@@ -194,7 +274,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="LogEntry",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("actor", models.CharField(blank=True, max_length=150)),
                 (
@@ -218,11 +306,28 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="MediaSettings",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("distressing", models.BooleanField(default=False)),
                 ("captioning", models.BooleanField(default=True)),
-                ("model", models.CharField(default="HuggingFaceTB/SmolVLM-256M-Instruct", max_length=500)),
-                ("prompt", models.TextField(default="Describe this picture in one short sentence.", max_length=4000)),
+                (
+                    "model",
+                    models.CharField(default="HuggingFaceTB/SmolVLM-256M-Instruct", max_length=500),
+                ),
+                (
+                    "prompt",
+                    models.TextField(
+                        default="Describe this picture in one short sentence.",
+                        max_length=4000,
+                    ),
+                ),
                 ("explaining", models.BooleanField(default=False)),
                 (
                     "explanation_prompt",
@@ -236,7 +341,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="MediaUpload",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("name", models.CharField(max_length=255)),
                 ("file", models.FileField(blank=True, upload_to="uploads")),
@@ -249,7 +362,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Medium",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("file", models.FileField(upload_to="")),
                 ("width", models.PositiveIntegerField()),
@@ -261,13 +382,29 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="PastProject",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
             name="Placement",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("post", models.BigIntegerField()),
                 ("split", models.PositiveSmallIntegerField()),
             ],
@@ -275,12 +412,24 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Release",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("name", models.CharField(max_length=60)),
                 (
                     "state",
                     models.CharField(
-                        choices=[("building", "Building"), ("ready", "Ready"), ("withdrawn", "Withdrawn")],
+                        choices=[
+                            ("building", "Building"),
+                            ("ready", "Ready"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
                         default="building",
                         max_length=10,
                     ),
@@ -296,9 +445,18 @@ class Migration(migrations.Migration):
                 ("silver_count", models.PositiveIntegerField(default=0)),
                 ("card", models.TextField(blank=True)),
                 ("checksums", models.JSONField(default=dict)),
-                ("archive", models.FileField(blank=True, max_length=300, upload_to="releases")),
-                ("ids_only", models.FileField(blank=True, max_length=300, upload_to="releases")),
-                ("manifest", models.FileField(blank=True, max_length=300, upload_to="releases")),
+                (
+                    "archive",
+                    models.FileField(blank=True, max_length=300, upload_to="releases"),
+                ),
+                (
+                    "ids_only",
+                    models.FileField(blank=True, max_length=300, upload_to="releases"),
+                ),
+                (
+                    "manifest",
+                    models.FileField(blank=True, max_length=300, upload_to="releases"),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -342,7 +500,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="TunedModel",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
                 ("name", models.CharField(max_length=120, unique=True)),
                 (
@@ -364,6 +530,7 @@ class Migration(migrations.Migration):
                 ("decided", models.PositiveIntegerField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("base", models.CharField(blank=True, max_length=500)),
+                ("choice", models.CharField(blank=True, max_length=500)),
                 ("pretrained", models.PositiveIntegerField(default=0)),
                 ("data", models.JSONField(default=list)),
                 ("new", models.PositiveIntegerField(default=0)),
@@ -374,10 +541,22 @@ class Migration(migrations.Migration):
                 ("int8", models.BooleanField(default=True)),
                 ("device", models.CharField(blank=True, max_length=10)),
                 ("seconds", models.FloatField(default=0)),
-                ("plan", models.FileField(blank=True, max_length=300, upload_to="tuned")),
-                ("checkpoint", models.FileField(blank=True, max_length=300, upload_to="tuned")),
-                ("model", models.FileField(blank=True, max_length=300, upload_to="tuned")),
-                ("encoder", models.FileField(blank=True, max_length=300, upload_to="tuned")),
+                (
+                    "plan",
+                    models.FileField(blank=True, max_length=300, upload_to="tuned"),
+                ),
+                (
+                    "checkpoint",
+                    models.FileField(blank=True, max_length=300, upload_to="tuned"),
+                ),
+                (
+                    "model",
+                    models.FileField(blank=True, max_length=300, upload_to="tuned"),
+                ),
+                (
+                    "encoder",
+                    models.FileField(blank=True, max_length=300, upload_to="tuned"),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -578,12 +757,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="item",
-            index=models.Index(condition=models.Q(("silvered", True)), fields=["project", "state"], name="item_silver"),
+            index=models.Index(
+                condition=models.Q(("silvered", True)),
+                fields=["project", "state"],
+                name="item_silver",
+            ),
         ),
         migrations.AddIndex(
             model_name="item",
             index=models.Index(
-                condition=models.Q(("silvered", False)), fields=["project", "state", "repeat", "draw"], name="item_open"
+                condition=models.Q(("silvered", False)),
+                fields=["project", "state", "repeat", "draw"],
+                name="item_open",
             ),
         ),
         migrations.AddIndex(
@@ -636,19 +821,29 @@ class Migration(migrations.Migration):
             model_name="author",
             name="event",
             field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.event"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.event",
             ),
         ),
         migrations.AddField(
             model_name="author",
             name="first_post",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.post"),
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.post",
+            ),
         ),
         migrations.AddField(
             model_name="author",
             name="item",
             field=models.OneToOneField(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="author", to="annotate.item"
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="author",
+                to="annotate.item",
             ),
         ),
         migrations.AddField(
@@ -669,7 +864,9 @@ class Migration(migrations.Migration):
             model_name="certificate",
             name="project",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="certificates", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="certificates",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
@@ -681,75 +878,103 @@ class Migration(migrations.Migration):
             model_name="erasure",
             name="made_by",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddField(
             model_name="erased",
             name="erasure",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="digests", to="annotate.erasure"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="digests",
+                to="annotate.erasure",
             ),
         ),
         migrations.AddField(
             model_name="explanation",
             name="item",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.item"),
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.item",
+            ),
         ),
         migrations.AddField(
             model_name="followedlinks",
             name="project",
             field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="followedlinks",
             name="source",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="importbatch",
             name="upload",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="annotate.import"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="batches",
+                to="annotate.import",
             ),
         ),
         migrations.AddField(
             model_name="logentry",
             name="project",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="log", to="annotate.project"
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="log",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="mediasettings",
             name="project",
             field=models.OneToOneField(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="mediaupload",
             name="project",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="media_uploads", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="media_uploads",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="frame",
             name="medium",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="frames", to="annotate.medium"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="frames",
+                to="annotate.medium",
             ),
         ),
         migrations.AddField(
             model_name="attachment",
             name="medium",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="attachments", to="annotate.medium"
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="attachments",
+                to="annotate.medium",
             ),
         ),
         migrations.AddField(
@@ -766,21 +991,29 @@ class Migration(migrations.Migration):
             model_name="pastproject",
             name="source",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="pastproject",
             name="ticked_by",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddField(
             model_name="placement",
             name="project",
             field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.project"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
@@ -797,14 +1030,18 @@ class Migration(migrations.Migration):
             model_name="sieve",
             name="source",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="sieves", to="annotate.project"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sieves",
+                to="annotate.project",
             ),
         ),
         migrations.AddField(
             model_name="crossing",
             name="sieve",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="crossings", to="annotate.sieve"
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="crossings",
+                to="annotate.sieve",
             ),
         ),
         migrations.AddField(
@@ -827,7 +1064,10 @@ class Migration(migrations.Migration):
             model_name="tunedmodel",
             name="parent",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="annotate.tunedmodel"
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="annotate.tunedmodel",
             ),
         ),
         migrations.AddField(
@@ -851,7 +1091,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="attachment",
             index=models.Index(
-                condition=models.Q(("medium__isnull", False)), fields=["post"], name="attachment_stored"
+                condition=models.Q(("medium__isnull", False)),
+                fields=["post"],
+                name="attachment_stored",
             ),
         ),
         migrations.AddConstraint(
@@ -877,7 +1119,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="tunedmodel",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("serving", True)), fields=("project",), name="one_tuned_model_serving"
+                condition=models.Q(("serving", True)),
+                fields=("project",),
+                name="one_tuned_model_serving",
             ),
         ),
     ]
