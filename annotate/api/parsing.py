@@ -1,11 +1,13 @@
-"""Reads request bodies within limits, which Django REST framework's own parser does not apply."""
+"""Reads request bodies within limits, which Django REST framework's own parsers do not apply."""
 
 from collections.abc import Mapping
 from typing import IO, Any
 
 import orjson
 from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import JSONParser, MultiPartParser
+
+from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
 
 MAX_BODY = 2_500_000
 
@@ -21,3 +23,12 @@ class BoundedJSONParser(JSONParser):
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}") from None
+
+
+class BoundedUploadParser(MultiPartParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        if parser_context and int(parser_context["request"].META["CONTENT_LENGTH"]) > MAX_FILE_BYTES + MAX_BODY:
+            raise ParseError(TOO_LARGE)
+        return super().parse(stream, media_type, parser_context)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import SuspiciousOperation
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -15,6 +16,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error)}, status=error.status)
     if isinstance(error, ValidationError):
         return Response({"detail": " ".join(_faults(error.detail, ""))}, status=400)
+    if isinstance(error, SuspiciousOperation):  # One of Django's own limits, such as on the number of files.
+        return Response({"detail": str(error)}, status=400)
     return exception_handler(error, context)
 
 

@@ -1,0 +1,13 @@
+"""Reads the audit log."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from annotate.errors import Forbidden
+from annotate.models import LogEntry
+
+
+def server_log(user: User) -> QuerySet[LogEntry]:
+    if not user.is_superuser:
+        raise Forbidden("Only an administrator can read the server's log.")
+    return LogEntry.objects.all()
