@@ -8,7 +8,7 @@ from annotate.actions.importing import Choices, import_file
 from annotate.errors import Refused
 from annotate.kinds.links.answers import make_answer
 from annotate.models import Decision, Event, Item, Post, ProjectPlace
-from annotate.queries import exports
+from annotate.queries import exported_posts
 from annotate.queries.access import OPERATOR
 from annotate.queries.gazetteer.search import Gazetteer
 from benchmarks.round_trip import compare_links
@@ -101,7 +101,7 @@ def test_links_made_here_are_exported_and_imported_again_whole(project, tmp_path
 
 
 def test_a_posts_mentions_share_its_line_whenever_they_were_added(project, tmp_path, monkeypatch):
-    monkeypatch.setattr(exports, "_PAGE", 2)
+    monkeypatch.setattr(exported_posts, "_PAGE", 2)
     load(project, tmp_path, jsonl(row(0, TEXT, "Fire"), *(linked_row(n, TEXT, link(TEXT, "Cairo")) for n in range(5))))
     load(project, tmp_path, jsonl(linked_row(1, TEXT, link(TEXT, "Tumour House"))))
     load(links_project("other"), tmp_path, LINKED, event_name=project.events.get().name)
