@@ -1,11 +1,13 @@
 """Changes an event, and tells every project that reads it. Each write holds the event's row, and no project's."""
 
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from django.core.files import File
 from django.db import transaction
 
 from annotate.actions.logbook import log
@@ -42,6 +44,15 @@ def add_file(
         kept = getattr(locked, layer)
         _store(locked, layer, [*kept, *features])
         return len(getattr(locked, layer)) - len(kept), len(features)
+
+
+def add_upload(
+    actor: Actor, event: Event, layer: Layer, file: File[bytes], *, replace: bool = False, encoding: str = ""
+) -> tuple[int, int]:
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.writelines(file.chunks())
+        copy.flush()
+        return add_file(actor, event, layer, Path(copy.name), replace=replace, encoding=encoding)
 
 
 def add_shape(actor: Actor, event: Event, layer: Layer, geometry: object, properties: Mapping[str, str]) -> None:

@@ -8,6 +8,7 @@ from annotate.models.projects import Project
 # Before any gold question a person is given this trust, with the weight of this many questions.
 PRIOR_TRUST = 0.8
 PRIOR_CHECKS = 2
+LONGEST_TOKEN_NAME = 100
 
 
 class Role(models.IntegerChoices):
@@ -83,4 +84,9 @@ class SignInLink(models.Model):
 class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=LONGEST_TOKEN_NAME, blank=True, default="")
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"API token {self.pk}" + f" “{self.name}”" * bool(self.name)

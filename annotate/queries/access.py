@@ -6,9 +6,10 @@ from typing import Final
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from annotate.errors import Forbidden, NotFound, Refused
-from annotate.models import Event, Member, Project, Role
+from annotate.models import Event, Invitation, Member, Project, Role
 
 
 class Operator(Enum):
@@ -56,6 +57,10 @@ def projects_led(user: User) -> QuerySet[Project]:
 
 def feeds_for(user: User, kinds: Collection[str]) -> QuerySet[Project]:
     return projects_led(user).filter(kind_name__in=kinds)
+
+
+def open_invitations(project: Project) -> QuerySet[Invitation]:
+    return project.invitations.filter(uses_left__gt=0, expires_at__gt=timezone.now())
 
 
 def may_create(actor: Actor) -> bool:

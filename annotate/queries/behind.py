@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
 
+from annotate.errors import NotFound
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Contribution, Item, Project, Tally
 from annotate.models.tallies import Facet
@@ -25,6 +26,9 @@ def contributions(
     project: Project, scope: str, measure: str = "", *, differing: bool = False
 ) -> QuerySet[Contribution]:
     """Worst agreement first. With a measure, exactly the items that its n counts."""
+    measures = project.kind.scoreboard.measures
+    if not scope.isprintable() or scope.partition(":")[0] not in Facet.values or measure not in ("", *measures):
+        raise NotFound("The dashboard has no such figure.")
     found = Contribution.objects.filter(project=project, scope=scope)
     if measure:
         found = found.filter(counts__has_key=measure)

@@ -7,6 +7,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import ArrayLike
 
+from annotate.errors import Refused
 from annotate.models import Decision, Item, Project
 from annotate.queries.models import serving_version
 from learning.agreement_intervals import Estimate, proportion
@@ -44,6 +45,11 @@ class Passing(NamedTuple):
     decided: list[int]
     suggested: list[int]
     unscored: int
+
+
+def require_scores(project: Project) -> None:
+    if not any(tab.route == "scores" for tab in project.kind.tabs):
+        raise Refused("This kind of project gives no scores.")
 
 
 def audit_of(project: Project) -> Audit:

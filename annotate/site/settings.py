@@ -142,8 +142,11 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["annotate.api.parsing.BoundedJSONParser"],
+    "DEFAULT_THROTTLE_CLASSES": ["annotate.api.throttling.PerMinute"],
+    "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "annotate.api.refusals.explain",
 }
+API_REQUESTS_A_MINUTE = 12_000
 
 TIME_ZONE = "UTC"
 LOGGING = {

@@ -82,11 +82,9 @@ def items_behind(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     measures = project.kind.scoreboard.measures
     scope, measure = request.GET.get("scope", Facet.ALL.scope()), request.GET.get("measure", "")
-    if not scope.isprintable() or scope.partition(":")[0] not in Facet.values or measure not in ("", *measures):
-        raise NotFound("The dashboard has no such figure.")
-    (part,) = Slices(project).get(scope)
     differing = "differing" in request.GET
     page = _page(request, contributions(project, scope, measure, differing=differing), ITEMS_A_PAGE)
+    (part,) = Slices(project).get(scope)
     return show(
         request,
         member,

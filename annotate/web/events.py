@@ -1,7 +1,5 @@
 """The lead's page of an event: its type, onset and time zone, and a map of its impact sites and evacuation zones."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -108,10 +106,7 @@ def _do(member: Member, event: Event, act: str, given: dict[str, Any]) -> str:
         return "The event is saved."
     where, noun = (member.user, event, given["layer"]), LAYERS[given["layer"]]
     if act == "upload":
-        with tempfile.NamedTemporaryFile() as copy:
-            copy.writelines(given["file"].chunks())
-            copy.flush()
-            new, count = events.add_file(*where, Path(copy.name), replace=given["replace"], encoding=given["encoding"])
+        new, count = events.add_upload(*where, given["file"], replace=given["replace"], encoding=given["encoding"])
         return f"Added {new:,} {noun}{'s' * (new != 1)}." + f" Already there: {count - new:,}." * (new < count)
     if act == "clear":
         events.clear_layer(*where)

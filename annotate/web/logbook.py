@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from annotate.errors import Forbidden
 from annotate.models import LogEntry, Member, Role
+from annotate.queries.logbook import server_log
 from annotate.web.pages import project_page, show, signed_in
 
 _PAGE = 100
@@ -19,9 +19,7 @@ def of_project(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def of_server(request: HttpRequest) -> HttpResponse:
-    if not signed_in(request).is_superuser:
-        raise Forbidden("Only an administrator can read the server's log.")
-    return render(request, "people/log.html", {"page": _page(request, LogEntry.objects.all())})
+    return render(request, "people/log.html", {"page": _page(request, server_log(signed_in(request)))})
 
 
 def _page(request: HttpRequest, entries: QuerySet[LogEntry]) -> Page[LogEntry]:

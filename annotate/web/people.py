@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotate.actions import people as actions
@@ -13,6 +12,7 @@ from annotate.actions.accounts import make_sign_in_link
 from annotate.actions.trust import resume
 from annotate.errors import Refused
 from annotate.models import Member, Role
+from annotate.queries.access import open_invitations
 from annotate.web.pages import posted, project_page, public_address, show
 
 
@@ -95,7 +95,7 @@ def _list(request: HttpRequest, member: Member, form: InvitationForm, link: str 
         note=note,
         positions=list(_POSITIONS),
         members=project.members.select_related("user").order_by("-active", "-role", "user__username"),
-        invitations=project.invitations.filter(uses_left__gt=0, expires_at__gt=timezone.now()),
+        invitations=open_invitations(project),
     )
 
 

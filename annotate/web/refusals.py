@@ -18,6 +18,8 @@ class BodyLimitMiddleware(MiddlewareMixin):
         length = request.META.get("CONTENT_LENGTH") or ""
         if request.content_type != "multipart/form-data" or not length.isdecimal() or int(length) <= _FORM_BYTES:
             return None
+        if request.path.startswith("/api/v1/") and not request.user.is_authenticated:
+            return None  # The API checks a token's role, and then the size, before it reads anything.
         if not request.user.is_authenticated or not projects_led(request.user).exists():
             return render(request, "refused.html", {"reason": "Sign in as a lead to upload a file."}, status=413)
         if int(length) > MAX_FILE_BYTES + _FORM_BYTES:

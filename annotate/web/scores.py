@@ -14,7 +14,7 @@ from annotate.models import Member, Project, Role
 from annotate.queries.access import projects_led
 from annotate.queries.events import shapes_of
 from annotate.queries.positions import link_sources, linking_projects
-from annotate.queries.scores import audit_of, passing_of, report_of
+from annotate.queries.scores import audit_of, passing_of, report_of, require_scores
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _AXES = [
@@ -31,8 +31,7 @@ class ThresholdForm(forms.Form):
 @project_page(Role.LEAD)
 def scores(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    if not any(tab.route == "scores" for tab in project.kind.tabs):
-        raise Refused("This kind of project gives no scores.")
+    require_scores(project)
     sieves = list(project.sieves.filter(project__in=projects_led(member.user)).select_related("project"))
     form = ThresholdForm(posted(request))
     if form.is_valid():
