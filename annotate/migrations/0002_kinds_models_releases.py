@@ -591,6 +591,16 @@ class Migration(migrations.Migration):
             name="item_names",
         ),
         migrations.AddField(
+            model_name="apitoken",
+            name="last_used_at",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="apitoken",
+            name="name",
+            field=models.CharField(blank=True, default="", max_length=100),
+        ),
+        migrations.AddField(
             model_name="event",
             name="revision",
             field=models.CharField(blank=True, default="", max_length=16),
