@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import regex
 from tokenizers import Tokenizer
+
+_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 class Cutter:
@@ -11,6 +14,7 @@ class Cutter:
         self._tokenizer = tokenizer
         tokenizer.no_truncation()
         tokenizer.no_padding()
+        self._space = tokenizer.token_to_id("▁")
         framed = tokenizer.encode("a")
         first, last = np.flatnonzero(np.equal(framed.special_tokens_mask, 0))[[0, -1]]
         self.opening: list[int] = framed.ids[:first]
@@ -20,7 +24,13 @@ class Cutter:
     def cut(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """The tokens, and the position of each one's word."""
         pieces = self._tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
-        return pieces.ids, pieces.word_ids
+        # SentencePiece puts a token for a space before each word, but Chinese is written, and was learned, without any.
+        kept = [
+            (token, word)
+            for token, word in zip(pieces.ids, pieces.word_ids, strict=True)
+            if token != self._space or not _CHARACTER.fullmatch(words[word])
+        ]
+        return [token for token, _ in kept], [word for _, word in kept]
 
 
 def windows(length: int, size: int) -> Iterator[tuple[slice, slice]]:

@@ -145,6 +145,21 @@ def download_model(actor: Actor, project: Project, number: int) -> FieldFile:
     return model.model
 
 
+def forget_project(source: Project) -> None:
+    """Withdraws every model that has learned from the project, or is doing so. Weights cannot unlearn one post."""
+    kept = TunedModel.objects.filter(project__kind_name=source.kind_name).exclude(plan="", model="", encoder="")
+    for model in [*kept.select_related("project"), *source.tuned_models.filter(state__in=TunedModel.UNFINISHED)]:
+        if model.project != source and source.pk not in model.clocks:
+            continue
+        with writing(model.project):
+            model.refresh_from_db()
+            if model.state in TunedModel.UNFINISHED:
+                _discard(model.project)
+            drop_files(model, "model", "encoder")
+            if model.serving:
+                put_in_service(model.project, None)
+
+
 def find_model(project: Project, number: int) -> TunedModel:
     model = project.tuned_models.filter(number=number).first()
     if model is None:

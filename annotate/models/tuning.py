@@ -52,6 +52,7 @@ class TunedModel(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     base = models.CharField(max_length=LONGEST_BASE, blank=True)  # Where it or its earliest ancestor started.
+    choice = models.CharField(max_length=LONGEST_BASE, blank=True)  # The `base_choice` that led there.
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     pretrained = models.PositiveIntegerField(default=0)  # Unlabelled posts that it or an ancestor read.
     # For each project that it or an ancestor learned from: "project" (the id), "name", "clock", and "events", which

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from annotate.kinds.base import Answer
 from annotate.models import Decision, Item, Project, TunedModel
 from annotate.queries.asking import questions_of
-from annotate.queries.tuning import past_projects, serving_model, tuning_of
+from annotate.queries.media_groups import items_sharing_media
+from annotate.queries.tuning import base_choice, past_projects, serving_model, tuning_of
 from learning.curriculum import held_out
 from learning.protocol import Question
 
@@ -52,9 +53,11 @@ def material_for(project: Project) -> Material:
     ours, theirs = (held_out(one.fingerprint for one in some) for some in (own, others))
     withheld = ours | theirs
     judges = ours if len(ours) >= _ENOUGH_OF_ITS_OWN else withheld
+    # The frames of one clip stay in one split, whatever text each post gives it.
+    alike = items_sharing_media([project, *past], (one.item for one in others + own if one.fingerprint in withheld))
     return Material(
         [project, *past],
-        [one for one in others + own if one.fingerprint not in withheld],
+        [one for one in others + own if one.fingerprint not in withheld and one.item not in alike],
         list({one.fingerprint: one for one in others + own if one.fingerprint in judges}.values()),
     )
 
@@ -66,11 +69,9 @@ def parent_for(material: Material) -> TunedModel | None:
     events = set(project.events.all())
     inherited = [serving_model(source) for source in past if events.isdisjoint(source.events.all())]
     by_size = sorted(filter(None, inherited), key=lambda model: -model.examples)
-    tuning = tuning_of(project)
-    base = tuning.base or project.encoder
+    choice, pretrain = base_choice(project), tuning_of(project).pretrain
     for model in filter(None, [serving_model(project), *by_size]):
-        suits = model.base == base if base else model.project.language == project.language
-        if suits and material.covers(model) and (model.pretrained or not tuning.pretrain):
+        if model.choice == choice and material.covers(model) and (model.pretrained or not pretrain):
             return model
     return None
 

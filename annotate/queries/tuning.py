@@ -20,6 +20,15 @@ def tuning_of(project: Project) -> Tuning:
     return Tuning.objects.filter(project=project).first() or Tuning(project=project)
 
 
+def base_choice(project: Project) -> str:
+    """The base that was named, or else what decides the default. A model goes on only from one of the same choice."""
+    return named_base(project) or ("English" if project.language == Project.Language.ENGLISH else "multilingual")
+
+
+def named_base(project: Project) -> str:
+    return (tuning_of(project).base if project.pk else "") or project.encoder
+
+
 def serving_model(project: Project) -> TunedModel | None:
     return project.tuned_models.filter(serving=True).first() if project.pk else None
 

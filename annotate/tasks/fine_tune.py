@@ -1,11 +1,14 @@
 """Fine-tunes a links project's encoder into its reranker. The job's key stands for the encoder."""
 
 import shutil
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
 
 from annotate.actions.locking import wake_model, writing
 from annotate.errors import Refused
@@ -15,12 +18,14 @@ from annotate.kinds.links.learner import mention_of
 from annotate.models import Job, Project, Queue
 from annotate.queries.gazetteer.search import Gazetteer
 from annotate.queries.labels import labels_since
+from annotate.storage import stored_names
 from learning.protocol import Excerpt
 
 _NAME = "fine_tune"
 FEWEST_LINKS = 50
 _GROWTH = 1.5  # It takes minutes, so it waits until the labels have grown by this factor.
 _KEPT = 2  # A worker may be loading the one before the last.
+_LAST = "config.json"  # It is stored last, so a folder that has it is whole.
 
 
 def run(attempt: Attempt) -> None:
@@ -40,31 +45,48 @@ def run(attempt: Attempt) -> None:
     except (OSError, ValueError) as error:
         raise Refused(f"The model {project.encoder} is unavailable. {str(error).splitlines()[0]}") from None
     reranker.fit(training_pairs([(mention, place) for mention, place in labels if place], Gazetteer(project)))
-    folder = _folder(project)
-    folder.mkdir(parents=True, exist_ok=True)
-    partial = Path(mkdtemp(prefix="partial-", dir=folder))
+    name = f"{_folder(project)}/{attempt.job.attempt:06}-{len(labels)}"
+    with TemporaryDirectory() as scratch:
+        reranker.save(Path(scratch))
+        for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == _LAST):
+            with path.open("rb") as file:
+                default_storage.save(f"{name}/{path.name}", File(file))
+    dropped = [name]  # Unless this attempt is still the current one: it may have learned from an erased author.
     try:
-        reranker.save(partial)
         with writing(project) as locked, attempt.publishing():
-            partial.rename(folder / f"{attempt.job.attempt:06}-{len(labels)}")
             wake_model(locked)
+        dropped = _saved(project)[:-_KEPT]
     finally:
-        for old in [partial, *_saved(project)[:-_KEPT]]:
-            shutil.rmtree(old, ignore_errors=True)
+        for folder in dropped:
+            for stored in stored_names(f"{folder}/"):
+                default_storage.delete(stored)
 
 
 def latest(project: Project) -> Path | None:
-    """The folder of the reranker that serves, if one does."""
-    saved = _saved(project) if project.encoder else []
-    return saved[-1] if saved else None
+    """This machine's copy of the reranker that serves, if one does."""
+    if not project.encoder or not (saved := _saved(project)):
+        return None
+    copy = Path(settings.HOME, saved[-1])
+    if not copy.is_dir():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        for old in sorted(copy.parent.glob("[0-9]*-[0-9]*"))[:-1]:
+            shutil.rmtree(old, ignore_errors=True)
+        with TemporaryDirectory(dir=copy.parent) as scratch:
+            (partial := Path(scratch, "files")).mkdir()
+            for name in default_storage.listdir(saved[-1])[1]:
+                with default_storage.open(f"{saved[-1]}/{name}") as file, (partial / name).open("wb") as local:
+                    shutil.copyfileobj(file, local)
+            with suppress(OSError):  # Another process was quicker.
+                partial.rename(copy)
+    return copy
 
 
 def ask_if_due(project: Project, examples: int) -> None:
     """Not after a failure, which the lead sees and can retry."""
     if not project.encoder:
         return
-    last = latest(project)
-    learned = int(last.name.partition("-")[2]) if last else 0
+    saved = _saved(project)
+    learned = int(saved[-1].rpartition("-")[2]) if saved else 0
     if examples >= max(FEWEST_LINKS, _GROWTH * learned) and not unfinished(project):
         enqueue(project, _NAME, Queue.HEAVY, _key(project))
 
@@ -77,10 +99,15 @@ def _key(project: Project) -> str:
     return sha256(project.encoder.encode()).hexdigest()[:12]
 
 
-def _folder(project: Project) -> Path:
-    return Path(settings.MEDIA_ROOT, "rerankers", f"{project.pk}-{_key(project)}")
+def _folder(project: Project) -> str:
+    return f"rerankers/{project.pk}-{_key(project)}"
 
 
-def _saved(project: Project) -> list[Path]:
-    """Each is named by its attempt and by how many labels it learned from. The oldest is first."""
-    return sorted(_folder(project).glob("[0-9]*-[0-9]*"))
+def _saved(project: Project) -> list[str]:
+    """Folders of the file storage, named by their attempt and by how many labels they learned. The oldest is first."""
+    try:
+        names, _ = default_storage.listdir(_folder(project))
+    except FileNotFoundError:
+        return []
+    folders = (f"{_folder(project)}/{name}" for name in sorted(names) if name[0].isdigit())
+    return [folder for folder in folders if default_storage.exists(f"{folder}/{_LAST}")]

@@ -1,8 +1,9 @@
 """Brings a project's model up to date, through the workers if there are any and in this process if not."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from annotate.actions.tuning import start_tuning
+from annotate.actions.tuning import NothingToLearn, start_tuning
 from annotate.errors import Refused
 from annotate.jobs.awaiting import advance
 from annotate.jobs.scheduling import enqueue
@@ -39,16 +40,20 @@ def train(project: Project, on_progress: Callable[[Job], object] = lambda job: N
 def tune(project: Project, on_progress: Callable[[Job], object], *, afresh: bool = False) -> TunedModel:
     """Returns once a fine-tune on every decision given so far has been judged."""
     _await_questions(project, on_progress)
-    clock = project.clock
-    while True:
-        model = start_tuning(OPERATOR, project, afresh=afresh)
-        finish(project.jobs.get(name=JOB), on_progress)
-        model.refresh_from_db()
-        if not model.held_out:
-            raise Refused(f"Fine-tune {model.number} was {model.get_state_display().lower()} before it finished.")
-        # One that was resumed, or that was under way, may have been planned before the latest decisions.
-        if model.decided >= project.decided_count or model.clocks.get(project.pk, 0) >= clock:
-            return model
+    planned_earlier = project.tuned_models.exclude(plan="").exists() and not afresh
+    model = _see_judged(start_tuning(OPERATOR, project, afresh=afresh), on_progress)
+    if planned_earlier and model.clocks.get(project.pk, 0) < project.clock:
+        with suppress(NothingToLearn):
+            return _see_judged(start_tuning(OPERATOR, project), on_progress)
+    return model
+
+
+def _see_judged(model: TunedModel, on_progress: Callable[[Job], object]) -> TunedModel:
+    finish(model.project.jobs.get(name=JOB), on_progress)
+    model.refresh_from_db()
+    if not model.held_out:
+        raise Refused(f"Fine-tune {model.number} was {model.get_state_display().lower()} before it finished.")
+    return model
 
 
 def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> None:

@@ -11,7 +11,7 @@ from annotate.jobs.running import Attempt
 from annotate.kinds.base import Answer, Label
 from annotate.models import Project, TunedModel
 from annotate.queries.curriculum import Decided, Material, examples_of, material_for, parent_for, unlabelled_texts
-from annotate.queries.tuning import tuning_of
+from annotate.queries.tuning import base_choice, named_base, tuning_of
 from annotate.tasks.learners import kind_learner
 from inference.tuning.plan import PLAN, Plan
 from inference.tuning.process import fine_tune, has_cuda
@@ -37,7 +37,7 @@ def syllabus_of(project: Project) -> Syllabus:
 
 
 def base_of(project: Project) -> str:
-    if chosen := (tuning_of(project).base if project.pk else "") or project.encoder:
+    if chosen := named_base(project):
         return chosen
     if has_cuda():
         return _ENGLISH_ON_A_GPU if project.language == Project.Language.ENGLISH else _OTHERS_ON_A_GPU
@@ -78,7 +78,9 @@ def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:
         model,
         folder / PLAN,
         [one.item for one in material.held_out],
+        decided=project.decided_count,
         base=base,
+        choice=base_choice(project),
         parent=parent,
         pretrained=parent.pretrained if parent else len(unlabelled),
         data=_data(material),

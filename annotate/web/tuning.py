@@ -41,7 +41,7 @@ class TuningForm(forms.ModelForm[Tuning]):
         Project.objects.none(),
         required=False,
         label="Past projects to learn from",
-        help_text="A model that one of them has already fine-tuned is taken over within a minute.",
+        help_text="A model that one of them has already fine-tuned is taken over, with no need to train it again.",
     )
     field_order = ("past",)
 

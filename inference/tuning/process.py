@@ -36,7 +36,7 @@ def carry_out(folder: Path, threads: int, go_on: Callable[[Progress], bool] = la
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
-            start_new_session=True,
+            process_group=0,  # So that Ctrl-C reaches only the parent.
         )
     assert child.stdin
     try:

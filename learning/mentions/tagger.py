@@ -18,6 +18,8 @@ LAYOUT = 2
 _INITIALS = re.compile(r"(?:[A-Z]\.){2,}")  # The last stop of `U.S.` belongs to the name.
 _STEPS = 30
 _FEW_LESSONS = 8  # With fewer the head is stiffer, or one post accepted unread would teach that nothing is a place.
+# A fine-tuned encoder's vectors give away the labels of the posts that it has learned, so a head must not lean on them.
+_LESSONS_PER_STIFFNESS = 30
 _KNOWN_NAME_PRIOR = -0.5
 _WORTH_JOINING = 0.25  # A doubtful word is carried by a sure neighbour, rather than cutting a name in two.
 _WORTH_SUGGESTING = 0.5
@@ -42,7 +44,7 @@ class MentionLearner:
         width = describe("", encoder).words.rows.dense.shape[1]
         self._inside = LinearHead(width, BUCKETS, 1, penalty=2.0)
         self._joined = LinearHead(width, BUCKETS, 1, penalty=0.5)
-        self._types = LinearHead(width, TYPE_BUCKETS, len(codes), penalty=1.0)
+        self._types = LinearHead(width, TYPE_BUCKETS, len(codes), penalty=3.0 if encoder.hinted else 1.0)
         # The spellings that are marked more often than not.
         self._known: Integers = np.zeros(0, np.int32)
         self._restored_known = self._known
@@ -75,6 +77,9 @@ class MentionLearner:
         inside = joined = None
         if lessons := self._lessons.values():
             self._inside.stiffness = max(1, _FEW_LESSONS / len(lessons)) ** 2
+            if self._encoder.hinted:
+                self._joined.stiffness = self._types.stiffness = max(1, len(lessons) / _LESSONS_PER_STIFFNESS)
+                self._inside.stiffness *= self._joined.stiffness
             words = Words.stack([lesson.words for lesson in lessons])
             marked = np.concatenate([lesson.inside for lesson in lessons])
             self._known = np.union1d(self._known, _usually_marked(words.spellings, marked))
