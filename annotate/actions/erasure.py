@@ -20,7 +20,7 @@ from annotate.actions.media_removal import delete_media
 from annotate.actions.releases import withdraw
 from annotate.actions.tuning import start_if_possible
 from annotate.errors import NotFound
-from annotate.models import Deed, Erased, Erasure, Event, Placement, Post, Project, Release
+from annotate.models import Caption, Deed, Erased, Erasure, Event, Frame, Placement, Post, Project, Release
 from annotate.queries.access import OPERATOR, Actor
 from annotate.queries.authors import pseudonym_of
 from annotate.queries.erasure import Footprint, batches, find_author, search_again
@@ -139,6 +139,8 @@ def _forget_placements(project: Project, found: Footprint) -> None:
 def _delete_posts(found: Footprint, outcome: Outcome) -> None:
     list(Event.objects.select_for_update().filter(pk__in=[event.pk for event in found.posts_by_event]).order_by("pk"))
     media = delete_media(found.posts)
+    # `predict` keeps the captions of a file's pictures, and nothing says whose those were.
+    Caption.objects.exclude(digest__in=Frame.objects.values("digest")).delete()
     for batch in batches(found.posts):
         Post.objects.filter(pk__in=batch).delete()
     outcome.posts, outcome.media = len(found.posts), media

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from annotate.actions.locking import announce, wake_model, writing
-from annotate.actions.tuning import drop_files, put_in_service
+from annotate.actions.tuning import forget_project
 from annotate.jobs.scheduling import requeue
 from annotate.models import Change, Item, Job, Project, TunedModel
 from annotate.queries.tuning import JOB
@@ -26,17 +26,24 @@ class Dropped(NamedTuple):
 
 def drop_learning(projects: Collection[Project], read: set[int], taught: set[int]) -> Dropped:
     """The author has items in the projects `read`, and labels in those `taught`. Both are sets of ids."""
-    dropped = Dropped(set(), set())
-    for project in Project.objects.filter(tuned_models__isnull=False).distinct():
-        with writing(project):
-            if _drop_tuned(project, read, taught):
-                dropped.tuned.add(project)
-                _drop_fast(project)
-    for project in projects:
+    active = TunedModel.objects.filter(Q(serving=True) | Q(state=TunedModel.State.TRAINING))
+    before = set(active.values_list("pk", flat=True))
+    # Pretraining reads posts that have no label, and a plan holds their text.
+    readers = TunedModel.objects.filter(Q(pretrained__gt=0) | Q(state__in=TunedModel.UNFINISHED))
+    sources = taught | read & {source for model in readers for source in (model.project_id, *model.clocks)}
+    for pupil in Project.objects.filter(past_projects__source__in=sources).distinct():
+        with writing(pupil):  # Its plan may be in the making.
+            restart_jobs(pupil, JOB)
+    for source in Project.objects.filter(pk__in=sources):
+        forget_project(source)
+    for name in TunedModel.objects.filter(encoder="").values_list("name", flat=True):
+        _remove_on_commit(Path(settings.HOME, "tuned", name))
+    lost = before - set(active.values_list("pk", flat=True))
+    tuned = set(Project.objects.filter(tuned_models__in=lost))
+    for project in {*projects, *tuned}:
         with writing(project):
             _drop_fast(project)
-    dropped.fast.update(project for project in {*projects, *dropped.tuned} if project.versions.exists())
-    return dropped
+    return Dropped({project for project in {*projects, *tuned} if project.versions.exists()}, tuned)
 
 
 def restart_jobs(project: Project, *names: str) -> None:
@@ -44,27 +51,6 @@ def restart_jobs(project: Project, *names: str) -> None:
     for job in project.jobs.select_for_update().filter(name__in=names, state=Job.State.RUNNING):
         job.attempt += 1
         requeue(job)
-
-
-def _drop_tuned(project: Project, read: set[int], taught: set[int]) -> bool:
-    """A model's `clocks` name every project that it or an ancestor learned from. One with no plan yet has none."""
-    lost = False
-    for model in project.tuned_models.all():
-        unfinished = model.state in TunedModel.UNFINISHED
-        sources = set(model.clocks)
-        if unfinished:
-            sources |= {project.pk, *project.past_projects.values_list("source", flat=True)}
-        if sources.isdisjoint(read if model.pretrained or unfinished else taught):
-            continue
-        drop_files(model, "plan", "checkpoint", "model", "encoder")
-        _remove_on_commit(Path(settings.HOME, "tuned", model.name))
-        if unfinished:
-            project.tuned_models.filter(pk=model.pk).update(state=TunedModel.State.DISCARDED)
-            restart_jobs(project, JOB)
-        if model.serving:
-            put_in_service(project, None)
-        lost |= model.serving or model.state == TunedModel.State.TRAINING
-    return lost
 
 
 def _drop_fast(project: Project) -> None:

@@ -49,4 +49,5 @@ def _by_item(answers: Iterable[Record]) -> Iterator[Record]:
     """Without answers that count for nothing, since a task could not say so."""
     for _, group in groupby((each for each in answers if each.extra["counted"]), attrgetter("key")):
         own = list(group)
-        yield replace(own[0], extra={}, signed=[each.signed[0] for each in own])
+        named = {"author": own[0].author} if own[0].author else {}  # A task about an author has only `extra`.
+        yield replace(own[0], extra=named, signed=[each.signed[0] for each in own])

@@ -100,7 +100,7 @@ def _labels(posts: Gathered, division: Division) -> Iterator[str]:
         + [silver[code]] * bool(silver)
         for code, _ in (gold + silver).most_common()
     ]
-    yield _table(["Label", "Code", "Gold", "Share", *SPLITS[:UNSPLIT], *["Silver"] * bool(silver)], rows, words=2)
+    yield _table(["Label", "Code", "Gold", "Share", *SPLITS[:UNSPLIT], *["Silver"] * bool(silver)], rows)
     if bare := sum(not each.types for each in posts.facts[: posts.gold]):
         yield f"Gold posts in which nothing was marked: {bare:,}."
     if posts.bilou:
@@ -203,13 +203,13 @@ def _credits(release: Release, posts: Gathered) -> Iterator[str]:
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]], words: int = 1) -> str:
-    """Its first columns hold `words`, and the others figures."""
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Without alignment, which a page would get as an inline style."""
 
     def line(cells: Sequence[object]) -> str:
         return f"| {' | '.join(f'{cell:,}' if isinstance(cell, int) else _plain(str(cell)) for cell in cells)} |"
 
-    return "\n".join([line(header), f"|{'---|' * words}{'--:|' * (len(header) - words)}", *map(line, rows)])
+    return "\n".join([line(header), "|---" * len(header) + "|", *map(line, rows)])
 
 
 def _plain(text: str) -> str:
