@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from annotate.actions.models import publish_areas
-from annotate.actions.pins import PINS
 from annotate.jobs.running import Attempt
+from annotate.kinds.links.places import PINS
 from annotate.models import ModelVersion, Project, ProjectPlace
 from annotate.queries.asking.excerpt import fresh_counts, subjects_after
 from annotate.queries.gazetteer.search import Gazetteer

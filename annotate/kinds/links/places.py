@@ -10,6 +10,9 @@ from annotate.errors import Refused
 from learning.links.place import RUNGS, Place, make_place
 
 PIN = "pin"
+PINS = "Dropped pins"
+# For a place that a decision adds to the gazetteer, by its source: the name and format of the source that it joins.
+HOMES = {PIN: (PINS, "Pins"), "osm": ("Found online", "Nominatim results")}
 _SOURCES = ("geonames", "osm", "imported", "own", PIN)
 _REQUIRED = ("name", "type", "lat", "lon", "source")
 # No database stores a null character in JSON, and half of a surrogate pair cannot be encoded.
