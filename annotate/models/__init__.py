@@ -50,6 +50,9 @@ from annotate.models.releases import Release as Release
 from annotate.models.review import Correction as Correction
 from annotate.models.review import Note as Note
 from annotate.models.review import Ruling as Ruling
+from annotate.models.scrutiny import Evaluation as Evaluation
+from annotate.models.scrutiny import MarkedAnswer as MarkedAnswer
+from annotate.models.scrutiny import Suspect as Suspect
 from annotate.models.sieves import Crossing as Crossing
 from annotate.models.sieves import Sieve as Sieve
 from annotate.models.silver import AuditDraw as AuditDraw
