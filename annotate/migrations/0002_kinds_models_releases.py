@@ -204,6 +204,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Evaluation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("train", models.JSONField(default=list)),
+                ("test", models.JSONField(default=list)),
+                ("deep", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("model_number", models.PositiveIntegerField(default=0)),
+                ("learned", models.PositiveIntegerField(default=0)),
+                ("left_out", models.PositiveIntegerField(default=0)),
+                ("sheet", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Explanation",
             fields=[
                 (
@@ -301,6 +323,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("detail", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MarkedAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("predicted", models.JSONField()),
+                ("expected", models.JSONField()),
+                ("right", models.BooleanField()),
+                ("tags", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -495,6 +535,26 @@ class Migration(migrations.Migration):
                 ),
                 ("answer", models.JSONField()),
                 ("confidence", models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Suspect",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="suspect",
+                        serialize=False,
+                        to="annotate.item",
+                    ),
+                ),
+                ("answer", models.JSONField()),
+                ("proposal", models.JSONField(null=True)),
+                ("strength", models.FloatField()),
+                ("reasons", models.JSONField()),
+                ("reviewed", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -904,6 +964,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="evaluation",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="evaluations",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="explanation",
             name="item",
             field=models.ForeignKey(
@@ -948,6 +1017,24 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="log",
                 to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="markedanswer",
+            name="evaluation",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="examples",
+                to="annotate.evaluation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="markedanswer",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.item",
             ),
         ),
         migrations.AddField(
