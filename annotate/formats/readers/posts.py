@@ -62,7 +62,7 @@ class SheetPosts:
                 fields = self._shape.fields(row)
                 columns = columns_of(tuple(fields), self._chosen)
                 record = make_post(fields, columns, times, self._options)
-                label(record, row, columns)
+                label(record, row if self._shape.label else fields, columns)
             except Refused as refusal:
                 kept = row.text if isinstance(row, Unread) else None if isinstance(row, Refused) else row
                 yield Fault(line, printable(str(refusal)), kept)
