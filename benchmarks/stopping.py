@@ -4,6 +4,7 @@ Each project starts with labels drawn from `train`. Its pool is every event's `d
 and the model's own picks by turns, and the lead then asks for silver in several ways.
 """
 
+import shelve
 import sys
 import tempfile
 from collections import defaultdict
@@ -11,7 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +31,10 @@ from learning.simulation import Example, converge
 from learning.strategies import active
 
 HEADLINE, LEAST_KEPT, LEAST_SHARE = "90% on spans", 0.95, 0.5
-IMPORTED, PICKED, AUDITED, GRID = 500, 100, 400, 200
+IMPORTED, PICKED, AUDITED, GRID = 1500, 100, 400, 60
 _ROUNDS = 2
 _POOL, _SOURCE = 1700, 2000  # The most posts that are encoded.
-_FORECAST_EVERY = 4
+_FORECAST_EVERY, _FORECAST_AT = 5, 300
 
 _describe = cache(describe)
 
@@ -42,7 +43,7 @@ class Remembering(MentionLearner):
     """Encodes a post once for all projects."""
 
     def encode(self, text: str) -> PostFeatures:
-        return _describe(text, self._encoder)
+        return _describe(text, cast(Encoder, self._encoder))
 
 
 class Scored(NamedTuple):
@@ -117,30 +118,43 @@ def forecast(learner: MentionLearner, labels: Sequence[Example], posts: Sequence
     return [*(expected_gain(steps, rows[:-1]) or ()), actual[1] - actual[0]]
 
 
+def simulate(
+    encoder: Encoder, source: Sequence[Example], posts: Sequence[Example], seed: int
+) -> tuple[Scored, Scored, list[float]]:
+    """One project's audit and pool, and for some projects a forecast."""
+    random = np.random.default_rng(seed)
+    labels, shuffled = ([some[key] for key in random.permutation(len(some))] for some in (source, posts))
+    audit, pool = work(Remembering(encoder, CODES), labels[:IMPORTED], shuffled)
+    if seed % _FORECAST_EVERY:
+        return audit, pool, []
+    return audit, pool, forecast(Remembering(encoder, CODES), labels[: _FORECAST_AT + NEXT_LABELS], shuffled)
+
+
 def main() -> None:
     parser = make_parser(__doc__)
     add_split_options(parser)
     parser.add_argument("--projects", type=int, default=100)
+    parser.add_argument("--keep", type=Path, help="a file of finished projects, from which a stopped run goes on")
     chosen = parser.parse_args()
     outcomes: defaultdict[str, list[Outcome]] = defaultdict(list)
     forecasts = []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, shelve.open(str(chosen.keep or Path(folder, "kept"))) as kept:
         events = list(splits(chosen.data, chosen.language, chosen.validation, Path(folder)))
         posts = _distinct([post for event in events for post in examples(event.test)], _POOL, ())
         source = _distinct([post for event in events for post in examples(event.train)], _SOURCE, posts)
         encoder = Encoder(default_encoder(chosen.language), chosen.encoders or Path(folder))
         for seed in range(chosen.projects):
-            random = np.random.default_rng(seed)
-            imported, shuffled = ([some[key] for key in random.permutation(len(some))] for some in (source, posts))
-            audit, pool = work(Remembering(encoder, CODES), imported[:IMPORTED], shuffled)
+            if (key := f"{chosen.language} {chosen.validation} {seed}") not in kept:
+                kept[key] = simulate(encoder, source, posts, seed)
+                kept.sync()
+            audit, pool, gains = kept[key]
+            forecasts += [gains] if gains else []
             outcomes[HEADLINE].append(ask(audit, pool, 0.9, "spans"))
             outcomes["95% on spans"].append(ask(audit, pool, 0.95, "spans"))
             outcomes["90% wholly right"].append(ask(audit, pool, 0.9, "whole"))
             outcomes["80% wholly right"].append(ask(audit, pool, 0.8, "whole"))
             outcomes[f"{HEADLINE}, asked every 50"].append(ask(audit, pool, 0.9, "spans", range(50, AUDITED + 1, 50)))
             outcomes[f"{HEADLINE}, after a grid"].append(ask(audit, pool, 0.9, "spans", grid=GRID))
-            if seed % _FORECAST_EVERY == 0:
-                forecasts.append(forecast(Remembering(encoder, CODES), imported[:IMPORTED], shuffled))
 
     print(f"{chosen.projects} projects, each with {AUDITED} audit answers and a pool of {len(pool.confidence):,}")
     print(f"{'':32}granted  promise kept  mean share  median  half or more  mean precision")

@@ -82,7 +82,7 @@ class Evidence:
         risks = np.zeros(len(_SHARES))
         for share, part in _STARTS:
             enough = _SLACK * log(part * risk) / log(precision) / max(1, self.supporting[-1])
-            risks[min(np.searchsorted(_SHARES, max(share, enough)), len(_SHARES) - 1)] += part * risk
+            risks[np.searchsorted(_SHARES, np.clip(enough, share, 1))] += part * risk
         passed, level = [], 0.0
         for place, p_value in enumerate(self._p_values(precision)):
             level += risks[place]

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.kinds.base import Answer, Kind
-from annotate.models import CHECKS, Annotation, AuditDraw, Decision, Item, Project, Reason
+from annotate.kinds.links.places import HOMES
+from annotate.models import CHECKS, Annotation, AuditDraw, Decision, Item, Project, ProjectPlace, Reason
 from annotate.queries.curriculum import used_to_choose
 
 _HORIZONS = 20  # Tried, where items keep arriving.
@@ -16,7 +17,7 @@ _HORIZONS = 20  # Tried, where items keep arriving.
 
 class Audited(NamedTuple):
     item: int
-    answers: Sequence[Answer]  # The decision, or else the opinions so far. Empty if people skipped it or cannot agree.
+    answers: Sequence[Answer]  # The decision, or else the opinions so far. Empty if it must count as wrong.
 
     def confirms(self, kind: Kind, answer: Answer, *, loose: bool = False) -> bool:
         """What people could not answer counts against the model: leaving it out would leave out the hard items."""
@@ -44,12 +45,17 @@ def audit_of(project: Project) -> list[Audited]:
         Q(decision__method=Decision.Method.PROPAGATED) | Q(state=Item.State.FRESH)
     )
     items = answered_audit(project).exclude(Exists(taught)).exclude(pk__in=used_to_choose(project))
-    opinions = defaultdict(list)
+    opinions: defaultdict[int, list[Any]] = defaultdict(list)
     awaiting = _annotations().filter(item__in=items.filter(state=Item.State.STARTED), answer__isnull=False)
     for item_id, answer in awaiting.values_list("item", "answer"):
         opinions[item_id].append(answer)
-    rows = items.order_by("pk").values_list("pk", "decision__answer")
-    return [Audited(pk, [decided] if decided else opinions[pk]) for pk, decided in rows]
+    # A model finds a place that an answer added only because of that answer, and the pool will have no such help.
+    added = ProjectPlace.objects.filter(project=project, source__name__in=[name for name, _ in HOMES.values()])
+    given_away = set(added.values_list("identifier", flat=True))
+    audit = []
+    for pk, decided, place in items.order_by("pk").values_list("pk", "decision__answer", "decision__answer__place__id"):
+        audit.append(Audited(pk, [] if place in given_away else [decided] if decided else opinions[pk]))
+    return audit
 
 
 def sample_of(project: Project) -> Sample:

@@ -7,6 +7,7 @@ from annotate.models import TunedModel
 from annotate.queries.access import OPERATOR
 from annotate.queries.audit import audit_of, sample_of
 from tests.files import jsonl, load, row
+from tests.linking import PIN, add_named, link, links_project
 from tests.scenes import add_posts, join, marks
 from tests.silver import NOTHING, answer, audit, houston, texts
 
@@ -72,3 +73,11 @@ def test_a_wrong_type_is_right_on_spans_alone(project, member):
     (one,), mistyped = audit_of(project), marks(item.post.text, "Houston", type="STAT")
     assert not one.confirms(project.kind, mistyped)
     assert one.confirms(project.kind, mistyped, loose=True)
+
+
+def test_a_place_that_the_audit_answer_itself_added_confirms_nothing(db):
+    project = links_project()
+    for text, name in (("Boats in Quolmwick", "Quolmwick"), ("Food in Zelbrath", "Zelbrath")):
+        add_named(project, text, names=(name,))
+    audit(join(project, "ann"), 2, lambda item: link(item, PIN) if "Zelbrath" in item.post.text else link(item))
+    assert [len(one.answers) for one in audit_of(project)] == [1, 0]
