@@ -19,14 +19,17 @@ from annotate.actions.logbook import log
 from annotate.actions.media_removal import delete_media
 from annotate.actions.releases import withdraw
 from annotate.actions.tuning import start_if_possible
-from annotate.errors import NotFound
+from annotate.errors import NotFound, Unavailable
 from annotate.models import Caption, Deed, Erased, Erasure, Event, Frame, Placement, Post, Project, Release
 from annotate.queries.access import OPERATOR, Actor
 from annotate.queries.authors import pseudonym_of
 from annotate.queries.erasure import Footprint, batches, find_author, search_again
 from annotate.queries.releases import JOB
 
-NOBODY = "Nothing of that author was found. Give their id as the imported file has it, or the id of one of their posts."
+_TRIES = 5
+_NOBODY = (
+    "Nothing of that author was found. Give their id as the imported file has it, or the id of one of their posts."
+)
 
 
 @dataclass
@@ -58,11 +61,11 @@ def erase_author(
     around = found.surroundings()
     _overwrite_what_is_deleted()
     outcome = Outcome(rows=scrub_reports(found))
-    if not (found.posts or outcome.rows or found.releases(around)):
-        raise NotFound(NOBODY)
-    erasure = _bar(actor, found, onward=not events)
+    if not (found.posts or found.quoting or outcome.rows or found.releases(around)):
+        raise NotFound(_NOBODY)
+    erasure = _bar(actor, found)
     tuned: set[Project] = set()
-    while True:
+    for _ in range(_TRIES):
         for each in found.projects():  # An import's batch that began before the bar ends first.
             with writing(each):
                 pass
@@ -84,6 +87,8 @@ def erase_author(
             break
         except ProtectedError:  # A feed or a sieve gave one of them an item meanwhile.
             continue
+    else:
+        raise Unavailable("Other projects keep taking this author's posts. Erase them again in a moment, to finish.")
     for each in outcome.projects | {project}:
         log(actor, Deed.DELETION, each, f"Erased an author. {outcome}" if each == project else "Erased an author")
         if each.kind.by_author:
@@ -95,10 +100,10 @@ def erase_author(
 
 
 @transaction.atomic
-def _bar(actor: Actor, found: Footprint, *, onward: bool) -> Erasure:
+def _bar(actor: Actor, found: Footprint) -> Erasure:
     runs_server = actor is OPERATOR or actor.is_superuser
     erasure = Erasure.objects.create(
-        made_by=None if actor is OPERATOR else actor, onward=onward, everywhere=onward and runs_server
+        made_by=None if actor is OPERATOR else actor, onward=found.onward, everywhere=found.onward and runs_server
     )
     erasure.events.set(found.events)
     _note(erasure, found)
@@ -143,6 +148,11 @@ def _delete_posts(found: Footprint, outcome: Outcome) -> None:
     Caption.objects.exclude(digest__in=Frame.objects.values("digest")).delete()
     for batch in batches(found.posts):
         Post.objects.filter(pk__in=batch).delete()
+    for post in found.quoting.values():
+        theirs = found.fields_in(post)
+        Post.objects.filter(pk=post.pk).update(
+            extra={name: post.extra[name] for name in post.extra if name not in theirs}
+        )
     outcome.posts, outcome.media = len(found.posts), media
 
 

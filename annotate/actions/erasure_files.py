@@ -8,28 +8,34 @@ from django.db.models import QuerySet
 from annotate import digests
 from annotate.actions.import_posts import Arrival
 from annotate.actions.locking import writing
+from annotate.formats.embedding import REPOSTS, TELLING, fields_naming
 from annotate.models import Erased, Import, ImportProblem, Job, Project
 from annotate.queries.erasure import Footprint, barred, batches
 from annotate.queries.imports import Problem
 
 ERASED = "Its author has been erased."
+_QUOTING = "This note was removed, because it quoted words that an erased author wrote."
 _QUOTED = re.compile("“([^”]*)”")
 _TOKEN = re.compile(r"\w+(?:[.-]\w+)*")
-_TELLING = 5  # A shorter name or id could be any word or number, so it counts only as a whole cell.
 _DROPPED = "An author was erased before this file had been read. Add it again."
 
 
 def without_erased(
     upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Problem]
 ) -> tuple[list[Arrival], list[Problem]]:
-    """An erased author's rows are rejected, and nothing of them is kept for the report."""
+    """Their rows are rejected, with nothing kept for the report, and other rows lose the fields that hold them."""
     bars = barred(upload.project, upload.event_id or 0) if Erased.objects.exists() else set()
     if not bars:
         return list(arrivals), list(faults)
     kept, problems = [], []
     for each in arrivals:
         post = each.record
-        if bars.isdisjoint(digests.traces(post.author, post.external_id, post.text, each.fingerprint)):
+        embedded = fields_naming(
+            post.extra, lambda name: digests.of_author(name) in bars or digests.of_retweets(name) in bars
+        )
+        traces = digests.traces(post.author, post.external_id, post.text, each.fingerprint)
+        if bars.isdisjoint(traces) and REPOSTS.isdisjoint(embedded):
+            post.extra = {name: value for name, value in post.extra.items() if name not in embedded}
             kept.append(each)
         else:
             problems.append(Problem(each.file, post.line, ERASED, rejected=True))
@@ -43,7 +49,7 @@ def scrub_reports(found: Footprint) -> int:
     """Blanks the rejected rows that name the author or hold a post of theirs, and the notes that quote one."""
     posts = found.posts.values()
     names = {digests.plain_handle(name) for name in found.names}
-    telling = {post.external_id.casefold() for post in posts if len(post.external_id) >= _TELLING}
+    telling = {post.external_id.casefold() for post in posts if len(post.external_id) >= TELLING}
     telling |= {post.text.strip().casefold() for post in posts if post.text.strip()}
     written = "\n".join(f"{post.external_id}\n{post.text}\n{post.extra}" for post in posts)
     problems = ImportProblem.objects.filter(upload__event__in=found.events).exclude(cause=ERASED)
@@ -57,7 +63,8 @@ def scrub_reports(found: Footprint) -> int:
         )
     ]
     for batch in batches(theirs):
-        ImportProblem.objects.filter(pk__in=batch).update(cause=ERASED, row=None)
+        ImportProblem.objects.filter(pk__in=batch, row=None).update(cause=_QUOTING)
+        ImportProblem.objects.filter(pk__in=batch).exclude(row=None).update(cause=ERASED, row=None)
     return len(theirs)
 
 
@@ -74,7 +81,7 @@ def drop_uploads(projects: Collection[Project]) -> int:
             project.imports.filter(pk__in=[each.pk for each in stuck]).update(file="", state=Import.State.CANCELLED)
             media = list(project.media_uploads.filter(pk__in=_keys(failed, "load_media")).exclude(file=""))
             project.media_uploads.filter(pk__in=[each.pk for each in media]).update(file="", error=_DROPPED)
-        for file in (each.file for each in [*idle, *stuck, *media]):
+        for file in [each.file for each in idle + stuck] + [each.file for each in media]:
             file.storage.delete(file.name or "")
             count += 1
     return count
@@ -87,4 +94,4 @@ def _keys(jobs: QuerySet[Job], name: str) -> list[int]:
 def _words(cells: Iterable[str]) -> set[str]:
     """Each cell whole, and the longer words in it, since a cell may hold JSON or a whole row."""
     plain = list(map(digests.plain_handle, cells))
-    return {*plain, *(word for cell in plain for word in _TOKEN.findall(cell) if len(word) >= _TELLING)} - {""}
+    return {*plain, *(word for cell in plain for word in _TOKEN.findall(cell) if len(word) >= TELLING)} - {""}

@@ -38,7 +38,7 @@ def _write_lines(answers: Iterable[Record], labels: Sequence[Label], lost: Count
     for each in answers:
         (signed,) = each.signed
         post = {"id": each.external_id, "event": each.event, "text": each.text or None, "author": each.author or None}
-        row = {name: value for name, value in post.items() if value is not None}
+        row: dict[str, object] = {name: value for name, value in post.items() if value is not None}
         if each.parts:
             row["mention"] = each.parts[0].subject
         given = {"annotator": signed.annotator, "skipped": signed.answer is None, "answer": signed.answer}

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotate import digests
 from annotate.errors import NotFound, Refused
 from annotate.folding import fingerprint, fold
+from annotate.formats.embedding import REPOSTS, TELLING, fields_naming
 from annotate.formats.fields import check_storable
 from annotate.formats.limits import MAX_ID
 from annotate.models import Erased, Erasure, Event, Item, Post, Project, Release, Role
@@ -19,7 +21,10 @@ from annotate.privacy import mask
 from annotate.queries.access import Actor, authorise, usable_events
 from annotate.queries.releases import entries_of
 
-BATCH = 500
+_BATCH = 500
+_SERIAL = re.compile(
+    r"\d{1,5}"
+)  # A data set numbers its own authors so, and the next one gives that number to another.
 # Not a display name, which anyone may share.
 _ACCOUNT_FIELD = re.compile(r"(?:user|author)?[\W_]*(?:(?:screen|user)[\W_]*name|handle|acct)", re.IGNORECASE)
 
@@ -34,24 +39,31 @@ class Found(NamedTuple):
     author: str
     extra: dict[str, Any]
 
+    @property
+    def marks(self) -> set[int]:
+        """Its digests, as it is and as a pseudonymised export has it."""
+        texts = {self.text, mask(self.text)} - {""}
+        return {digests.of_post(self.external_id, fingerprint(fold(text))) for text in texts}
+
 
 @dataclass
 class Footprint:
     """An author, in the events that are searched."""
 
     events: list[Event]
+    onward: bool  # They are the same person in events yet to come.
     handle: str = ""  # Empty if they are known only by a post that names no author.
     posts: dict[int, Found] = field(default_factory=dict)  # Theirs, other imports' copies of those, and retweets.
     names: set[str] = field(default_factory=set)  # Of their account.
+    quoting: dict[int, Found] = field(default_factory=dict)  # Other people's posts, whose other fields hold them.
+
+    def fields_in(self, post: Found) -> set[str]:
+        names = set(map(digests.plain_handle, self.names))
+        return fields_naming(post.extra, lambda name: digests.plain_handle(name) in names)
 
     @property
     def traces(self) -> set[int]:
-        """A pseudonymised export has their posts masked and without an author."""
-        marks = {
-            digests.of_post(post.external_id, fingerprint(fold(text)))
-            for post in self.posts.values()
-            for text in {post.text, mask(post.text)} - {""}
-        }
+        marks = {mark for post in self.posts.values() for mark in post.marks}
         return (
             marks
             | set(map(digests.of_retweets, self.names))
@@ -81,22 +93,19 @@ class Footprint:
 
     def releases(self, projects: Iterable[Project]) -> list[Release]:
         """By their manifests, since a release keeps a post whose import has since been undone."""
-        traces, events = self.traces, {event.name for event in self.events}
-        places = {
-            (event.name, post.external_id)
-            for event in self.events
-            for post in self.posts.values()
-            if post.event == event.pk
-        }
-        ready = Release.objects.filter(project__in=projects, state=Release.State.READY).defer("card")
-        return [
-            release
-            for release in ready.select_related("project")
-            if any(
+        traces, names = self.traces, {event.pk: event.name for event in self.events}
+        events = set(names.values())
+
+        def holds_them(release: Release) -> bool:
+            posts = [*self.posts.values(), *(self.quoting.values() if release.identified else ())]
+            places = {(names[post.event], post.external_id) for post in posts}
+            return any(
                 entry[:2] in places or (entry.event in events and not traces.isdisjoint(entry.traces))
                 for entry, _ in entries_of(release)
             )
-        ]
+
+        ready = Release.objects.filter(project__in=projects, state=Release.State.READY).defer("card")
+        return list(filter(holds_them, ready.select_related("project")))
 
 
 def find_author(
@@ -104,7 +113,8 @@ def find_author(
 ) -> Footprint:
     """By their id, handle or pseudonym, or by the id of a post of theirs in this project's events.
 
-    It searches the events of every project that the actor leads, or those of them that are named.
+    It searches the events of every project that the actor leads, or those of them that are named. An id that is only
+    a small number is looked for in this project's alone.
     """
     authorise(actor, project, Role.LEAD)
     author, post = author.strip(), post.strip()
@@ -114,7 +124,7 @@ def find_author(
     searched = [event for event in usable_events(actor) if not events or event.name in events]
     if unknown := set(events) - {event.name for event in searched}:
         raise NotFound(f"There is no event “{min(unknown)}” in a project that you lead.")
-    found = Footprint(searched)
+    found = Footprint(searched, onward=not events)
     if post:
         own = _rows(Post.objects.filter(event__in=searched, event__projects=project, external_id=post))
         authors = {each.author for each in own.values()} - {""}
@@ -125,7 +135,12 @@ def find_author(
         found.handle, found.posts = min(authors, default=""), own
     else:
         found.handle = project.authors.filter(pseudonym=author).values_list("handle", flat=True).first() or author
+    if not events and _SERIAL.fullmatch(found.handle):
+        found.events, found.onward = list(project.events.all()), False
     search_again(found)
+    # A pseudonymised copy names no author, but its original does.
+    if not found.handle and len(authors := {each.author for each in found.posts.values()} - {""}) == 1:
+        return find_author(actor, project, author=authors.pop(), events=events)
     return found
 
 
@@ -138,13 +153,16 @@ def search_again(found: Footprint) -> None:
         found.names |= {handle, *(name for each in own for name in _account_names(each.extra))}
     for name in found.names:
         found.posts |= _rows(posts.filter(folded__startswith=fold(f"RT @{name}:")))
+    written = posts.alias(written=Cast("extra", TextField()))
+    for name in (name for name in found.names if len(name) >= TELLING):
+        for each in _rows(written.filter(written__icontains=name)).values():
+            if each.pk not in found.posts and (fields := found.fields_in(each)):
+                (found.posts if fields & REPOSTS else found.quoting)[each.pk] = each
     traces, places = found.traces, {(each.event, each.external_id) for each in found.posts.values()}
     for ids in batches({external_id for _, external_id in places}):
         for each in _rows(posts.filter(external_id__in=ids)).values():
             variant = (each.event, each.external_id) in places and not each.author
-            if variant or not traces.isdisjoint(
-                digests.traces("", each.external_id, each.text, fingerprint(fold(each.text)))
-            ):
+            if variant or not traces.isdisjoint(each.marks):
                 found.posts[each.pk] = each
 
 
@@ -157,7 +175,7 @@ def barred(project: Project, event_id: int) -> set[int]:
 
 def batches(values: Iterable[Any]) -> Iterator[list[Any]]:
     rest = iter(values)
-    while batch := list(islice(rest, BATCH)):
+    while batch := list(islice(rest, _BATCH)):
         yield batch
 
 

@@ -43,7 +43,7 @@ EVENT = timelines.EVENT
 # All that points at a post or an item. It goes with them, unless erasure is said to remove it first.
 FOLLOWING = """annotation.item attachment.post auditdraw.item author.first_post contribution.item correction.item
     correction.origin decision.item decision.source explanation.item hold.item note.item pastdecision.item silver.item
-    tunedmodel_chosen_by.item"""
+    markedanswer.item suspect.item tunedmodel_chosen_by.item"""
 REMOVED_FIRST = {"item.post", "author.item"}
 # Every stored file. Erasure deletes each of these that can hold an author, and a file of places cannot.
 FILES = """frame.file import.file mediaupload.file medium.file modelversion.file placeupload.file release.archive
@@ -168,13 +168,28 @@ def test_a_pseudonymised_export_does_not_bring_them_back_and_other_posts_keep_th
     load(project, tmp_path, jsonl(*rows(range(20)), row(ID, "xqvplea: call 555-555-0123", user_id=HANDLE)))
     earlier, before = exported(project, "jsonl"), splits(released(project))
     load(copy := make_project("copy"), tmp_path, earlier, event_name="copied")
-    assert erase_author(OPERATOR, project, post=ID, events=[]).posts == 2
+    load(project, tmp_path, jsonl({"text": "A later post", "user_id": HANDLE}))
+    assert erase_author(OPERATOR, copy, post=ID).posts == 3
     assert (
         load(copy, tmp_path, earlier, event_name="again").rejected,
         Post.objects.filter(external_id=ID).count(),
     ) == (1, 0)
     del before[ID]
     assert splits(released(project, "v2", seed=5)) == before
+
+
+def test_other_peoples_tweets_lose_the_copy_of_theirs_that_twitter_embeds(project, tmp_path):
+    def tweet(number, text, user="20000002", name="neighbour", **fields):
+        return {"id_str": str(number), "text": text, "user": {"id_str": user, "screen_name": name}, **fields}
+
+    theirs = tweet(ID, TEXT, "10000001", HANDLE)
+    renamed = tweet(3, "RT @earlier_name: Trapped", retweeted_status=theirs)
+    tweets = jsonl(theirs, tweet(2, "So sad", quoted_status=theirs, lang="en"), renamed)
+    load(project, tmp_path, tweets)
+    assert erase_author(OPERATOR, project, post=ID).posts == 2
+    assert load(make_project("later"), tmp_path, tweets).added == 1
+    assert holders() == set()
+    assert [(post.text, post.extra["lang"]) for post in Post.objects.all()] == [("So sad", "en")] * 2
 
 
 def test_a_lead_reaches_only_the_events_of_projects_that_they_lead(project, tmp_path):
@@ -195,12 +210,13 @@ def test_a_lead_reaches_only_the_events_of_projects_that_they_lead(project, tmp_
     assert (project.items.count(), foreign.items.count()) == (1, 3)
 
 
-def test_an_author_is_found_by_pseudonym_and_only_in_the_named_event(db, tmp_path):
+def test_an_author_is_found_by_pseudonym_and_a_serial_number_means_nobody_elsewhere(db, tmp_path):
     storm = timelines.evacuation_project()
     timelines.bring(storm, tmp_path, timelines.evacuee("7"))
     load(other := make_project(), tmp_path, jsonl(row(1, "Another person, with the same id", user_id="7")))
-    assert erase_author(OPERATOR, storm, author=storm.authors.get().pseudonym, events=[EVENT]).posts == 11
-    assert (storm.authors.count(), other.items.count()) == (0, 1)
+    assert erase_author(OPERATOR, storm, author=storm.authors.get().pseudonym).posts == 11
+    load(other, tmp_path, jsonl(row(2, "And another post of theirs", user_id="7")))
+    assert (storm.authors.count(), other.items.count()) == (0, 2)
 
 
 def test_a_release_is_withdrawn_even_if_the_import_of_their_posts_was_undone(project, tmp_path):

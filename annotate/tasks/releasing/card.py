@@ -122,7 +122,9 @@ def _origins(release: Release, posts: Gathered, division: Division, noun: str) -
         for item, suggestion, answer in opinions.filter(item__in=items, suggestion__isnull=False)
         .values_list("item", "suggestion", "item__decision__answer")
         .iterator()
-        if answer and project.kind.compare(project.kind.tidy(suggestion), project.kind.tidy(answer)).identical
+        if suggestion
+        and answer
+        and project.kind.compare(project.kind.tidy(suggestion), project.kind.tidy(answer)).identical
     }
     rows = [(title, methods[method]) for method, title in _METHODS.items() if method in methods]
     rows += [
