@@ -80,7 +80,7 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
             for arrivals, faults in chain([first], islice(batches, spare)):
                 go_on(reading.done, reading.size)
                 upload.format, upload.unit = reading.title[:200], reading.unit
-                _store(project, upload, arrivals, faults)
+                store_batch(project, upload, arrivals, faults)
                 if time.monotonic() > until:
                     break
         if spare:  # Nobody was labelling, so the lock need only be free for long enough that they can start.
@@ -138,7 +138,8 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
         yield arrivals, faults
 
 
-def _store(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Problem]) -> None:
+def store_batch(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Problem]) -> None:
+    """The caller holds `writing(project)`. Each arrival that is stored is given its `post_id`."""
     tables = {"posts": Post.objects.all(), "items": Item.objects.all(), "annotations": Annotation.objects.all()}
     before = {name: _last_id(rows) for name, rows in tables.items()}
     started, clock = timezone.now(), project.clock

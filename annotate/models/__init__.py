@@ -59,6 +59,9 @@ from annotate.models.silver import AuditDraw as AuditDraw
 from annotate.models.silver import Certificate as Certificate
 from annotate.models.silver import Curve as Curve
 from annotate.models.silver import Silver as Silver
+from annotate.models.studio import BackendRequest as BackendRequest
+from annotate.models.studio import GivenPrediction as GivenPrediction
+from annotate.models.studio import StudioLink as StudioLink
 from annotate.models.tallies import Contribution as Contribution
 from annotate.models.tallies import Tally as Tally
 from annotate.models.tuning import PastProject as PastProject

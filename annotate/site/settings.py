@@ -38,6 +38,9 @@ CSRF_COOKIE_NAME = "crisismark_csrf"
 # Online search is the operator's choice, and Nominatim's policy asks for a way to reach them.
 NOMINATIM_URL = os.environ.get("CRISISMARK_NOMINATIM_URL", "").strip().rstrip("/")
 NOMINATIM_CONTACT = os.environ.get("CRISISMARK_NOMINATIM_CONTACT", "").strip()
+# The one Label Studio that pages and the API pull from and push to. The names are those that its SDK reads.
+STUDIO_URL = os.environ.get("LABEL_STUDIO_URL", "").strip()
+STUDIO_TOKEN = os.environ.get("LABEL_STUDIO_API_KEY", "").strip()
 # Off unless asked for: each request for a tile tells its host where someone is looking.
 TILES_URL, TILES_SOURCE = read_tiles(os.environ.get("CRISISMARK_TILES", ""))
 TILES_CREDIT = os.environ.get("CRISISMARK_TILES_CREDIT", "").strip()
