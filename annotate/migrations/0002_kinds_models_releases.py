@@ -76,6 +76,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BackendRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("text_field", models.TextField()),
+                ("tasks", models.JSONField()),
+                ("answers", models.JSONField(default=list)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("answered", models.BooleanField(default=False)),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Caption",
             fields=[
                 (
@@ -273,6 +293,24 @@ class Migration(migrations.Migration):
                 ("file", models.FileField(upload_to="")),
                 ("digest", models.CharField(db_index=True, max_length=64)),
                 ("likeness", models.CharField(blank=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GivenPrediction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("answer", models.JSONField()),
+                ("score", models.FloatField(null=True)),
+                ("model_version", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -535,6 +573,25 @@ class Migration(migrations.Migration):
                 ),
                 ("answer", models.JSONField()),
                 ("confidence", models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StudioLink",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.project",
+                    ),
+                ),
+                ("config", models.TextField(blank=True)),
+                ("address", models.CharField(blank=True, max_length=500)),
+                ("number", models.PositiveBigIntegerField(null=True)),
+                ("backend_digest", models.CharField(blank=True, max_length=64)),
             ],
         ),
         migrations.CreateModel(
@@ -926,6 +983,15 @@ class Migration(migrations.Migration):
                 to="annotate.project",
             ),
         ),
+        migrations.AddField(
+            model_name="backendrequest",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="caption",
             constraint=models.UniqueConstraint(fields=("digest", "recipe"), name="one_caption_per_recipe"),
@@ -998,6 +1064,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="givenprediction",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="predictions",
+                to="annotate.item",
             ),
         ),
         migrations.AddField(
