@@ -42,8 +42,8 @@ EVENT = timelines.EVENT
 
 # All that points at a post or an item. It goes with them, unless erasure is said to remove it first.
 FOLLOWING = """annotation.item attachment.post auditdraw.item author.first_post contribution.item correction.item
-    correction.origin decision.item decision.source explanation.item hold.item note.item pastdecision.item silver.item
-    markedanswer.item suspect.item tunedmodel_chosen_by.item"""
+    correction.origin decision.item decision.source explanation.item givenprediction.item hold.item note.item
+    markedanswer.item pastdecision.item silver.item suspect.item tunedmodel_chosen_by.item"""
 REMOVED_FIRST = {"item.post", "author.item"}
 # Every stored file. Erasure deletes each of these that can hold an author, and a file of places cannot.
 FILES = """frame.file import.file mediaupload.file medium.file modelversion.file placeupload.file release.archive
