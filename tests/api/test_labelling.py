@@ -3,9 +3,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rest_framework.test import APIClient
 
-from annotate.actions.accounts import create_token
 from annotate.actions.handing import next_items
 from annotate.actions.projects import configure
+from annotate.actions.tokens import create_token
 from annotate.api.parsing import MAX_BODY
 from annotate.models import Annotation, Decision, Revision, Role
 from annotate.queries.access import OPERATOR
@@ -155,7 +155,10 @@ def test_handles_and_phone_numbers_stay_on_the_server_until_a_lead_shows_them(pr
 def test_a_token_opens_the_api_and_a_session_needs_its_csrf_token(project):
     member = join(project, "a")
     client = APIClient(enforce_csrf_checks=True)
-    assert client.post(NEXT, headers={"Authorization": f"Token {create_token(member.user)}"}).status_code == 200
+    assert (
+        client.post(NEXT, headers={"Authorization": f"Token {create_token(member.user, member.user)}"}).status_code
+        == 200
+    )
     assert client.post(NEXT, headers={"Authorization": "Token wrong"}).status_code == 401
     client.cookies = client_of(member).cookies
     assert client.post(NEXT).status_code == 403

@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db import transaction
 
-from annotate.actions.accounts import create_token, ensure_user
+from annotate.actions.accounts import ensure_user
 from annotate.actions.people import set_role
+from annotate.actions.tokens import create_token
 from annotate.models import Role
 from annotate.queries.access import OPERATOR, find_project
 
@@ -15,6 +16,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("user")
+        parser.add_argument("--name", default="", help="what will use it")
         for role in Role:
             parser.add_argument(f"--{role.name.lower()}", action="append", default=[], metavar="SLUG")
 
@@ -24,4 +26,4 @@ class Command(BaseCommand):
         for role in Role:
             for slug in options[role.name.lower()]:
                 set_role(OPERATOR, find_project(slug), user, role)
-        self.stdout.write(create_token(user))
+        self.stdout.write(create_token(OPERATOR, user, options["name"]))
