@@ -154,3 +154,17 @@ def test_a_quiz_shows_its_key_and_a_failed_fetch_is_never_answered(visit, tmp_pa
     expect(page.locator("#differences")).to_have_text("You answered Sheltered in place. The key is Evacuated.")
     expect(page.locator("#right .post").first).to_be_visible()
     assert Annotation.objects.get().score == pytest.approx(0)
+
+
+def test_the_cohorts_size_follows_the_form_before_it_is_saved(visit, tmp_path):
+    project = evacuation_project()
+    bring(project, tmp_path, [*evacuee("shore"), *stayer("uptown", UPTOWN), post("silent", 1)])
+    page = visit(join(project, "lead", Role.LEAD), f"/projects/{project.slug}/cohort/")
+    with page.expect_request("**/cohort/?*") as asked:
+        page.get_by_label("Fewest posts").fill("5")
+    expect(page.locator("#cohort-size")).to_have_text("2")
+    page.get_by_label("Vulnerable authors only").check()
+    expect(page.locator("#cohort-size")).to_have_text("1")
+    assert "csrf" not in asked.value.url
+    project.refresh_from_db()
+    assert project.settings["min_posts"] == 1

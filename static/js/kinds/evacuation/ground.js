@@ -1,8 +1,8 @@
-/** The map: points by cluster, the path within the window, the home and the zones. Posts are drawn on one canvas. */
+/** The map: points by cluster, the path within the window, the home and the zones. Posts are drawn on canvases. */
 
 import { element } from "../../label/elements.js";
 import { createAtlas } from "../../map/atlas.js";
-import { boundsOf, nearest } from "../../map/boxes.js";
+import { boundsOf, clamp, nearest } from "../../map/boxes.js";
 import { drawFeatures } from "../../map/features.js";
 import { Scatter, freshPen, hueOf } from "./paint.js";
 import { clusterSign } from "./wording.js";
@@ -13,6 +13,7 @@ import { clusterSign } from "./wording.js";
 /** @import {Point} from "./story.js" */
 
 const CLOSEST = 13;
+const CROWD = 1000;
 const EQUATOR_KM = 40_075;
 // In pixels.
 const SMALLEST_HOME = 12;
@@ -23,7 +24,10 @@ const CLEAR = { paddingTopLeft: [24, 68], paddingBottomRight: [36, 28], animate:
 
 export class Ground {
   element = element("div", "ground");
-  #canvas = element("canvas", "points");
+  /** Each is drawn again only when what it shows has changed. */
+  #layers = { always: element("canvas", ""), within: element("canvas", ""), marks: element("canvas", "points") };
+  #view = "";
+  #within = "";
   /** @type {Scatter | null} */
   #scatter = null;
   /** Each post's place on a world one unit wide, in x and y. */
@@ -44,7 +48,7 @@ export class Ground {
     // With no answer to give, the map is part of a page that the wheel scrolls.
     const options = { keyboard: false, boxZoom: false, zoomControl: false, scrollWheelZoom: Boolean(moveHome) };
     this.map = createAtlas(this.element, options).map;
-    this.element.append(this.#canvas);
+    this.element.append(...Object.values(this.#layers));
     this.map.on({
       move: () => this.#scatter?.gaze.touch("map"),
       mousemove: ({ containerPoint }) => this.#scatter?.gaze.hover(this.#postAt(containerPoint)),
@@ -114,18 +118,26 @@ export class Ground {
     }
     const [size, corner] = [this.map.getSize(), this.map.getPixelBounds().getTopLeft()];
     const width = 256 * 2 ** this.map.getZoom();
-    for (let post = 0; post < story.count; post++) {
-      scatter.x[post] = this.#world[0][post] * width - corner.x;
-      scatter.y[post] = this.#world[1][post] * width - corner.y;
+    const view = `${size} ${corner} ${width}`;
+    const moved = fresh || view !== this.#view || changed.has("look") || changed.has("answer");
+    this.#view = view;
+    if (moved) {
+      for (let post = 0; post < story.count; post++) {
+        scatter.x[post] = this.#world[0][post] * width - corner.x;
+        scatter.y[post] = this.#world[1][post] * width - corner.y;
+      }
+      const pen = freshPen(this.#layers.always, size.x, size.y);
+      this.#drawHome(gaze, pen, inks, width);
+      scatter.dots(Object.assign(pen, { globalAlpha: 0.35 }), inks, [0, story.count], 2.5);
     }
-    const pen = Object.assign(freshPen(this.#canvas, size.x, size.y), { font: `600 ${inks.font}` });
-    this.#drawHome(gaze, pen, inks, width);
-    pen.globalAlpha = 0.35;
-    scatter.dots(pen, inks, [0, story.count], 2.5);
-    this.#drawPath(scatter, Object.assign(pen, { globalAlpha: 0.55, strokeStyle: inks.muted, lineWidth: 1 }));
-    pen.globalAlpha = 1;
-    scatter.dots(pen, inks, within, 4);
-    this.#drawSigns(gaze, pen, inks);
+    if (moved || String(within) !== this.#within) {
+      this.#within = String(within);
+      const pen = Object.assign(freshPen(this.#layers.within, size.x, size.y), { font: `600 ${inks.font}` });
+      this.#drawPath(scatter, Object.assign(pen, { globalAlpha: 0.55, strokeStyle: inks.muted, lineWidth: 1 }));
+      scatter.dots(Object.assign(pen, { globalAlpha: 1 }), inks, within, 4);
+      this.#drawSigns(gaze, pen, inks);
+    }
+    const pen = freshPen(this.#layers.marks, size.x, size.y);
     scatter.marks(pen, inks);
     this.#drawBox(story.posts.box[gaze.hovered >= 0 ? gaze.hovered : selected], pen, inks);
   }
@@ -170,10 +182,13 @@ export class Ground {
   #drawPath({ x, y, gaze }, pen) {
     const [first, end] = gaze.within;
     const drawn = new Set();
+    // Among thousands of legs, those whose ends are near each other cannot be told apart.
+    const near = end - first > CROWD ? 24 : 4;
+    const cellOf = (/** @type {number} */ at) => clamp(Math.round(at / near), -64, 447) + 64;
     for (let post = first, last = -1, was = NaN; post < end; post++) {
-      const cell = Math.round(x[post] / 6) * 1e6 + Math.round(y[post] / 6);
+      const cell = cellOf(x[post]) * 512 + cellOf(y[post]);
       if (Number.isNaN(cell) || cell === was) continue;
-      const leg = `${Math.min(cell, was)} ${Math.max(cell, was)}`;
+      const leg = Math.min(cell, was) * 512 ** 2 + Math.max(cell, was);
       if (last >= 0 && !drawn.has(leg)) {
         drawn.add(leg);
         pen.beginPath();

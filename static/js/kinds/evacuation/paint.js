@@ -59,14 +59,19 @@ export class Scatter {
    */
   dots(pen, inks, [first, end], radius) {
     const [width, height] = [pen.canvas.width / devicePixelRatio, pen.canvas.height / devicePixelRatio];
-    const taken = new Set();
+    const across = Math.ceil(width / radius) + 1;
+    const taken = new Uint8Array(across * (Math.ceil(height / radius) + 1));
+    const { cluster } = this.gaze.story.posts;
     for (let post = first; post < end; post++) {
-      const [x, y] = [this.x[post], this.y[post]];
-      if (!(x > -radius && y > -radius && x < width + radius && y < height + radius)) continue;
-      const cell = Math.round(x / radius) * 4096 + Math.round(y / radius);
-      if (taken.has(cell)) continue;
-      taken.add(cell);
-      pen.fillStyle = inks[hueOf(this.gaze.story.posts.cluster[post])];
+      const x = this.x[post];
+      const y = this.y[post];
+      if (!(x >= 0 && y >= 0 && x < width && y < height)) continue;
+      const cell = Math.floor(y / radius) * across + Math.floor(x / radius);
+      // A cluster's colour still goes over a stray post's.
+      const weight = cluster[post] < 0 ? 1 : 2;
+      if (taken[cell] >= weight) continue;
+      taken[cell] = weight;
+      pen.fillStyle = inks[hueOf(cluster[post])];
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
