@@ -5,10 +5,11 @@ from collections import Counter
 
 from django.db import transaction
 
-from annotate.actions.accounts import create_token, ensure_user
+from annotate.actions.accounts import ensure_user
 from annotate.actions.decisions import annotations_of
 from annotate.actions.people import set_role
 from annotate.actions.tallies import retally
+from annotate.actions.tokens import create_token
 from annotate.models import Annotation, Contribution, Item, Job, Project, Revision, Role, Tally
 from annotate.queries.access import OPERATOR
 
@@ -18,7 +19,7 @@ def print_tokens(count: int) -> None:
     users = [ensure_user(f"simulated-{number}") for number in range(count)]
     for user in users:
         set_role(OPERATOR, project, user, Role.ANNOTATOR)
-    print(json.dumps([create_token(user) for user in users]))
+    print(json.dumps([create_token(OPERATOR, user) for user in users]))
 
 
 def print_progress() -> None:

@@ -1,4 +1,4 @@
-"""Accounts and the ways into them: one-time links and API tokens."""
+"""Accounts, and the one-time links into them."""
 
 from datetime import timedelta
 
@@ -45,12 +45,6 @@ def administrators() -> list[User]:
     while User.objects.filter(username__iexact=name).exists():
         name += "_"
     return [ensure_user(name, administrator=True)]
-
-
-def create_token(user: User) -> str:
-    token, stored = new_secret()
-    ApiToken.objects.create(user=user, digest=stored)
-    return token
 
 
 @transaction.atomic

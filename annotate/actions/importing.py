@@ -1,6 +1,8 @@
 """Brings a file into a project: at once for a command, and by upload, preview and a job for a page."""
 
 import hashlib
+import json
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -77,6 +79,20 @@ def import_file(
         upload.signature = hashlib.sha256(ascii(facts).encode()).hexdigest()
         unfinished = project.imports.filter(state__in=[Import.State.RUNNING, Import.State.FAILED])
         upload = unfinished.filter(signature=upload.signature).first() or upload
+    return _load_here(actor, upload, path, places, progress)
+
+
+def append_rows(actor: Actor, project: Project, rows: Sequence[object], choices: Choices) -> Import:
+    """Imports the lines of a JSON Lines file in this process. No media are looked for on this machine."""
+    upload = _begin(actor, project, "Posts sent to the API", choices)
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
+        file.writelines(f"{json.dumps(row)}\n" for row in rows)
+        file.flush()
+        _check(upload, Path(file.name))
+        return _load_here(actor, upload, Path(file.name), Places(), None)
+
+
+def _load_here(actor: Actor, upload: Import, path: Path, places: Places, progress: Progress | None) -> Import:
     with transaction.atomic():
         _start(actor, upload)
     try:

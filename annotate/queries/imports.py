@@ -19,6 +19,7 @@ from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_
 from annotate.models import Event, Import, Project
 
 _PREVIEW_ROWS = 200
+_ROWS_SAMPLED = 3
 _PREVIEW_BYTES = 4_000_000
 _LONGEST_CELL = 32_000  # A spreadsheet holds 32,767.
 _MOST_COLUMNS = 200
@@ -98,6 +99,14 @@ def previewed_text(project: Project, post: Record) -> str:
         # The file's other authors are not known yet, so any word that could be a handle goes.
         return concealed([post.text], own_names(post.author, post.extra) | likely_handles([post.text]))[0]
     return project.shown(post.text)
+
+
+def sampled_columns(project: Project, seen: Preview) -> list[tuple[str, list[str]]]:
+    """Each column's first values. A timeline's would show who was where."""
+    layout = seen.reading.layout
+    rows = [as_cells(row) or {} for row in layout.sample[:_ROWS_SAMPLED]] if layout else []
+    names = () if project.kind.by_author else dict.fromkeys(name for row in rows for name in row)
+    return [(name, [project.shown(row.get(name, "")[:300]) for row in rows]) for name in names]
 
 
 def _check_mentions(upload: Import, path: Path, seen: Preview) -> None:

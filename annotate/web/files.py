@@ -17,14 +17,13 @@ from annotate.jobs.worker import is_staffed
 from annotate.kinds.base import Answer, quoted
 from annotate.models import Import, Member, Project, Queue, Role
 from annotate.queries.access import usable_events
-from annotate.queries.imports import Preview, as_cells, preview, previewed_text
+from annotate.queries.imports import preview, previewed_text, sampled_columns
 from annotate.queries.media import counts_of_import
 from annotate.storage import local_path
 from annotate.web.file_forms import ColumnsForm, UploadForm
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _POSTS_PREVIEWED = 6
-_ROWS_PREVIEWED = 3
 _PROBLEMS_PREVIEWED = 10
 _PROBLEMS_PER_PAGE = 200
 _IMPORTS_LISTED = 100
@@ -82,7 +81,7 @@ def _preview(upload: Import) -> dict[str, Any]:
     return {
         "seen": seen,
         "form": ColumnsForm(upload, seen=seen),
-        "sample": _sample(project, seen),
+        "sample": sampled_columns(project, seen),
         "posts": [(post, previewed_text(project, post), _mentions(project, post)) for post in posts[:_POSTS_PREVIEWED]],
         "parts": sum(part.placed for post in posts for part in post.parts),
         "labelled": sum(answer is not None for answer in answers),
@@ -91,14 +90,6 @@ def _preview(upload: Import) -> dict[str, Any]:
         if seen.refusal
         else sorted(seen.problems, key=lambda each: -each.rejected)[:_PROBLEMS_PREVIEWED],
     }
-
-
-def _sample(project: Project, seen: Preview) -> list[tuple[str, list[str]]]:
-    """Each column's first values. A timeline's would show who was where."""
-    layout = seen.reading.layout
-    rows = [as_cells(row) or {} for row in layout.sample[:_ROWS_PREVIEWED]] if layout else []
-    names = () if project.kind.by_author else dict.fromkeys(name for row in rows for name in row)
-    return [(name, [project.shown(row.get(name, "")[:300]) for row in rows]) for name in names]
 
 
 def _mentions(project: Project, post: Record) -> list[tuple[str, Answer | None]]:

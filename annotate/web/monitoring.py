@@ -13,9 +13,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from annotate.actions.secrets import digest
+from annotate.actions.tokens import use_token
 from annotate.jobs.worker import is_staffed
-from annotate.models import ApiToken, Job, Project, Queue
+from annotate.models import Job, Project, Queue
 
 _TOTALS = {"items": "item_count", "decided": "decided_count", "disputed": "disputed_count", "answers": "answer_count"}
 
@@ -33,8 +33,8 @@ def health(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    key = request.headers.get("Authorization", "").rpartition(" ")[2]
-    if not ApiToken.objects.filter(digest=digest(key), user__is_active=True, user__is_superuser=True).exists():
+    token = use_token(request.headers.get("Authorization", "").rpartition(" ")[2])
+    if not (token and token.user.is_superuser):
         return HttpResponse(
             "Send an administrator's token.\n", "text/plain", 401, headers={"WWW-Authenticate": "Bearer"}
         )

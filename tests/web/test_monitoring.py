@@ -3,8 +3,9 @@ from django.db import OperationalError
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
-from annotate.actions.accounts import create_token, ensure_user
+from annotate.actions.accounts import ensure_user
 from annotate.actions.people import remove_member, set_role
+from annotate.actions.tokens import create_token
 from annotate.models import LogEntry, Role
 from annotate.web import monitoring
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
@@ -26,7 +27,7 @@ def test_metrics_need_an_administrators_token(project):
     answer_next(lead)
 
     def scrape(user):
-        return Client().get("/metrics/", headers={"Authorization": f"Bearer {create_token(user)}"})
+        return Client().get("/metrics/", headers={"Authorization": f"Bearer {create_token(user, user)}"})
 
     assert scrape(lead.user).status_code == 401
     families = text_string_to_metric_families(scrape(ensure_user("root", administrator=True)).text)

@@ -6,9 +6,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from annotate.actions.accounts import create_token, make_sign_in_link
+from annotate.actions.accounts import make_sign_in_link
 from annotate.actions.handing import next_items
 from annotate.actions.people import invite
+from annotate.actions.tokens import create_token
 from annotate.models import ApiToken, Decision, Invitation, Role
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
@@ -89,7 +90,7 @@ def test_the_last_lead_cannot_leave(project, lead, action):
 def test_a_lead_resets_a_password_which_ends_old_sessions_and_tokens(project, lead):
     member = join(project, "a")
     old_session = client_of(member)
-    create_token(member.user)
+    create_token(member.user, member.user)
     link = link_in(change(lead, member, "reset"))
     assert Client().get(link).status_code == 200, "a chat's preview does not spend it"
 
