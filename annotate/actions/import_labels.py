@@ -126,9 +126,14 @@ def _annotate(project: Project, item: Item, record: Record, members: dict[str, M
     return len(new)
 
 
+def stand_in_name(project: Project, name: str) -> str:
+    """Nobody can register a user name that holds a colon."""
+    return f"imported:{project.pk}:{name}"
+
+
 def _stand_in(project: Project, name: str) -> Member:
-    """The member who stands for an annotator in a file. Nobody can register a user name that holds a colon."""
-    username = f"imported:{project.pk}:{name}"
+    """The member who stands for an annotator in a file."""
+    username = stand_in_name(project, name)
     if member := project.members.filter(user__username=username).first():
         return member
     shown = f"Annotator {name}" if name.isdigit() else name
