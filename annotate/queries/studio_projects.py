@@ -1,0 +1,51 @@
+"""A project as Label Studio's clients know it: by a number, and with a labelling config."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from annotate.errors import NotFound
+from annotate.formats.studio_config import read_config, write_config
+from annotate.formats.studio_dialect import Dialect, result_type
+from annotate.kinds import all_kinds
+from annotate.models import Member, Project, Role, StudioLink
+from annotate.queries.access import membership
+
+# Numbers and slugs stand at the same place in an address, and a slug such as 2024 is likely where these are not.
+_FIRST_NUMBER = 1_000_000_000
+
+
+def number_of(project: Project) -> int:
+    return _FIRST_NUMBER + project.pk
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    """The span and choice projects that they are in."""
+    kinds = [name for name, kind in all_kinds().items() if result_type(kind)]
+    return Project.objects.filter(members__user=user, members__active=True, kind_name__in=kinds).order_by("-pk")
+
+
+def member_by_number(user: User, number: int, role: Role = Role.ANNOTATOR) -> Member:
+    slug = projects_of(user).filter(pk=number - _FIRST_NUMBER).values_list("slug", flat=True).first()
+    if slug is None:
+        raise NotFound("There is no such span or choice project, or you are not in it.")
+    return membership(user, slug, role)
+
+
+def link_of(project: Project) -> StudioLink:
+    """An empty one, unsaved, if it has none."""
+    return StudioLink.objects.filter(project=project).first() or StudioLink(project=project)
+
+
+def partner_number(project: Project, address: str) -> int | None:
+    """Of the project at that Label Studio that it was last pulled from or pushed to."""
+    link = link_of(project)
+    return link.number if link.address == address else None
+
+
+def config_of(project: Project) -> tuple[Dialect, str]:
+    """How its results are written, and the XML that says so: as it was given, until the project's labels change."""
+    given = link_of(project).config
+    first = Dialect(project.kind, project.labels, read_config(given) if given else None)
+    if given and first.covering() == first.config:
+        return first, given
+    return Dialect(project.kind, project.labels, first.covering()), write_config(first.covering())
