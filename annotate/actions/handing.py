@@ -68,7 +68,7 @@ def release(project: Project, holds: QuerySet[Hold]) -> None:
 
 def _catch_up(hold: Hold) -> None:
     """Gives a hold that was made before the model was ready the suggestion that has come since."""
-    if hold.reason in (Reason.UNRANKED, Reason.OVERLAP) and hold.version_id is None and hold.item.version_id:
+    if hold.reason in (Reason.UNRANKED, Reason.OVERLAP) and hold.suggestion is None and hold.item.version_id:
         hold.suggestion, hold.version = hold.item.suggestion, hold.item.version
         hold.save(update_fields=["suggestion", "version"])
 
@@ -122,6 +122,10 @@ def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
         reconsider(project, item, handed=True)
     if item.audit:
         return Hold(item=item, member=member, reason=Reason.AUDIT)
+    # The grid chooses its cards by the model's suggestion.
+    given = None if reason == Reason.GRID else item.predictions.order_by("pk").last()
+    if given and all(unit.label in project.codes for unit in project.kind.units(given.answer)):
+        return Hold(item=item, member=member, reason=reason, suggestion=given.answer)
     return Hold(item=item, member=member, reason=reason, suggestion=item.suggestion, version=item.version)
 
 

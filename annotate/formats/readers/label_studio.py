@@ -41,7 +41,7 @@ def _label(record: Record, task: Fields, columns: Mapping[str, str]) -> None:
             )
         return
     record.kind = _KINDS[used]
-    signed = [SignedAnswer(_annotator(each), _answer(each, used), _seconds(each)) for each in annotations]
+    signed = [SignedAnswer(annotator_of(each), _answer(each, used), seconds_of(each)) for each in annotations]
     if len(signed) == 1 and not signed[0].annotator:
         record.answer = signed[0].answer
         return
@@ -56,7 +56,7 @@ def _objects(value: Any) -> list[Fields]:
     return value or []
 
 
-def _annotator(annotation: Fields) -> str:
+def annotator_of(annotation: Fields) -> str:
     who = annotation.get("completed_by")
     if isinstance(who, dict):
         who = who.get("id", who.get("email"))
@@ -67,7 +67,7 @@ def _annotator(annotation: Fields) -> str:
     return name
 
 
-def _seconds(annotation: Fields) -> float:
+def seconds_of(annotation: Fields) -> float:
     seconds = annotation.get("lead_time")
     return seconds if isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_ANSWER else 0
 
