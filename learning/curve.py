@@ -26,7 +26,7 @@ def expected_gain(labels: Sequence[int], right: ArrayLike) -> tuple[float, float
     """The share of items that `NEXT_LABELS` more would put right, and its 95% interval. None if it is too early.
 
     `right` has a row for each number of labels and a column for each audit item. The recent trend is continued against
-    the logarithm of the labels. Curves flatten faster than that, so it errs towards going on.
+    the logarithm of the labels.
     """
     outcomes = np.asarray(right, float)[-_RECENT:]
     if labels[-1] < FEWEST_LABELS or outcomes.shape[1] < FEWEST_AUDITED:
