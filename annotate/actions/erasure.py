@@ -11,7 +11,7 @@ from django.db.models import ProtectedError
 
 from annotate import digests
 from annotate.actions.bulk import insert_rows
-from annotate.actions.erasure_files import drop_uploads, scrub_reports
+from annotate.actions.erasure_files import drop_uploads, scrub_names, scrub_reports
 from annotate.actions.erasure_items import erase_items
 from annotate.actions.erasure_models import drop_learning, restart_jobs
 from annotate.actions.locking import wake_authors, writing
@@ -82,6 +82,7 @@ def erase_author(
                 withdraw(release)
             outcome.releases.append(release)
         outcome.uploads += drop_uploads(projects | {project})
+        scrub_names(found, around | projects)
         try:
             _delete_posts(found, outcome)
             break

@@ -9,7 +9,7 @@ from annotate import digests
 from annotate.actions.import_posts import Arrival
 from annotate.actions.locking import writing
 from annotate.formats.embedding import REPOSTS, TELLING, fields_naming
-from annotate.models import Erased, Import, ImportProblem, Job, Project
+from annotate.models import Erased, Import, ImportProblem, Job, MediaUpload, Project
 from annotate.queries.erasure import Footprint, barred, batches
 from annotate.queries.imports import Problem
 
@@ -66,6 +66,14 @@ def scrub_reports(found: Footprint) -> int:
         ImportProblem.objects.filter(pk__in=batch, row=None).update(cause=_QUOTING)
         ImportProblem.objects.filter(pk__in=batch).exclude(row=None).update(cause=ERASED, row=None)
     return len(theirs)
+
+
+def scrub_names(found: Footprint, projects: Collection[Project]) -> None:
+    """One person's timeline is often saved under their handle, and a job says which file it read."""
+    for name in (name for name in found.names if len(name) >= TELLING):
+        for model in (Import, MediaUpload):
+            model.objects.filter(project__in=projects, name__icontains=name).update(name="An erased author's file")
+        Job.objects.filter(project__in=projects, activity__icontains=name).update(activity="")
 
 
 def drop_uploads(projects: Collection[Project]) -> int:

@@ -103,6 +103,7 @@ def test_nothing_of_the_author_is_left_in_any_table_or_file_of_any_kind(transact
         tmp_path,
         [*timelines.evacuee(HANDLE, label="evacuated"), *timelines.stayer("neighbour", label="sheltered")],
     )
+    sorting.imports.update(name=f"{HANDLE}.jsonl")
     (tmp_path / "given").mkdir()
     add_media(OPERATOR, sorting, write_files(tmp_path / "given", {"xqv.jpg": encoded(drawing(1))}))
     for digest in (Frame.objects.get().digest, "of a file that was only predicted"):
