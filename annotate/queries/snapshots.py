@@ -10,8 +10,14 @@ from django.db.models import Model
 
 _PAGE = 2000
 # Made again by a migration, or true only of the processes and browsers that were running.
-_PASSING = {"auth.permission", "contenttypes.contenttype", "sessions.session", "annotate.change", "annotate.worker"}
-_PASSING |= {"annotate.backendrequest"}
+_PASSING = {
+    "auth.permission",
+    "contenttypes.contenttype",
+    "sessions.session",
+    "annotate.change",
+    "annotate.worker",
+    "annotate.backendrequest",
+}
 
 
 @contextmanager
