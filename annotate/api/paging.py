@@ -1,40 +1,55 @@
-"""Lists come a page at a time."""
+"""Lists come a page at a time, each with the address of the next."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import Cursor, CursorPagination, LimitOffsetPagination
+from rest_framework.request import Request
 
 USUAL_LIMIT, LARGEST_LIMIT = 100, 500
 T = TypeVar("T")
 U = TypeVar("U")
-Row = TypeVar("Row", bound=Model)
 
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
     results: list[T]
-    next: int | None  # The cursor of the following page.
+    next: str | None
 
     def map(self, change: Callable[[T], U]) -> "Page[U]":
         return Page([change(each) for each in self.results], self.next)
 
 
+class _ById(CursorPagination):
+    page_size, max_page_size, page_size_query_param = USUAL_LIMIT, LARGEST_LIMIT, "limit"
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        cursor = super().decode_cursor(request)
+        if cursor and not (str(cursor.position).isdecimal() and len(str(cursor.position)) < 19):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
+
+
+class _ByPlace(LimitOffsetPagination):
+    default_limit, max_limit, offset_query_param = USUAL_LIMIT, LARGEST_LIMIT, "cursor"
+
+
 @dataclass(frozen=True)
 class Paging:
-    cursor: int | None
-    limit: int
+    request: Request
 
-    def by_id(self, rows: QuerySet[Row], *, newest_first: bool = False) -> Page[Row]:
+    def by_id(self, rows: QuerySet[Any, T], *, newest_first: bool = False) -> Page[T]:
         """The last page costs what the first does, and rows that come or go meanwhile shift nothing."""
-        if self.cursor is not None:
-            rows = rows.filter(**{"pk__lt" if newest_first else "pk__gt": self.cursor})
-        found = list(rows.order_by("-pk" if newest_first else "pk")[: self.limit + 1])
-        return Page(found[: self.limit], found[-2].pk if len(found) > self.limit else None)
+        pager = _ById()
+        pager.ordering = "-pk" if newest_first else "pk"
+        return self._page(pager, rows)
 
     def by_place(self, rows: Sequence[T] | QuerySet[Any, T]) -> Page[T]:
         """For a list that is ranked, or already in memory."""
-        start = self.cursor or 0
-        found = list(rows[start : start + self.limit + 1])
-        return Page(found[: self.limit], start + self.limit if len(found) > self.limit else None)
+        return self._page(_ByPlace(), rows)
+
+    def _page(self, pager: _ById | _ByPlace, rows: Any) -> Page[Any]:
+        return Page(pager.paginate_queryset(rows, self.request) or [], pager.get_next_link())

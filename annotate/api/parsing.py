@@ -13,12 +13,14 @@ MAX_BODY = 2_500_000
 
 
 class BoundedJSONParser(JSONParser):
+    limit = MAX_BODY
+
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = stream.read(MAX_BODY + 1)
-        if len(body) > MAX_BODY:
-            raise ParseError(f"A request may hold at most {MAX_BODY:,} bytes.")
+        body = stream.read(self.limit + 1)
+        if len(body) > self.limit:
+            raise ParseError(f"A request may hold at most {self.limit:,} bytes.")
         try:
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:

@@ -18,9 +18,18 @@ from rest_framework import serializers
 from annotate.api.paging import Page
 
 Field = serializers.Field[Any, Any, Any, Any]
-Id = Annotated[int, {"min_value": 1, "max_value": 2**63 - 1}]
-Name = Annotated[str, {"min_length": 1, "allow_blank": False, "max_length": 200}]
-Share = Annotated[float, {"min_value": 0, "max_value": 1}]
+
+
+class Rules:
+    """In `Annotated`: arguments for the serializer's field, such as `max_length` or `help_text`."""
+
+    def __init__(self, **options: Any) -> None:
+        self.options = options
+
+
+Id = Annotated[int, Rules(min_value=1, max_value=2**63 - 1)]
+Name = Annotated[str, Rules(min_length=1, allow_blank=False, max_length=200)]
+Share = Annotated[float, Rules(min_value=0, max_value=1)]
 
 
 class Part(NamedTuple):
@@ -85,10 +94,14 @@ _exposed: dict[type, type[Shape]] = {}
 
 
 def field_for(hint: Any, **options: Any) -> Field:
-    """`Annotated` adds either options of the field, as a dict, or a `shape` to use in place of the usual one."""
+    """`Annotated` adds either `Rules`, or a `shape` to use in place of the usual one."""
     origin, inner = get_origin(hint), get_args(hint)
     if origin is Annotated:
-        return field_for(inner[0], **inner[1] | options) if isinstance(inner[1], dict) else inner[1](**options)
+        base, *added = inner
+        options = {
+            name: one for each in added if isinstance(each, Rules) for name, one in each.options.items()
+        } | options
+        return field_for(base, **options) if isinstance(added[0], Rules) else added[0](**options)
     if origin is NotRequired:
         return field_for(inner[0], **options | {"required": False})
     if origin in (Union, UnionType):
@@ -109,7 +122,7 @@ def shape_for(hint: Any) -> type[Shape]:
         return _exposed[hint]
     if get_origin(hint) is Page:
         (row,) = get_args(hint)
-        parts = {"results": Part(list[row]), "next": Part(int | None)}  # type: ignore[valid-type]
+        parts = {"results": Part(list[row]), "next": Part(str | None)}  # type: ignore[valid-type]
         return assemble(f"{type(field_for(row)).__name__}Page", parts)
     if issubclass(hint, models.Model):
         raise TypeError(f"Say with `expose` which fields of {hint.__name__} may leave the server.")

@@ -1,19 +1,21 @@
 """The API's addresses."""
 
-from django.urls import path
+import pkgutil
+from importlib import import_module
 
-from annotate.api import context, grid, labelling, online, situation, timelines, why
+from django.urls import include, path, re_path
+
+from annotate.api import reference, routes
+from annotate.api.refusals import no_route
+from annotate.api.routing import operations, patterns
+
+for module in pkgutil.iter_modules(routes.__path__):
+    import_module(f"{routes.__name__}.{module.name}")
 
 urlpatterns = [
-    path("projects/<slug:slug>/", labelling.project, name="api-project"),
-    path("projects/<slug:slug>/next/", labelling.hand, name="api-next"),
-    path("projects/<slug:slug>/answers/", labelling.answers, name="api-answers"),
-    path("projects/<slug:slug>/grid/", grid.screen, name="api-grid"),
-    path("projects/<slug:slug>/items/<int:item_id>/context/", context.of_item, name="api-context"),
-    path("projects/<slug:slug>/items/<int:item_id>/situation/", situation.of_item, name="api-situation"),
-    path("projects/<slug:slug>/items/<int:item_id>/timeline/", timelines.timeline, name="api-timeline"),
-    path("projects/<slug:slug>/events/<int:event_id>/zones/", timelines.zones, name="api-zones"),
-    path("projects/<slug:slug>/items/<int:item_id>/why/", why.of_item, name="api-why"),
-    path("projects/<slug:slug>/places/", context.places, name="api-places"),
-    path("projects/<slug:slug>/places/online/", online.places, name="api-places-online"),
+    path("v1/", reference.reference, name="api-reference"),
+    path("v1/schema/", reference.schema, name="api-schema"),
+    path("v1/", include(patterns(operations))),
+    re_path("^v1/", no_route, name="api-no-route"),
+    path("", include((patterns([each for each in operations if each.unversioned]), "unversioned"))),
 ]

@@ -2,4 +2,10 @@
 
 from django.urls import include, path
 
-urlpatterns = [path("api/", include("annotate.api.urls")), path("", include("annotate.web.urls"))]
+handler500 = "annotate.api.refusals.server_error"
+
+urlpatterns = [
+    path("api/", include("annotate.api.studio.urls")),
+    path("api/", include("annotate.api.urls")),
+    path("", include("annotate.web.urls")),
+]
