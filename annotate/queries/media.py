@@ -74,7 +74,7 @@ def shown_media(project: Project, item_id: int, post_ids: Collection[int]) -> di
     veiled = bool(held) and media_settings(project).distressing
 
     def shown(each: Held) -> dict[str, Any]:
-        address = reverse("media-file", args=[project.slug, item_id, each.attachment])
+        address = reverse("api-medium", args=[project.slug, item_id, each.attachment])
         frames = [
             {"address": f"{address}?frame={number}"}
             | dict(zip(("caption", "explanation"), map(project.shown, texts.get(digest, ())), strict=False))

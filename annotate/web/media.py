@@ -1,4 +1,4 @@
-"""Serves pictures and clips to those who may see their post, and gives a lead the Media page."""
+"""The lead's Media page."""
 
 from typing import Any
 
@@ -6,22 +6,18 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from annotate.actions import captions, media_uploads
-from annotate.errors import NotFound, Refused
+from annotate.errors import Refused
 from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
 from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Member, Project, Queue, Role
 from annotate.queries.captions import media_settings
-from annotate.queries.context import item_in_view
-from annotate.queries.media import medium_of
 from annotate.queries.media_status import media_status
 from annotate.web.pages import posted, project_page, refusals_on, show
-from annotate.web.ranges import send
 
 _UPLOADS_LISTED = 10
 
@@ -58,20 +54,6 @@ class MediaForm(forms.Form):
         self.fields["model"].disabled = not member.user.is_superuser
         if not member.project.kind.reads_captions:
             self.fields = {"distressing": self.fields["distressing"]}
-
-
-@require_safe
-@project_page(Role.ANNOTATOR)
-def file(request: HttpRequest, member: Member, item_id: int, number: int) -> HttpResponseBase:
-    """Only what this server encoded is ever sent, so there are just two content types."""
-    medium = medium_of(member.project, item_in_view(member, item_id)[0], number)
-    try:
-        if "frame" not in request.GET:
-            return send(request, medium.file, "image/jpeg" if medium.seconds is None else "video/webm")
-        frames = {str(frame.number): frame for frame in medium.frames.all()}
-        return send(request, frames[request.GET["frame"]].file, "image/jpeg")
-    except (KeyError, FileNotFoundError):
-        raise NotFound("There is no such file.") from None
 
 
 @project_page(Role.LEAD)
@@ -113,5 +95,4 @@ def _status(project: Project) -> dict[str, Any]:
 urlpatterns = [
     path("media/", media, name="media"),
     path("media/upload/", upload, name="media-upload"),
-    path("media/<int:item_id>/<int:number>/", file, name="media-file"),
 ]

@@ -27,6 +27,7 @@ from annotate.web import (
     settings,
     sifting,
     stopping,
+    tokens,
     tuning,
 )
 
@@ -56,6 +57,7 @@ _IN_PROJECT = [
 
 urlpatterns = [
     *accounts.urlpatterns,
+    *tokens.urlpatterns,
     *projects.urlpatterns,
     *logbook.urlpatterns,
     *monitoring.urlpatterns,

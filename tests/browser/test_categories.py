@@ -108,7 +108,7 @@ def test_the_grid_changes_one_sets_one_aside_and_survives_a_lost_reply(quake, vi
     expect(page.locator("#confirm")).to_be_enabled()
     press(page, "ArrowRight", "4", "ArrowRight", "x")
     expect(page.locator("#verb")).to_have_text("Confirm 3 of 4")
-    page.route("**/api/projects/quake/grid/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/api/v1/projects/quake/grid/", lambda route: (route.fetch(), route.abort()), times=1)
     press(page, "Enter")
     expect(page.locator("#saving")).to_contain_text("Not saved")
     expect(page.locator("#why")).to_contain_text("not 80% sure")

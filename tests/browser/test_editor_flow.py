@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotate.actions.projects import configure
-from annotate.api import labelling
+from annotate.api.routes import labelling
 from annotate.models import Annotation, Decision, Hold, Item, Revision
 from annotate.queries.access import OPERATOR
 from tests.browser.editor import (
@@ -176,7 +176,7 @@ def test_idleness_is_not_timed_and_renews_no_hold(clocked):
     page = clocked
     soon = timezone.now() + timedelta(minutes=1)
     Hold.objects.update(expires_at=soon)
-    with page.expect_response("**/api/projects/floods/"):
+    with page.expect_response("**/api/v1/projects/floods/"):
         page.clock.fast_forward("20:00")
     assert {hold.expires_at for hold in Hold.objects.all()} == {soon}
     with page.expect_response("**/next/"):

@@ -1,4 +1,4 @@
-"""Every route against every role. A route that is not listed here fails the test."""
+"""Every page against every role. One that is not listed here fails the test. tests/api/ does the same for the API."""
 
 import pytest
 from django.db import transaction
@@ -13,12 +13,10 @@ from tests.scenes import add_posts, answer_next, client_of, join, make_project
 
 PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health"}
 ADMINISTRATORS = {"server-log", "metrics"}  # test_monitoring.py tries these.
-ANY_ACCOUNT = {"home", "password"}
+ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
-BY_ITEM = {"media-file"}  # A role is not enough, so test_media.py tries these.
 LEAST_ROLE = {
-    Role.ANNOTATOR: "project label label-setup grid api-grid api-project api-next api-answers api-context api-places "
-    "api-situation api-timeline api-zones api-places-online api-why",
+    Role.ANNOTATOR: "project label label-setup grid",
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
@@ -30,13 +28,15 @@ LEAST_ROLE = {
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 # The scene lacks what these show, so even the right role finds nothing. Their own tests open them.
-ABSENT = {"api-timeline", "api-zones", "cohort", "models-serve", "models-download", "release", "release-download"}
+ABSENT = {"cohort", "models-serve", "models-download", "release", "release-download"}
 SECRET = "Only a colleague wrote this"
 
 
 def routes(patterns=None, arguments=()):
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         inner = (*arguments, *pattern.pattern.converters)
+        if str(pattern.pattern) == "api/":
+            continue
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, inner)
         else:
@@ -64,15 +64,13 @@ def scene(db):
         "invitation_id": Invitation.objects.get().pk,
         "number": Import.objects.create(project=project, state=Import.State.DONE).pk,
         "source_id": 1,
+        "token_id": 1,
         "event_id": item.post.event_id,
         "name": "pairs",
         "secret": "unknown",
     }
     query = f"?format=idrisi-jsonl&event={item.post.event_id}&name=derna"
-    addresses = {
-        name: reverse(name, kwargs={key: values[key] for key in keys}) + ("" if name.startswith("api") else query)
-        for name, keys in routes()
-    }
+    addresses = {name: reverse(name, kwargs={key: values[key] for key in keys}) + query for name, keys in routes()}
     return {who: client_of(member) for who, member in people.items()}, addresses
 
 
@@ -86,7 +84,7 @@ def replies(client, address):
 
 def test_every_route_is_listed():
     assert sorted(name for name, _ in routes()) == sorted(
-        [*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *ADMINISTRATORS, *BY_ITEM, *IN_PROJECT]
+        [*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *ADMINISTRATORS, *IN_PROJECT]
     )
 
 
@@ -108,9 +106,7 @@ def test_a_stranger_is_sent_to_sign_in(scene):
     _, addresses = scene
     for name in addresses.keys() - PUBLIC:
         for reply in replies(Client(), addresses[name]):
-            assert (
-                reply.status_code == 401 if name.startswith(("api", "metrics")) else reply.url.startswith("/sign-in/")
-            ), name
+            assert reply.status_code == 401 if name == "metrics" else reply.url.startswith("/sign-in/"), name
 
 
 def test_only_leads_and_administrators_start_events_and_projects(scene):

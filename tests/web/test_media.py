@@ -5,13 +5,13 @@ from django.test.utils import CaptureQueriesContext
 
 from annotate.actions.people import remove_member
 from annotate.actions.trust import pose
+from annotate.api import ranges
 from annotate.jobs.running import run_job
 from annotate.models import Attachment, Decision, MediaUpload, Medium, Reason, Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.captions import media_settings
 from annotate.queries.topics import topic_of
 from annotate.tasks import load_media
-from annotate.web import ranges
 from tests.media import add_illustrated, clip, drawing, encoded, sorting_project, zipped
 from tests.scenes import client_of, join, run_jobs
 
@@ -40,8 +40,9 @@ def test_a_picture_opens_only_for_those_who_may_see_its_post(project, tmp_path):
     assert "no-store" in reply["Cache-Control"]
     assert [client.get(f"{address}?frame={frame}").status_code for frame in (0, 1, "x")] == [200, 404, 404]
 
-    through_own_item = f"{PAGE}{dam.pk}/{road.post.attachments.get().pk}/"
-    for other in (address_of(project, road), through_own_item, f"{PAGE}{dam.pk}/{10**30}/"):
+    own = f"/api/v1/projects/sorting/items/{dam.pk}/media/"
+    assert address.startswith(own)
+    for other in (address_of(project, road), f"{own}{road.post.attachments.get().pk}/", f"{own}{10**30}/"):
         assert client.get(other).status_code == 404
     outsider = join(sorting_project("other"), "outsider", Role.LEAD)
     people = [join(project, "reviewer", Role.REVIEWER), join(project, "colleague"), outsider]
