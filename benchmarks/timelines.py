@@ -89,7 +89,7 @@ def screen(folder: Path, posts: int) -> None:
         page.goto(f"{server.url}/projects/{SLUG}/label/")
         page.locator(".stream .post").first.wait_for()
         print(f"{posts:,} posts: the timeline's reply took {_reply_ms(page):.0f} ms")
-        for key in ("t", ".", ".", "."):  # The whole timeline, with nearly all of it in the window.
+        for key in ("t", ".", ".", "."):  # The whole timeline, with most of it in the window.
             page.keyboard.press(key)
         for name, action in _ACTIONS.items():
             scripts, gaps = page.evaluate(_DRIVE, [_FRAMES, *action])
