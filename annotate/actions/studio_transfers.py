@@ -12,8 +12,7 @@ from annotate.formats.studio_dialect import Dialect
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Job, Member, Queue, Role
 from annotate.queries.access import authorise
-
-PULL, PUSH = "studio_pull", "studio_push"
+from annotate.queries.studio_projects import PULL, PUSH, last_transfer
 
 
 class Order(NamedTuple):
@@ -65,8 +64,8 @@ def _require_administrator(user: User) -> None:
 
 def _start(member: Member, name: str, order: Order) -> Job:
     """A project keeps one such job, so that two pushes cannot both add a post and no failed one is tried again."""
-    earlier = member.project.jobs.filter(name__in=[PULL, PUSH])
-    if earlier.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
-        raise Refused("A pull or push is under way. Wait for it to end.")
-    earlier.delete()
+    if earlier := last_transfer(member.project):
+        if earlier.state in (Job.State.QUEUED, Job.State.RUNNING):
+            raise Refused("A pull or push is under way. Wait for it to end.")
+        earlier.delete()
     return enqueue(member.project, name, Queue.HEAVY, ":".join(str(int(part)) for part in order))

@@ -2,16 +2,18 @@
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from annotate.errors import NotFound
 from annotate.formats.studio_config import read_config, write_config
 from annotate.formats.studio_dialect import Dialect, result_type
 from annotate.kinds import all_kinds
-from annotate.models import Member, Project, Role, StudioLink
+from annotate.models import Job, Member, Project, Role, StudioLink
 from annotate.queries.access import membership
 
 # Numbers and slugs stand at the same place in an address, and a slug such as 2024 is likely where these are not.
 _FIRST_NUMBER = 1_000_000_000
+PULL, PUSH = "studio_pull", "studio_push"  # Jobs.
 
 
 def number_of(project: Project) -> int:
@@ -31,6 +33,11 @@ def member_by_number(user: User, number: int, role: Role = Role.ANNOTATOR) -> Me
     return membership(user, slug, role)
 
 
+def backend_path(project: Project) -> str:
+    """Label Studio adds the name of each call to it."""
+    return reverse("studio-health", args=[project.slug]).removesuffix("health")
+
+
 def link_of(project: Project) -> StudioLink:
     """An empty one, unsaved, if it has none."""
     return StudioLink.objects.filter(project=project).first() or StudioLink(project=project)
@@ -40,6 +47,10 @@ def partner_number(project: Project, address: str) -> int | None:
     """Of the project at that Label Studio that it was last pulled from or pushed to."""
     link = link_of(project)
     return link.number if link.address == address else None
+
+
+def last_transfer(project: Project) -> Job | None:
+    return project.jobs.filter(name__in=[PULL, PUSH]).first()
 
 
 def config_of(project: Project) -> tuple[Dialect, str]:

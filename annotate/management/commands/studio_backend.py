@@ -3,10 +3,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
-from django.urls import reverse
 
 from annotate.actions.studio_backend import close_backend, open_backend
 from annotate.queries.access import OPERATOR, find_project
+from annotate.queries.studio_projects import backend_path
 
 
 class Command(BaseCommand):
@@ -23,7 +23,6 @@ class Command(BaseCommand):
             self.stdout.write("No token opens this project's model now.")
             return
         token = open_backend(OPERATOR, project)
-        path = reverse("studio-health", args=[slug]).removesuffix("health")
         self.stdout.write("In Label Studio's Settings > Model, connect a model with Basic Authentication.")
-        self.stdout.write(f"Backend URL: {settings.PUBLIC_URL or 'http://HOST:PORT'}{path}")
+        self.stdout.write(f"Backend URL: {settings.PUBLIC_URL or 'http://HOST:PORT'}{backend_path(project)}")
         self.stdout.write(f"User: crisismark\nPassword: {token}")
