@@ -27,6 +27,7 @@ from annotate.web import (
     settings,
     sifting,
     stopping,
+    studio,
     tokens,
     tuning,
 )
@@ -46,6 +47,7 @@ _IN_PROJECT = [
     exports,
     releases,
     erasure,
+    studio,
     files,
     label,
     people,

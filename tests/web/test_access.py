@@ -20,7 +20,7 @@ LEAST_ROLE = {
     Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
-        export export-losses export-download releases release release-download erasure
+        export export-losses export-download releases release release-download erasure label-studio
         events event event-sites event-zones scores
         models models-control models-serve models-download stopping stopping-control
         places places-search places-remove media media-upload cohort evacuation-rates
