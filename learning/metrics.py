@@ -11,6 +11,10 @@ from statistics import fmean
 from typing import Any
 
 Answer = Mapping[str, Any]
+Span = Mapping[str, Any]
+
+# The first four errors are those of Suwaileh's thesis, table 3.3.
+OUTCOMES = ("right", "missed", "spurious", "too_long", "too_short", "shifted", "wrong_type")
 
 _NOT_WORD = re.compile(r"\W+")
 
@@ -61,6 +65,32 @@ def span_matches(predicted: Answer, expected: Answer, *, typed: bool) -> Matches
         {tuple(span[field] for field in fields) for span in answer["spans"]} for answer in (predicted, expected)
     )
     return Matches.between(ours, theirs)
+
+
+def paired(predicted: Answer, expected: Answer) -> list[tuple[Span | None, Span | None]]:
+    """Every span once, as (predicted, expected), beside the other side's that it overlaps best, if one is left."""
+    ours, theirs = (dict(enumerate(answer["spans"])) for answer in (predicted, expected))
+    overlaps = [
+        (-shared / (max(one["end"], other["end"]) - min(one["start"], other["start"])), at, other_at)
+        for at, one in ours.items()
+        for other_at, other in theirs.items()
+        if (shared := min(one["end"], other["end"]) - max(one["start"], other["start"])) > 0
+    ]
+    pairs: list[tuple[Span | None, Span | None]] = []
+    for _, at, other_at in sorted(overlaps):
+        if at in ours and other_at in theirs:
+            pairs.append((ours.pop(at), theirs.pop(other_at)))
+    return [*pairs, *((span, None) for span in ours.values()), *((None, span) for span in theirs.values())]
+
+
+def outcome_of(predicted: Span | None, expected: Span | None) -> str:
+    """One of `OUTCOMES`. Wrong edges come before a wrong type."""
+    if predicted is None or expected is None:
+        return "spurious" if predicted else "missed"
+    before, after = expected["start"] - predicted["start"], predicted["end"] - expected["end"]
+    if not before and not after:
+        return "right" if predicted["type"] == expected["type"] else "wrong_type"
+    return "shifted" if before * after < 0 else "too_long" if before + after > 0 else "too_short"
 
 
 def _names(answer: Answer) -> list[str]:

@@ -10,8 +10,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.kinds.base import Answer, Unit
 from annotate.kinds.voting import polls
-from annotate.models import Annotation, Decision, Item, Member, Note, Project
+from annotate.models import Annotation, Decision, Item, Member, Note, Project, Suspect
 from annotate.queries.corrections import open_corrections
+from annotate.queries.suspects import DOUBTED, STRONGEST_FIRST
 
 MOST_CONTRASTED = 4
 
@@ -20,6 +21,7 @@ class ReviewQueue(NamedTuple):
     title: str
     holds: Q
     when_empty: str  # With the kind's {noun} to fill in.
+    ranked: bool = False  # By the strength of the doubt, and not by age.
 
 
 QUEUES = {
@@ -44,6 +46,12 @@ QUEUES = {
         Q(Exists(Annotation.objects.filter(item=OuterRef("pk"))), state=Item.State.STARTED, withdrawn=False),
         "No {noun} is waiting. Those with fewer answers than they need appear here, and you can settle them early.",
     ),
+    "doubted": ReviewQueue(
+        "May be wrong",
+        DOUBTED,
+        "No decision is in doubt. Those that the search finds appear here, the likeliest mistake first.",
+        ranked=True,
+    ),
 }
 
 
@@ -56,6 +64,7 @@ class Side:
     members: list[Member] = field(default_factory=list)
     decided: bool = False
     suggested: bool = False
+    proposed: bool = False  # By the search for wrong labels.
     differing: set[str] = field(default_factory=set)  # Keys of its units that not every side has alike.
     lacking: list[str] = field(default_factory=list)  # The wording of units that only other sides have.
 
@@ -66,7 +75,7 @@ def queues_of(project: Project) -> list[str]:
 
 
 def queued(project: Project, queue: str) -> QuerySet[Item]:
-    return project.items.filter(QUEUES[queue].holds).order_by("pk")
+    return project.items.filter(QUEUES[queue].holds).order_by(*STRONGEST_FIRST if QUEUES[queue].ranked else ["pk"])
 
 
 def queue_of(item: Item) -> str:
@@ -81,7 +90,10 @@ def next_in(member: Member, queue: str, item: Item) -> int | None:
     others = queued(member.project, queue).exclude(pk=item.pk).values_list("pk", flat=True)
     if not is_expert(member) and queue != "escalated":
         others = others.exclude(state=Item.State.ESCALATED)
-    return others.filter(pk__gt=item.pk).first() or others.first()
+    later = Q(pk__gt=item.pk)
+    if QUEUES[queue].ranked and (suspect := Suspect.objects.filter(item=item).first()):
+        later = Q(suspect__strength__lt=suspect.strength) | Q(later, suspect__strength=suspect.strength)
+    return others.filter(later).first() or others.first()
 
 
 def is_expert(member: Member) -> bool:
@@ -101,18 +113,23 @@ def stamp(item: Item) -> str:
     return hashlib.sha256(repr((item.state, answers, decision)).encode()).hexdigest()[:16]
 
 
-def sides(project: Project, item: Item, annotations: Sequence[Annotation]) -> list[Side]:
-    """The distinct answers that count, and the decision, with the most supported first."""
+def sides(
+    project: Project, item: Item, annotations: Sequence[Annotation], proposal: Answer | None = None
+) -> list[Side]:
+    """The decision, any proposal against it, and the other distinct answers that count, the most supported first."""
     opinions = [annotation for annotation in annotations if annotation.is_opinion]
     decided = [item.decision.answer] if hasattr(item, "decision") else []
-    found, places = take_sides(project, item, [*(opinion.answer or {} for opinion in opinions), *decided])
+    answers = [*(opinion.answer or {} for opinion in opinions), *decided, *([proposal] if proposal else [])]
+    found, places = take_sides(project, item, answers)
     for opinion, place in zip(opinions, places, strict=False):
         found[place].members.append(opinion.member)
     if decided:
-        found[places[-1]].decided = True
+        found[places[len(opinions)]].decided = True
+    if proposal:
+        found[places[-1]].proposed = True
     for side in found:
         side.suggested = item.suggestion is not None and project.kind.compare(side.answer, item.suggestion).identical
-    return sorted(found, key=lambda side: (not side.decided, -len(side.members)))
+    return sorted(found, key=lambda side: (not side.decided, not side.proposed, -len(side.members)))
 
 
 def take_sides(project: Project, item: Item, answers: Sequence[Answer]) -> tuple[list[Side], list[int]]:

@@ -11,12 +11,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import path, reverse
+from django.views.decorators.http import require_POST
 
 from annotate.actions import adjudication
 from annotate.actions.outcomes import foresee, rulings_on
+from annotate.actions.scrutiny import ask_for_search
 from annotate.errors import NotFound, Refused
+from annotate.jobs.worker import is_staffed
 from annotate.kinds.base import Answer
-from annotate.models import Annotation, Item, Member, Project, Revision, Role
+from annotate.models import Annotation, Item, Member, Project, Queue, Revision, Role
 from annotate.queries.corrections import proposals
 from annotate.queries.review import (
     QUEUES,
@@ -31,6 +34,7 @@ from annotate.queries.review import (
     stamp,
     type_disputes,
 )
+from annotate.queries.suspects import doubted, reasons_of, search_of
 from annotate.queries.topics import topic_of
 from annotate.web.editors import allows_tiles, editor_options
 from annotate.web.pages import project_page, show
@@ -47,8 +51,9 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     name = request.GET.get("queue", "")
     if name not in QUEUES:
         name = next((name for name, count in counts.items() if count), "disputed")
-    items = queued(project, name).select_related("post", "decision").prefetch_related(Prefetch("annotations", _ANSWERS))
-    page = Paginator(items, PAGE).get_page(request.GET.get("page"))
+    items = queued(project, name).select_related("post", "decision", "suspect")
+    page = Paginator(items.prefetch_related(Prefetch("annotations", _ANSWERS)), PAGE).get_page(request.GET.get("page"))
+    ranked = QUEUES[name].ranked
     return show(
         request,
         member,
@@ -59,8 +64,28 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
         page=page,
         previous=_previous(request, project),
         rulings=project.rulings.filter(withdrawn_at=None).select_related("event").order_by("event", "name"),
-        rows=[(item, sides(project, item, list(item.annotations.all()))) for item in page],
+        rows=[
+            (
+                item,
+                sides(project, item, list(item.annotations.all()), item.suspect.proposal if ranked else None),
+                reasons_of(project, item) if ranked else [],
+            )
+            for item in page
+        ],
+        ranked=ranked,
+        search=search_of(project) if ranked else None,
+        unstaffed=ranked and not is_staffed(Queue.HEAVY),
     )
+
+
+@require_POST
+@project_page(Role.REVIEWER)
+def search(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        ask_for_search(member.user, member.project)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(f"{_address(member.project, None)}?queue=doubted")
 
 
 @project_page(Role.REVIEWER)
@@ -138,7 +163,8 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
     seen = stamp(item)
     revisions = Prefetch("revisions", Revision.objects.order_by("-number", "-pk"))
     annotations = list(_ANSWERS.filter(item=item).prefetch_related(revisions))
-    found = sides(project, item, annotations)
+    in_doubt = doubted(project).filter(pk=item.pk).first()
+    found = sides(project, item, annotations, in_doubt.suspect.proposal if in_doubt else None)
     why = None
     if item.state != Item.State.DECIDED:
         why = foresee(project, item, annotations, rulings_on(project, item, [each.answer for each in annotations]))
@@ -174,6 +200,7 @@ def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, ref
         source=source,
         followers=(source or item).followers.count() if project.kind.share_rule else 0,
         why=why,
+        doubts=reasons_of(project, in_doubt) if in_doubt else [],
         may_decide=is_expert(member) or not needs_expert(item),
         annotations=annotations,
         notes=item.notes.select_related("made_by__user").order_by("pk"),
@@ -210,6 +237,7 @@ def _address(project: Project, item_id: int | None) -> str:
 
 urlpatterns = [
     path("review/", queue, name="review"),
+    path("review/search/", search, name="review-search"),
     path("review/name/", ruling, name="ruling"),
     path("review/<int:item_id>/", review_item, name="review-item"),
 ]

@@ -1,0 +1,62 @@
+"""Asks for a search for wrong labels, or for an evaluation. Neither changes a decision or the serving model."""
+
+from collections.abc import Sequence
+
+from annotate.actions.locking import announce, writing
+from annotate.errors import Refused
+from annotate.jobs.scheduling import enqueue
+from annotate.models import Change, Evaluation, Job, Project, Queue, Role
+from annotate.queries import evaluations, suspects
+from annotate.queries.access import Actor, authorise
+from annotate.queries.audit import answered_audit
+from annotate.queries.tuning import require_fine_tuning
+
+FEWEST_DECISIONS = 20
+
+
+def ask_for_search(actor: Actor, project: Project) -> Job:
+    authorise(actor, project, Role.REVIEWER)
+    if (count := suspects.checkable(project).count()) < FEWEST_DECISIONS:
+        raise Refused(
+            f"Decisions are checked against one another, which takes {FEWEST_DECISIONS} outside the audit. "
+            f"This project has {count}."
+        )
+    with writing(project):
+        return enqueue(project, suspects.JOB, Queue.HEAVY)
+
+
+def ask_for_evaluation(
+    actor: Actor, project: Project, train: Sequence[str] = (), test: Sequence[str] = (), *, deep: bool = False
+) -> Evaluation:
+    """Of a new model on the `test` events, or else of the serving one on the audit. It replaces one under way."""
+    authorise(actor, project, Role.LEAD)
+    if train or test or deep:
+        _check_events(project, train, test, deep=deep)
+    elif not answered_audit(project).exists():
+        raise Refused("No audit item has been answered yet. Answer some, or choose events to train and test on.")
+    with writing(project):
+        cancel_evaluation(actor, project)
+        enqueue(project, evaluations.JOB, Queue.HEAVY)
+        return project.evaluations.create(train=sorted(set(train)), test=sorted(set(test)), deep=deep)
+
+
+def cancel_evaluation(actor: Actor, project: Project) -> None:
+    authorise(actor, project, Role.LEAD)
+    with writing(project):
+        project.evaluations.filter(sheet__isnull=True).delete()
+        project.jobs.filter(name=evaluations.JOB, state=Job.State.FAILED).delete()
+        announce(project, Change.Topic.JOB)
+
+
+def _check_events(project: Project, train: Sequence[str], test: Sequence[str], *, deep: bool) -> None:
+    known = evaluations.decided_events(project)
+    if unknown := [name for name in (*train, *test) if name not in known]:
+        raise Refused(f"No decision is of an event “{unknown[0]}”. These have some: {', '.join(known) or 'none'}.")
+    if not test:
+        raise Refused("Choose at least one event to test on.")
+    if both := sorted({*train} & {*test}):
+        raise Refused(f"A model cannot be tested on what it was trained on: {', '.join(both)}.")
+    if deep:
+        require_fine_tuning(project)
+        if not train:
+            raise Refused("Choose at least one event to fine-tune on.")
