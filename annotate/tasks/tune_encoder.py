@@ -16,18 +16,17 @@ from django.template.loader import render_to_string
 from annotate.actions.tuned_models import Discarded, publish_checkpoint, publish_result
 from annotate.actions.tuning import discard_tuning, start_if_possible
 from annotate.errors import Refused
-from annotate.jobs.running import Attempt, run_job
+from annotate.jobs.running import Attempt
+from annotate.jobs.slicing import Slices
 from annotate.jobs.worker import is_staffed
-from annotate.models import Job, Queue, TunedModel
+from annotate.models import Queue, TunedModel
 from annotate.queries.access import OPERATOR
-from annotate.queries.tuning import JOB, past_projects
+from annotate.queries.tuning import past_projects
 from annotate.tasks.contest import contest
 from annotate.tasks.tuned_files import fetch, pack, unpack
 from annotate.tasks.tuning_plan import make_plan, syllabus_of
 from inference.tuning.plan import CHECKPOINT, ENCODER, MODEL, PARENT, PLAN, Progress
 from inference.tuning.process import TuningError, carry_out
-
-_REPORT_SECONDS = 1.0
 
 
 class _Stopped(Exception):
@@ -38,7 +37,7 @@ def run(attempt: Attempt) -> None:
     model = attempt.project.tuned_models.filter(state=TunedModel.State.TRAINING).first()
     if model is None:
         return
-    with _workshop(attempt) as folder, suppress(_Stopped, Discarded):
+    with workshop(attempt) as folder, suppress(_Stopped, Discarded):
         _Run(attempt, model, folder).finish()
     if model.state in TunedModel.UNFINISHED and not _may_go_on(model):
         discard_tuning(OPERATOR, attempt.project)
@@ -49,7 +48,7 @@ class _Run:
     def __init__(self, attempt: Attempt, model: TunedModel, folder: Path) -> None:
         self._attempt, self._model, self._folder = attempt, model, folder
         self._began = time.monotonic() - model.seconds
-        self._report_at = 0.0
+        self._pause = Slices(attempt).pause
         self._stored = 0  # The step of the last checkpoint that this run stored.
 
     def finish(self) -> None:
@@ -107,15 +106,6 @@ class _Run:
         state = TunedModel.State.BETTER if result.better else TunedModel.State.NO_BETTER
         publish_result(self._attempt, model, files, state=state, seconds=time.monotonic() - self._began, **scores)
 
-    def _pause(self, activity: str, done: int, total: int) -> None:
-        """Shows progress, and lets one waiting job through. A command that works alone runs no job but its own."""
-        if time.monotonic() >= self._report_at:
-            self._attempt.report(activity, done, total)
-            self._report_at = time.monotonic() + _REPORT_SECONDS
-        waiting = Job.objects.filter(queue=Queue.HEAVY, state=Job.State.QUEUED).exclude(name=JOB)
-        if is_staffed(Queue.HEAVY) and (job := waiting.order_by("seen_at").first()):
-            run_job(job.pk)
-
     def _wanted(self) -> bool:
         training = TunedModel.objects.filter(pk=self._model.pk, state=TunedModel.State.TRAINING)
         return training.exists() and _may_go_on(self._model)
@@ -132,7 +122,7 @@ def _threads() -> int:
 
 
 @contextmanager
-def _workshop(attempt: Attempt) -> Iterator[Path]:
+def workshop(attempt: Attempt) -> Iterator[Path]:
     """A folder of this attempt's own. Those of earlier attempts, which were killed, are removed."""
     attempts = Path(settings.HOME, "tuning", str(attempt.job.pk))
     shutil.rmtree(attempts, ignore_errors=True)

@@ -1,7 +1,7 @@
 """Decides what a fine-tune starts from and what it is shown."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -13,7 +13,7 @@ from annotate.models import Project, TunedModel
 from annotate.queries.curriculum import Decided, Material, examples_of, material_for, parent_for, unlabelled_texts
 from annotate.queries.tuning import base_choice, named_base, tuning_of
 from annotate.tasks.learners import kind_learner
-from inference.tuning.plan import PLAN, Plan
+from inference.tuning.plan import PLAN, Plan, Progress
 from inference.tuning.process import fine_tune, has_cuda
 from learning import curriculum
 from learning.lessons import Syllabus
@@ -44,7 +44,12 @@ def base_of(project: Project) -> str:
     return cast(TunedKind, kind_learner(project.kind_name)).small_base(project.language)
 
 
-def tune_on(project: Project, examples: Iterable[tuple[Question, Answer]], folder: Path) -> Path:
+def tune_on(
+    project: Project,
+    examples: Iterable[tuple[Question, Answer]],
+    folder: Path,
+    go_on: Callable[[Progress], bool] = lambda progress: True,
+) -> Path:
     """Fine-tunes the project's base in an empty folder, and stores nothing. The project need not be saved.
 
     Returns the encoder's folder, for `open_learner(project, str(folder))`.
@@ -53,7 +58,7 @@ def tune_on(project: Project, examples: Iterable[tuple[Question, Answer]], folde
     lessons = [lesson for example in examples if (lesson := syllabus.lesson(*example))]
     shown = curriculum.afresh(lessons)
     plan = Plan(base_of(project), syllabus.objective, syllabus.tags, shown.examples, shown.epochs, shown.pace)
-    return fine_tune(plan, folder)
+    return fine_tune(plan, folder, go_on=go_on)
 
 
 def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:

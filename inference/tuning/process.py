@@ -19,10 +19,13 @@ class TuningError(Exception):
     """The base could not be loaded, or the training program failed."""
 
 
-def fine_tune(plan: Plan, folder: Path, threads: int = 1) -> Path:
+def fine_tune(
+    plan: Plan, folder: Path, threads: int = 1, go_on: Callable[[Progress], bool] = lambda progress: True
+) -> Path:
     """Trains in an empty folder. Returns the exported encoder's, which can be opened like any other source."""
     plan.write(folder)
-    carry_out(folder, threads)
+    if not carry_out(folder, threads, go_on):
+        raise TuningError("It was stopped.")
     return folder / ENCODER
 
 

@@ -89,9 +89,17 @@ class MentionLearner:
         types = Taught.stack([span for lesson in lessons for span in lesson.types])
         return all([self._inside.fit(inside, _STEPS), self._joined.fit(joined, _STEPS), self._types.fit(types, _STEPS)])
 
-    def predict(self, features: PostFeatures) -> Prediction:
+    def word_chances(self, features: PostFeatures) -> tuple[Floats, Floats]:
+        """That each word is in a mention, and that it is then in the same one as the word before."""
         inside = self._inside.probabilities(self._rows(features.words))[:, 0]
-        joined = self._joined.probabilities(features.words.joins(slice(None)))[:, 0]
+        return inside, self._joined.probabilities(features.words.joins(slice(None)))[:, 0]
+
+    def type_chances(self, features: PostFeatures, first: int, stop: int) -> Floats:
+        """Of each of the codes, for these words as a mention."""
+        return self._types.probabilities(type_rows(features, first, stop, self._codes, self._tuned_types))[0]
+
+    def predict(self, features: PostFeatures) -> Prediction:
+        inside, joined = self.word_chances(features)
         confidence = float(np.maximum(inside, 1 - inside).prod())
         spans = []
         for first, stop in _runs(inside, joined):
@@ -100,7 +108,7 @@ class MentionLearner:
                 end += 1
             text = features.text[start:end]
             if inside[first:stop].mean() > _WORTH_SUGGESTING and any(map(str.isalpha, text)):
-                types = self._types.probabilities(type_rows(features, first, stop, self._codes, self._tuned_types))[0]
+                types = self.type_chances(features, first, stop)
                 confidence *= float(types.max() / types.sum() * joined[first + 1 : stop].prod())
                 spans.append({"start": start, "end": end, "text": text, "type": self._codes[types.argmax()]})
         return Prediction({"spans": spans}, confidence)

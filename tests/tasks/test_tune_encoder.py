@@ -214,7 +214,7 @@ def test_unlabelled_posts_are_read_first_if_the_lead_asks(new, plans):
 
 
 def test_an_encoder_can_be_fine_tuned_on_any_examples_without_a_trace(monkeypatch, tmp_path):
-    monkeypatch.setattr(process, "carry_out", lambda folder, threads: carry_out_here(folder, threads, bool))
+    monkeypatch.setattr(process, "carry_out", carry_out_here)
     project = Project(kind_name="mentions", labels=IDRISI_TYPES, encoder=tiny_base())
     examples = [
         (row["text"], marks(row["text"], *(one["text"] for one in row["location_mentions"]))) for row in rows(200)
