@@ -10,7 +10,7 @@ from annotate.actions.locking import announce, writing
 from annotate.actions.propagation import set_apart
 from annotate.actions.trust import remark, set_gold
 from annotate.errors import Forbidden, Refused
-from annotate.models import Change, Correction, Decision, Item, Member, Note, Project, Role
+from annotate.models import Change, Correction, Decision, Item, Member, Note, Project, Role, Suspect
 from annotate.queries.access import Actor, authorise
 from annotate.queries.corrections import Proposal, proposals
 from annotate.queries.review import is_expert, needs_expert, stamp
@@ -25,7 +25,7 @@ class Overtaken(Refused):
 
 
 def adjudicate(actor: Actor, item: Item, answer: object, seen: str, text: str = "") -> None:
-    """Decides the item, in whatever state, and so answers any flag on it. Later answers do not change it."""
+    """Decides the item, in whatever state, and so answers any flag or doubt. Later answers do not change it."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         decision = Decision(
             item=item, answer=checked(project, item, answer), method=Decision.Method.ADJUDICATED, made_by=reviewer
@@ -37,6 +37,7 @@ def adjudicate(actor: Actor, item: Item, answer: object, seen: str, text: str = 
             if proposal.answer and project.kind.compare(proposal.answer, decision.answer).identical:
                 _close(proposal)
         _unflag(item)
+        Suspect.objects.filter(item=item).update(reviewed=True)
         if text.strip():
             comment(actor, item, text)
         if item.gold:

@@ -8,6 +8,7 @@ from annotate.web import (
     dashboard,
     erasure,
     evacuation_rates,
+    evaluation,
     events,
     exports,
     files,
@@ -33,6 +34,7 @@ from annotate.web import (
 )
 
 _IN_PROJECT = [
+    evaluation,
     tuning,
     stopping,
     media,

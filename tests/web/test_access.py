@@ -17,11 +17,12 @@ ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid",
-    Role.REVIEWER: "posts review review-item dashboard dashboard-items dashboard-checks dashboard-list",
+    Role.REVIEWER: "posts review review-search review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download releases release release-download erasure label-studio
         events event event-sites event-zones scores
+        evaluation evaluation-result evaluation-examples
         models models-control models-serve models-download stopping stopping-control
         places places-search places-remove media media-upload cohort evacuation-rates
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
@@ -29,6 +30,7 @@ LEAST_ROLE = {
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 # The scene lacks what these show, so even the right role finds nothing. Their own tests open them.
 ABSENT = {"cohort", "models-serve", "models-download", "release", "release-download"}
+ABSENT |= {"evaluation-result", "evaluation-examples"}
 SECRET = "Only a colleague wrote this"
 
 
