@@ -71,7 +71,9 @@ class Stack:
             chances += self._design(self._inputs(evidence)) @ self._weights
         # A score between two grades is shared between them.
         tuned = _prior(evidence._replace(chances=np.clip(1 - 2 * abs(evidence.tuned[:, None] - _VALUES), 0, 1)))
-        return np.where(np.isnan(tuned), chances, (1 - _TUNED_SHARE) * chances + _TUNED_SHARE * tuned)
+        # An encoder that learned from past projects is all there is to go by until this one has labels.
+        own = (1 - _TUNED_SHARE) * len(self._landmarks) / _LANDMARKS
+        return np.where(np.isnan(tuned), chances, own * chances + (1 - own) * tuned)
 
     def fit(self, evidence: Evidence, grades: Integers) -> tuple[Doubles, Doubles]:
         """Returns the scores of some examples, each as if it had been left out, and their grades' scores."""
