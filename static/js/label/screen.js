@@ -42,7 +42,7 @@ function renderBench(desk, kind) {
 /** @param {Desk} desk */
 function whyEmpty({ courier, outbox, waiting }) {
   if (courier.trouble) return "The next post comes as soon as the server answers.";
-  return waiting && !outbox.pending().length ? waiting : "Fetching a post…";
+  return waiting && !outbox.pending().length ? waiting : "Fetching the next one…";
 }
 
 /** @param {Desk} desk */

@@ -3,7 +3,7 @@
 import { Choices } from "../../choices.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
-import { control } from "../links/controls.js";
+import { control } from "../../label/controls.js";
 import { Judgement } from "./judgement.js";
 import { mountViewer } from "./viewer.js";
 import { Views } from "./views.js";

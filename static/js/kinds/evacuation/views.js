@@ -2,7 +2,7 @@
 
 import { element } from "../../label/elements.js";
 import { Outage } from "../../label/server.js";
-import { control } from "../links/controls.js";
+import { control } from "../../label/controls.js";
 import { FILTERS, Gaze } from "./gaze.js";
 import { Ground } from "./ground.js";
 import { Library } from "./library.js";

@@ -4,7 +4,7 @@ import { element, keepFocusOffButtons } from "../../label/elements.js";
 import { belongsToControl, chord } from "../../label/keys.js";
 import { Chart } from "./chart.js";
 import { Contexts } from "./contexts.js";
-import { control } from "./controls.js";
+import { control } from "../../label/controls.js";
 import { FixingPane } from "./fixing.js";
 import { Judgements } from "./judgements.js";
 import { Linking } from "./linking.js";

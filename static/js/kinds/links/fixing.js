@@ -4,7 +4,7 @@ import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { mount } from "../mentions/editor.js";
 import { coincide } from "../mentions/passage.js";
-import { control } from "./controls.js";
+import { control } from "../../label/controls.js";
 import { isolated } from "./wording.js";
 
 /** @import {Subject} from "../../label/contract.js" */

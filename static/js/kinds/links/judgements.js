@@ -1,7 +1,7 @@
 /** The person's confidence, and IDRISI's six judgements of what was useful. */
 
 import { element } from "../../label/elements.js";
-import { control } from "./controls.js";
+import { control } from "../../label/controls.js";
 
 /** @import {Bench} from "./bench.js" */
 

@@ -1,7 +1,7 @@
 /** Decides what the editor's map shows, and gives it its controls. */
 
 import { element } from "../../label/elements.js";
-import { control } from "./controls.js";
+import { control } from "../../label/controls.js";
 import { ARROWS } from "./pin.js";
 
 /** @import {Bench} from "./bench.js" */

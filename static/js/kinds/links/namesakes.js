@@ -2,7 +2,7 @@
 
 import { element } from "../../label/elements.js";
 import { clamp } from "../../map/boxes.js";
-import { digits, row } from "./controls.js";
+import { digits, row } from "../../label/controls.js";
 import { directed, reveal } from "./post.js";
 
 /** @import {Bench, Pane} from "./bench.js" */

@@ -3,7 +3,7 @@
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { nearest } from "../../map/boxes.js";
-import { composing, control } from "./controls.js";
+import { composing, control } from "../../label/controls.js";
 
 /** @import {Bench} from "./bench.js" */
 /** @import {Spot} from "../../map/boxes.js" */

@@ -3,7 +3,7 @@
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { clamp, kilometresOutside } from "../../map/boxes.js";
-import { composing, digits, row } from "./controls.js";
+import { composing, digits, row } from "../../label/controls.js";
 import { reveal } from "./post.js";
 import { INDEXING } from "./search.js";
 import { distance, whereabouts } from "./wording.js";

@@ -1,6 +1,6 @@
-/** The editor's two kinds of button, each with its key on it. */
+/** Editors’ two kinds of button, each with its key on it. */
 
-import { element } from "../../label/elements.js";
+import { element } from "./elements.js";
 
 /**
  * @param {Node | string} name
