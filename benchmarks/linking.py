@@ -95,7 +95,7 @@ def _run(*arguments: object) -> str:
 def _accuracy(language: str, setting: str, splits: Sequence[Split], reranker: str) -> bool:
     from annotate.formats.reading import read_posts
     from annotate.queries.access import find_project
-    from annotate.tasks.evaluate import evaluate_links
+    from annotate.tasks.evaluate_file import evaluate_links
 
     scores, trained = Scores(), setting != "unlabelled"
     for number, events in enumerate([[split] for split in splits] if setting == "apart" else [splits]):

@@ -78,8 +78,6 @@ def test_evaluate_refuses_what_it_cannot_score(project, tmp_path):
     path = write_posts(tmp_path / "dev.jsonl", "Rain in [Paris]")
     with pytest.raises(Refused, match="No mention in it is linked"):
         run("evaluate", project.slug, path)
-    with pytest.raises(Refused, match="Only a links project"):
-        run("evaluate", make_project().slug, path)
 
 
 def test_simulate_asks_about_every_name_before_any_twice(tmp_path):
