@@ -7,15 +7,13 @@ from annotate.jobs.running import Attempt
 from annotate.models import Curve, Project
 from annotate.queries.asking.excerpt import subjects_after
 from annotate.queries.audit import Audited, audit_of
-from annotate.queries.gazetteer.search import Gazetteer
 from annotate.queries.labels import labels_since
 from annotate.queries.models import clock_before_last
 from annotate.queries.tuning import serving_model
 from annotate.tasks.judging import Judge
-from annotate.tasks.learners import kind_learner, open_learner
 from annotate.tasks.predict import serving_learner
+from annotate.tasks.untaught import pretrained_encoder, untaught
 from learning.curve import expected_gain, sizes
-from learning.links.briefed import Briefed
 from learning.loop import Limits
 from learning.protocol import Learner
 from learning.simulation import converge
@@ -67,10 +65,5 @@ def _tuned_on_own_labels(project: Project) -> bool:
 
 
 def _untaught(project: Project, *, pretrained: bool) -> Learner[Any, Any]:
-    base = project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
-    learner = open_learner(project, base if pretrained else "")
-    if isinstance(learner, Briefed):
-        # Not by a `Briefing`, which would tell it every answer at once.
-        learner.use(Gazetteer(project))
-        learner.observe(excerpt for _, excerpt in subjects_after(project, 0, None))
-    return learner
+    excerpts = (excerpt for _, excerpt in subjects_after(project, 0, None))
+    return untaught(project, pretrained_encoder(project) if pretrained else "", excerpts)

@@ -5,7 +5,6 @@ import pytest
 from annotate.errors import Refused
 from annotate.models import Job
 from tests.linked_files import links_project, run, town, write_posts
-from tests.scenes import make_project
 
 TEXAN, CAMP = town("Paris", 33.66, -95.55), town("Qlmbrtkpsn", 30, -95, osm_id=2)
 
