@@ -11,6 +11,9 @@ from annotate.models.erasures import Erased as Erased
 from annotate.models.erasures import Erasure as Erasure
 from annotate.models.explanations import Explanation as Explanation
 from annotate.models.following import FollowedLinks as FollowedLinks
+from annotate.models.impact import ImpactCount as ImpactCount
+from annotate.models.impact import ImpactSettings as ImpactSettings
+from annotate.models.impact import Sentiment as Sentiment
 from annotate.models.imports import Import as Import
 from annotate.models.imports import ImportBatch as ImportBatch
 from annotate.models.imports import ImportProblem as ImportProblem
