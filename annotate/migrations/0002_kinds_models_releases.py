@@ -314,6 +314,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ImpactCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("stamp", models.CharField(max_length=32)),
+                ("origin", models.DateTimeField(null=True)),
+                ("hours", models.JSONField(default=dict)),
+                ("counted_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImpactSettings",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.project",
+                    ),
+                ),
+                ("lexicons", models.JSONField(default=dict)),
+                ("sentiment_model", models.CharField(blank=True, max_length=500)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ImportBatch",
             fields=[
                 (
@@ -535,6 +570,22 @@ class Migration(migrations.Migration):
                     "manifest",
                     models.FileField(blank=True, max_length=300, upload_to="releases"),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sentiment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("model", models.CharField(max_length=500)),
+                ("positive", models.FloatField()),
             ],
         ),
         migrations.CreateModel(
@@ -1076,6 +1127,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="impactcount",
+            name="event",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.event",
+            ),
+        ),
+        migrations.AddField(
+            model_name="impactcount",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="impact_counts",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="importbatch",
             name="upload",
             field=models.ForeignKey(
@@ -1199,6 +1269,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="sentiment",
+            name="post",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sentiments",
+                to="annotate.post",
+            ),
+        ),
+        migrations.AddField(
             model_name="sieve",
             name="source",
             field=models.ForeignKey(
@@ -1260,6 +1340,10 @@ class Migration(migrations.Migration):
             model_name="followedlinks",
             constraint=models.UniqueConstraint(fields=("project", "source"), name="one_following_per_source"),
         ),
+        migrations.AddConstraint(
+            model_name="impactcount",
+            constraint=models.UniqueConstraint(fields=("project", "event"), name="one_impact_count"),
+        ),
         migrations.AddIndex(
             model_name="attachment",
             index=models.Index(
@@ -1283,6 +1367,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="release",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_release_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="sentiment",
+            constraint=models.UniqueConstraint(fields=("post", "model"), name="one_sentiment_per_model"),
         ),
         migrations.AddConstraint(
             model_name="tunedmodel",
