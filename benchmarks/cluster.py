@@ -43,8 +43,7 @@ def cluster(
         if shared and bucket:
             env |= {
                 "CRISISMARK_S3_URL": stack.enter_context(services.bucket()).url,
-                "AWS_ACCESS_KEY_ID": "local",
-                "AWS_SECRET_ACCESS_KEY": "local",
+                **services.BUCKET_KEYS,
                 "AWS_DEFAULT_REGION": "us-east-1",
                 "AWS_EC2_METADATA_DISABLED": "true",
             }

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
+import boto3
 import psycopg
 
 _START_SECONDS = 60
+BUCKET_KEYS = {"AWS_ACCESS_KEY_ID": "loopback", "AWS_SECRET_ACCESS_KEY": "loopback-only"}
 
 
 class MissingProgramError(Exception):
@@ -109,20 +110,22 @@ def redis() -> Iterator[Service]:
 
 @contextmanager
 def bucket() -> Iterator[Service]:
-    """On SeaweedFS, which takes any access key when it has been given none."""
+    """On SeaweedFS, which takes `BUCKET_KEYS` for its administrator's."""
     ports = {f"{part}.port{use}": free_port() for part in ("master", "volume", "filer", "s3") for use in ("", ".grpc")}
-    url = f"http://127.0.0.1:{ports['s3.port']}/crisismark"
+    address = f"http://127.0.0.1:{ports['s3.port']}"
     with tempfile.TemporaryDirectory() as folder:
         command = [_program("weed"), "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
         command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=30", "-s3.port.iceberg=0"]
         command += [f"-{name}={port}" for name, port in ports.items()]
 
-        def write_once() -> None:
-            httpx.put(url, trust_env=False)
-            httpx.put(f"{url}/ready", content=b"ready", trust_env=False).raise_for_status()
-            httpx.delete(f"{url}/ready", trust_env=False)
+        client = boto3.client("s3", endpoint_url=address, **{name.lower(): key for name, key in BUCKET_KEYS.items()})
 
-        with Service(url, command, write_once).running() as service:
+        def write_once() -> None:
+            if not client.list_buckets()["Buckets"]:
+                client.create_bucket(Bucket="crisismark")
+            client.put_object(Bucket="crisismark", Key="ready")
+
+        with Service(f"{address}/crisismark/files", command, write_once, env=BUCKET_KEYS).running() as service:
             yield service
 
 
