@@ -3,7 +3,7 @@
 import regex
 
 from annotate.folding import fold
-from annotate.kinds.base import Answer, Comparison, Unit
+from annotate.kinds.base import Answer, Comparison, Subject, Unit
 from annotate.kinds.mentions.spans import Span, tidy
 
 _NOT_LETTERS = regex.compile(r"[\W_]+")
@@ -14,8 +14,8 @@ def name_of(span: Span) -> str:
     return _NOT_LETTERS.sub(" ", fold(span["text"])).strip()
 
 
-def overlaps(one: Span, other: Span) -> bool:
-    return one["start"] < other["end"] and other["start"] < one["end"]
+def overlaps(one: Subject, other: Subject) -> bool:
+    return bool(one["start"] < other["end"] and other["start"] < one["end"])
 
 
 def units(answer: Answer) -> list[Unit]:
