@@ -103,7 +103,7 @@ def _tasks(rows: Numbered, label_column: str) -> Numbered:
     usual = next((each for each in _KINDS if each in types), None) if types else "labels"
     for number, task in chain(first, rows):
         if isinstance(task, dict):
-            task["usual_type"] = usual
+            task.setdefault("usual_type", usual)  # A pull knows it from the labelling config.
             for answer in objects(task.get("annotations")) if asked else ():
                 answer["result"] = [each for each in objects(answer.get("result")) if each.get("from_name") == asked]
             if isinstance(data := task.get("data"), dict) and data.get("id") is None:
