@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any
 
 import orjson
 from django.conf import settings
@@ -14,8 +14,9 @@ from annotate.actions.projects import event_for_import
 from annotate.actions.studio_projects import create_from_config, name_annotators, remember_partner, take_labels
 from annotate.actions.studio_transfers import Order
 from annotate.errors import Refused
-from annotate.formats.studio_config import read_config
+from annotate.formats.studio_config import Config, read_config
 from annotate.jobs.running import Attempt
+from annotate.kinds.categories.columns import NONE_APPLIES
 from annotate.models import Import, Project
 from annotate.queries.access import Actor
 from annotate.queries.studio_projects import partner_number
@@ -65,7 +66,7 @@ def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: s
                     paths[name] = Path(folder, str(len(files)), f"Label Studio project {number}")
                     paths[name].parent.mkdir()
                     files[name] = stack.enter_context(paths[name].open("wb"))
-                files[name].write(orjson.dumps(task | {"predictions": []}, option=orjson.OPT_APPEND_NEWLINE))
+                files[name].write(_row(task, config))
                 if done % _REPORT_EVERY == 0:
                     report("Fetching tasks", done, theirs.task_number or 0)
         # All are settled first, since an event may be refused, or made by another's import.
@@ -80,10 +81,19 @@ def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: s
             )
             for path, name in named.items()
         ]
-    # An e-mail address would be the only other name, and it is not needed to tell people apart.
-    names = {
-        each.id: f"{each.first_name or ''} {each.last_name or ''}".strip() or each.username
-        for each in partner.sdk.users.list()
-    }
-    name_annotators(actor, project, {pk: name for pk, name in names.items() if pk and name})
+    name_annotators(actor, project, {each.id: name for each in partner.sdk.users.list() if (name := _name(each))})
     return imports
+
+
+def _row(task: dict[str, Any], config: Config) -> bytes:
+    """It says what the reader would otherwise have to guess from a file's first answers."""
+    if config.multiple and any(not (each["result"] or each.get("was_cancelled")) for each in task["annotations"] or []):
+        task["data"][NONE_APPLIES] = True
+    return orjson.dumps(task | {"predictions": [], "usual_type": config.type}, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _name(user: Any) -> str:
+    """Many accounts have only an e-mail address."""
+    return (
+        f"{user.first_name or ''} {user.last_name or ''}".strip() or user.username or (user.email or "").split("@")[0]
+    )
