@@ -14,7 +14,7 @@ from django.db.models import F, Q
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.tuning import forget_project
 from annotate.jobs.scheduling import requeue
-from annotate.models import Change, Item, Job, Project, TunedModel
+from annotate.models import Change, Item, Job, Project, Suspect, TunedModel
 from annotate.queries.tuning import JOB
 from annotate.storage import stored_names
 
@@ -55,7 +55,11 @@ def restart_jobs(project: Project, *names: str) -> None:
 
 def _drop_fast(project: Project) -> None:
     """Every head, since a head is refitted from the last, and may read posts that have no label."""
-    restart_jobs(project, "refresh", "fine_tune")
+    restart_jobs(project, "refresh", "fine_tune", "scrutinise", "evaluate")
+    # Their figures count the author's posts, and a link that they propose may be a pin on the author's home.
+    project.evaluations.filter(sheet__isnull=False).delete()
+    Suspect.objects.filter(item__project=project, reviewed=False).delete()
+    Suspect.objects.filter(item__project=project).update(proposal=None)
     Project.objects.filter(pk=project.pk).update(removals=F("removals") + 1)
     stored = project.versions.exclude(file="")
     for version in stored:
