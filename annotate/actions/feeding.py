@@ -9,6 +9,7 @@ from annotate.actions.decisions import settle
 from annotate.actions.items import add_mentions, fingerprint_of, items_of, key_of
 from annotate.actions.locking import Turns, wake_feed, writing
 from annotate.actions.propagation import offer_to_newcomers, take_back
+from annotate.actions.stirring import stir
 from annotate.errors import Refused
 from annotate.kinds.base import Subject
 from annotate.models import Decision, Item, Project, Role
@@ -140,6 +141,7 @@ def _withdraw(project: Project, item: Item) -> None:
         settle(project, item)
     else:
         _pass_on_first_place(project, item)
+        stir(project, [item.pk])
         item.delete()
         project.item_count -= 1
 

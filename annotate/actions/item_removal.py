@@ -9,6 +9,7 @@ from annotate.actions.answers import count_answers
 from annotate.actions.bulk import update_rows
 from annotate.actions.decisions import settle
 from annotate.actions.propagation import take_back
+from annotate.actions.stirring import stir
 from annotate.actions.tallies import untally
 from annotate.models import Annotation, Decision, Item, Member, Project
 
@@ -52,6 +53,7 @@ def remove_items(project: Project, ids: Collection[int]) -> None:
     remove_decisions(project, Decision.objects.filter(pk__in=ids).exclude(method=Decision.Method.PROPAGATED))
     items = Item.objects.filter(pk__in=ids)
     rows = list(items.values_list("state", "fingerprint", "repeat", "changed"))
+    stir(project, ids)
     items.delete()
     states = Counter(state for state, *_ in rows)
     project.item_count -= len(rows)

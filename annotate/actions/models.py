@@ -14,6 +14,7 @@ from django.db import transaction
 from annotate.actions.bulk import update_rows
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.sifting import note_scores
+from annotate.actions.stirring import stir
 from annotate.jobs.running import Attempt
 from annotate.models import Change, Event, Item, ModelVersion, Project
 from annotate.queries.models import held_unscored, serving_version
@@ -76,6 +77,7 @@ def publish_suggestions(
         }
         note_scores(project, {item_id: suggestions[item_id] for item_id in ids})
         update_rows(Item, ids, columns)
+        stir(project, ids)
 
 
 def publish_areas(attempt: Attempt, areas: Mapping[str, Whereabouts]) -> None:

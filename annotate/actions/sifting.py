@@ -7,6 +7,7 @@ from django.db.models import F, Min
 from annotate.actions.feeding import take_decisions
 from annotate.actions.items import add_items, items_of
 from annotate.actions.locking import Turns, wake_authors, wake_feed, wake_sieve, writing
+from annotate.actions.stirring import stir
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.spellings import find_code
@@ -147,7 +148,8 @@ def _drop(project: Project, post_ids: Collection[int]) -> None:
     rows = list(untouched.values_list("pk", "post", "fingerprint", "repeat"))
     if not rows:
         return
-    Item.objects.filter(pk__in=[pk for pk, *_ in rows]).only("pk").delete()
+    stir(project, ids := [pk for pk, *_ in rows])
+    Item.objects.filter(pk__in=ids).only("pk").delete()
     project.item_count -= len(rows)
     # An original is handed out before any copy, so each fingerprint keeps one.
     orphans = project.items.filter(fingerprint__in={mark for _, _, mark, repeat in rows if not repeat})

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.locking import announce, wake_model, writing
+from annotate.actions.stirring import stir
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Certificate, Change, Item, Job, ModelVersion, Project, Queue, Role, Silver
@@ -77,4 +78,5 @@ def store_silver(project: Project, version: ModelVersion | None, predictions: Ma
     answers, confidences = [predictions[pk].answer for pk in ids], [predictions[pk].confidence for pk in ids]
     insert_rows(Silver, {"item": ids, "answer": answers, "confidence": confidences}, version=version and version.pk)
     fresh.update(silvered=True, rank=None)
+    stir(project, ids)
     announce(project, Change.Topic.PROGRESS)

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from annotate.errors import Refused
+from annotate.kinds.findings import Findings
 from annotate.kinds.options import Option, Value
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.kinds.teams import TeamPreset
@@ -210,6 +211,9 @@ class Kind:
     # (a decision or a suggestion, the suggestion's `Item.options`, label codes) -> how surely the post is wanted by
     # someone who wants those labels, from 0 to 1. A project of a kind that has this can sift posts for another.
     strength: Callable[[Answer, Sequence[Mapping[str, Any]] | None, Collection[str]], float] | None = None
+    # (a decision or a suggestion, its item's subject) -> what it tells the event's map.
+    findings: Callable[[Answer, Subject], Findings] = lambda answer, subject: Findings()
+    tells: str = ""  # The field of `Findings` that it fills. With none, not even its posts are on the map.
 
     @property
     def first_preset(self) -> Preset:

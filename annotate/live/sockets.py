@@ -9,7 +9,7 @@ from django.conf import settings
 
 from annotate.errors import Refused
 from annotate.live.relay import group, relay
-from annotate.models import Change, Member
+from annotate.models import Change, Member, Role
 from annotate.queries.access import membership
 
 NOT_A_MEMBER = 4403
@@ -48,7 +48,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             return None
         try:
             return await database_sync_to_async(membership)(
-                self.scope["user"], self.scope["url_route"]["kwargs"]["slug"]
+                self.scope["user"], self.scope["url_route"]["kwargs"]["slug"], Role.RESPONDER
             )
         except Refused:
             return None

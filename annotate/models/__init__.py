@@ -7,6 +7,10 @@ from annotate.models.answers import Revision as Revision
 from annotate.models.areas import EventArea as EventArea
 from annotate.models.authors import Author as Author
 from annotate.models.authors import Track as Track
+from annotate.models.crisis_map import ExactPoints as ExactPoints
+from annotate.models.crisis_map import Lens as Lens
+from annotate.models.crisis_map import LensBlock as LensBlock
+from annotate.models.crisis_map import Stirring as Stirring
 from annotate.models.erasures import Erased as Erased
 from annotate.models.erasures import Erasure as Erasure
 from annotate.models.explanations import Explanation as Explanation

@@ -14,6 +14,7 @@ LONGEST_TOKEN_NAME = 100
 class Role(models.IntegerChoices):
     """Each role may do all that a lower one may."""
 
+    RESPONDER = 0  # Sees the event's map, and is never served an item. Annotators are, so they alone cannot see it.
     ANNOTATOR = 1
     REVIEWER = 2
     LEAD = 3
@@ -48,6 +49,10 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.user.first_name or self.user.username
+
+    @property
+    def is_responder(self) -> bool:
+        return self.role == Role.RESPONDER
 
     @property
     def is_lead(self) -> bool:

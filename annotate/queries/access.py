@@ -27,6 +27,8 @@ def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
     member = Member.objects.select_related("project").filter(user=user, project__slug=slug, active=True).first()
     if member is None:
         raise NotFound("There is no such project, or you are not in it.")
+    if member.role < role and member.is_responder:
+        raise Forbidden("A responder can open only the event’s map and its impact. They are on the home page.")
     if member.role < role:
         raise Forbidden(f"Only a {role.label.lower()} of this project can do that.")
     member.user = user

@@ -74,7 +74,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         member = accept_invitation(secret, signed_in(request) if known else form.save(commit=False))
         if not known:
             _enter(request, member.user)
-        return redirect("project", member.project.slug)
+        return redirect("home") if member.is_responder else redirect("project", member.project.slug)
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
 
 

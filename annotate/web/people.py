@@ -17,12 +17,18 @@ from annotate.web.pages import posted, project_page, public_address, show
 
 
 class InvitationForm(forms.Form):
-    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda number: Role(int(number)))
+    role = forms.TypedChoiceField(
+        choices=Role.choices,
+        coerce=lambda number: Role(int(number)),
+        initial=Role.ANNOTATOR,
+        help_text="A responder sees the event’s map, and labels nothing.",
+    )
     uses = forms.IntegerField(label="How many people", min_value=1, max_value=500, initial=1)
 
 
 # A role, and whether it is an expert's.
 _POSITIONS = {
+    "responder": (Role.RESPONDER, False),
     "annotator": (Role.ANNOTATOR, False),
     "reviewer": (Role.REVIEWER, False),
     "expert": (Role.REVIEWER, True),

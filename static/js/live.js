@@ -31,4 +31,5 @@ function listen(path, pause) {
   };
 }
 
-listen(document.querySelector("meta[name=live]")?.getAttribute("content") ?? "", 500);
+// An event's map follows several projects.
+for (const meta of document.querySelectorAll("meta[name=live]")) listen(meta.getAttribute("content") ?? "", 500);

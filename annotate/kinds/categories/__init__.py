@@ -9,6 +9,7 @@ from annotate.kinds.categories.columns import LABEL_COLUMNS, cells, from_cell, p
 from annotate.kinds.categories.presets import PRESETS
 from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
+from annotate.kinds.findings import Findings
 from annotate.kinds.options import Option
 
 _ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
@@ -52,6 +53,8 @@ KIND: Kind = Kind(
     cells=partial(cells, multiple=False),
     preset_for=preset_for,
     strength=strength,
+    findings=lambda answer, subject: Findings(labels=answer["labels"]),
+    tells="labels",
 )
 
 _MULTIPLE: Kind = replace(

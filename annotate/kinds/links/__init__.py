@@ -6,6 +6,7 @@ from annotate.kinds.base import Kind, Tab
 from annotate.kinds.links.answers import make_answer, requote, tidy, validate
 from annotate.kinds.links.comparison import compare, contrast, units
 from annotate.kinds.links.feeding import FEED_RULE
+from annotate.kinds.links.findings import findings
 from annotate.kinds.links.merging import merge
 from annotate.kinds.links.presets import MERGE_RULES, PRESETS, TEAM_PRESETS
 from annotate.kinds.links.rendering import details, render
@@ -42,4 +43,6 @@ KIND = Kind(
     unanswered=make_answer,
     details=details,
     contrast=contrast,
+    findings=findings,
+    tells="links",
 )

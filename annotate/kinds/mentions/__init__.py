@@ -1,6 +1,7 @@
 """Location mentions: which places a post names, and the type of each."""
 
 from annotate.kinds.base import Kind
+from annotate.kinds.findings import Findings, Naming
 from annotate.kinds.mentions.comparison import compare, units
 from annotate.kinds.mentions.merging import merge, relabel
 from annotate.kinds.mentions.presets import MERGE_RULES, PRESETS, TEAM_PRESETS
@@ -28,4 +29,6 @@ KIND = Kind(
     merge=merge,
     relabel=relabel,
     spoil=spoil,
+    findings=lambda answer, subject: Findings(mentions=[Naming(span) for span in answer["spans"]]),
+    tells="mentions",
 )

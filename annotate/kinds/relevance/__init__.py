@@ -3,10 +3,11 @@
 from annotate.kinds.base import Kind, Tab
 from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
+from annotate.kinds.findings import Findings
 from annotate.kinds.relevance.answers import Grade, contrast, details, disguise, requote, strength, tidy, validate
 from annotate.kinds.relevance.columns import LABEL_COLUMNS, cells, from_cell, from_column
 from annotate.kinds.relevance.presets import PRESETS
-from learning.relevance.grades import VALUES
+from learning.relevance.grades import VALUES, score_of
 
 _GRADE = Grade("grade", VALUES)
 
@@ -44,4 +45,6 @@ KIND = Kind(
     from_column=from_column,
     cells=cells,
     strength=strength,
+    findings=lambda answer, subject: Findings(score=score_of(answer)),
+    tells="score",
 )
