@@ -246,6 +246,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ExactPoints",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Explanation",
             fields=[
                 (
@@ -364,6 +378,45 @@ class Migration(migrations.Migration):
                 ("items", models.JSONField()),
                 ("annotations", models.JSONField()),
                 ("decided", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Lens",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("watched_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("followed", models.JSONField(default=dict)),
+                ("swept", models.PositiveBigIntegerField(default=0, null=True)),
+                ("turn", models.PositiveBigIntegerField(default=0)),
+                ("revision", models.CharField(blank=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LensBlock",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("number", models.PositiveBigIntegerField()),
+                ("revision", models.CharField(max_length=16)),
+                ("legend", models.JSONField()),
+                ("rows", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -624,6 +677,21 @@ class Migration(migrations.Migration):
                 ),
                 ("answer", models.JSONField()),
                 ("confidence", models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stirring",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("posts", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
@@ -909,6 +977,30 @@ class Migration(migrations.Migration):
                 max_length=10,
             ),
         ),
+        migrations.AlterField(
+            model_name="invitation",
+            name="role",
+            field=models.PositiveSmallIntegerField(
+                choices=[
+                    (0, "Responder"),
+                    (1, "Annotator"),
+                    (2, "Reviewer"),
+                    (3, "Lead"),
+                ]
+            ),
+        ),
+        migrations.AlterField(
+            model_name="member",
+            name="role",
+            field=models.PositiveSmallIntegerField(
+                choices=[
+                    (0, "Responder"),
+                    (1, "Annotator"),
+                    (2, "Reviewer"),
+                    (3, "Lead"),
+                ]
+            ),
+        ),
         migrations.AddIndex(
             model_name="item",
             index=models.Index(
@@ -1090,6 +1182,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="exactpoints",
+            name="event",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.event",
+            ),
+        ),
+        migrations.AddField(
+            model_name="exactpoints",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="explanation",
             name="item",
             field=models.ForeignKey(
@@ -1152,6 +1263,30 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="batches",
                 to="annotate.import",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lens",
+            name="event",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotate.event",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lens",
+            name="projects",
+            field=models.ManyToManyField(related_name="lenses", to="annotate.project"),
+        ),
+        migrations.AddField(
+            model_name="lensblock",
+            name="lens",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="blocks",
+                to="annotate.lens",
             ),
         ),
         migrations.AddField(
@@ -1308,6 +1443,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="stirring",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="stirrings",
+                to="annotate.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="tunedmodel",
             name="chosen_by",
             field=models.ManyToManyField(related_name="chose_models", to="annotate.item"),
@@ -1337,12 +1481,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "event", "handle"), name="one_author_per_handle"),
         ),
         migrations.AddConstraint(
+            model_name="exactpoints",
+            constraint=models.UniqueConstraint(fields=("project", "event"), name="one_choice_of_exact_points"),
+        ),
+        migrations.AddConstraint(
             model_name="followedlinks",
             constraint=models.UniqueConstraint(fields=("project", "source"), name="one_following_per_source"),
         ),
         migrations.AddConstraint(
             model_name="impactcount",
             constraint=models.UniqueConstraint(fields=("project", "event"), name="one_impact_count"),
+        ),
+        migrations.AddConstraint(
+            model_name="lensblock",
+            constraint=models.UniqueConstraint(fields=("lens", "number"), name="one_block_per_number"),
         ),
         migrations.AddIndex(
             model_name="attachment",
