@@ -20,7 +20,20 @@ from annotate.actions.media_removal import delete_media
 from annotate.actions.releases import withdraw
 from annotate.actions.tuning import start_if_possible
 from annotate.errors import NotFound, Unavailable
-from annotate.models import Caption, Deed, Erased, Erasure, Event, Frame, Placement, Post, Project, Release
+from annotate.models import (
+    Caption,
+    Deed,
+    Erased,
+    Erasure,
+    Event,
+    Frame,
+    ImpactCount,
+    Lens,
+    Placement,
+    Post,
+    Project,
+    Release,
+)
 from annotate.queries.access import OPERATOR, Actor
 from annotate.queries.authors import pseudonym_of
 from annotate.queries.erasure import Footprint, batches, find_author, search_again
@@ -149,6 +162,8 @@ def _delete_posts(found: Footprint, outcome: Outcome) -> None:
     Caption.objects.exclude(digest__in=Frame.objects.values("digest")).delete()
     for batch in batches(found.posts):
         Post.objects.filter(pk__in=batch).delete()
+    for derived in (Lens, ImpactCount):  # The map's marks and the hourly counts are made again when they are read.
+        derived.objects.filter(event__in=found.posts_by_event).delete()
     for post in found.quoting.values():
         theirs = found.fields_in(post)
         Post.objects.filter(pk=post.pk).update(

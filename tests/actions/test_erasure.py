@@ -20,7 +20,7 @@ from annotate.actions.media_uploads import add_media
 from annotate.actions.rulings import rule
 from annotate.actions.tuning import download_model, serve_model
 from annotate.errors import Forbidden, NotFound, Refused
-from annotate.models import Caption, Deed, Erased, Explanation, Frame, Item, Post, Project, Role, TunedModel
+from annotate.models import Caption, Deed, Erased, Explanation, Frame, Item, Lens, Post, Project, Role, TunedModel
 from annotate.queries.access import OPERATOR
 from annotate.queries.snapshots import lasting_models, pages_of
 from annotate.storage import stored_names
@@ -43,7 +43,7 @@ EVENT = timelines.EVENT
 # All that points at a post or an item. It goes with them, unless erasure is said to remove it first.
 FOLLOWING = """annotation.item attachment.post auditdraw.item author.first_post contribution.item correction.item
     correction.origin decision.item decision.source explanation.item givenprediction.item hold.item note.item
-    markedanswer.item pastdecision.item silver.item suspect.item tunedmodel_chosen_by.item"""
+    markedanswer.item pastdecision.item sentiment.post silver.item suspect.item tunedmodel_chosen_by.item"""
 REMOVED_FIRST = {"item.post", "author.item"}
 # Every stored file. Erasure deletes each of these that can hold an author, and a file of places cannot.
 FILES = """frame.file import.file mediaupload.file medium.file modelversion.file placeupload.file release.archive
@@ -133,6 +133,7 @@ def test_nothing_of_the_author_is_left_in_any_table_or_file_of_any_kind(transact
     Explanation.objects.create(member=people[sorting], item=item(sorting), suggestion={}, result={"words": ["xqvplea"]})
     for project in (storm, mentions, links, sorting, grades):
         released(project, identified=True)
+    Lens.objects.create(event=item(mentions).post.event, key="a").blocks.create(number=0, legend=[WORD], rows=b"")
     kept = downloaded(grades.releases.get())
 
     before = {place.partition("/")[0] for place in holders()}
