@@ -1,5 +1,6 @@
 """The schema, and the page that is drawn from it. Neither holds anything of the server's data."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -45,7 +46,7 @@ def _operations(document: Json) -> Iterator[Json]:
 
 def _operation(operation: Json, shapes: Json) -> Json:
     query = [each for each in operation.get("parameters", []) if each["in"] == "query"]
-    fields = [_field(each["name"], each["schema"], each.get("required", False)) for each in query]
+    fields = [_field(each["name"], each | each["schema"], each.get("required", False)) for each in query]
     sent_as = "Query"
     for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
         sent_as, fields = media_type, list(_fields(shapes[_type(body["schema"])[1]]))
@@ -67,7 +68,9 @@ def _fields(shape: Json) -> Iterator[Json]:
 
 
 def _field(name: str, part: Json, required: bool) -> Json:
-    bounds = [f"{word} {part[key]}" for key, word in _BOUNDS.items() if part.get(key) not in (None, "", 2**63 - 1)]
+    bounds = [
+        f"{word} {json.dumps(part[key])}" for key, word in _BOUNDS.items() if part.get(key) not in (None, "", 2**63 - 1)
+    ]
     notes = ", ".join(["optional"] * (not required) + bounds)
     return {"name": name, "type": _type(part), "notes": notes, "about": part.get("description", "").partition("* `")[0]}
 

@@ -80,7 +80,7 @@ class Operation:
     def answer(self, request: Request, slug: str = "", **address: Any) -> HttpResponseBase:
         user = cast(User, request.user)
         # The role comes first, so that nothing is read of an upload which its sender may not make.
-        who = membership(user, slug, self.role) if self.role else user
+        who = membership(user, slug, self.role) if self.role is not None else user
         named = self.in_address(data=address)
         if not named.is_valid():
             raise Http404
@@ -122,7 +122,7 @@ def route(
     """
 
     def register(function: Function) -> Function:
-        within = f"projects/<slug:slug>/{address}" if role else address
+        within = f"projects/<slug:slug>/{address}" if role is not None else address
         called = f"api-{name or function.__name__.replace('_', '-')}"
         operations.append(Operation(function, method, within, role, status, gives, called, unversioned))
         return function

@@ -15,10 +15,11 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.settings import patched_settings
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from rest_framework.fields import JSONField
 from rest_framework.parsers import JSONParser, MultiPartParser
 
 from annotate.api.routing import Operation, operations, patterns
-from annotate.api.shapes import Part, assemble, field_for
+from annotate.api.shapes import Field, Part, assemble, field_for
 
 _ERROR = OpenApiResponse(assemble("Error", {"detail": Part(str)}), "The request was refused, and `detail` says why.")
 _GENERATING = threading.Lock()  # The settings are patched for the whole process.
@@ -58,7 +59,8 @@ class _OperationSchema(AutoSchema):
         return [self._operation.function.__module__.rpartition(".")[2]]
 
     def get_extensions(self) -> dict[str, Any]:
-        return {"x-least-role": role.name.lower()} if (role := self._operation.role) else {}
+        role = self._operation.role
+        return {} if role is None else {"x-least-role": role.name.lower()}
 
     def get_override_parameters(self) -> list[Any]:
         operation = self._operation
@@ -83,6 +85,13 @@ class _OperationSchema(AutoSchema):
         else:
             done = {status: OpenApiResponse(field_for(reply), "Done.")}
         return done | {"4XX": _ERROR, "503": _ERROR}
+
+    def _map_serializer_field(self, field: Field, direction: Any, bypass_extensions: bool = False) -> Any:
+        """The library writes any JSON as “one of anything or null”, which null fails by being both."""
+        mapped = super()._map_serializer_field(field, direction, bypass_extensions)
+        if isinstance(field, JSONField):
+            del mapped["oneOf"]
+        return mapped
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return False

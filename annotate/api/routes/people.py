@@ -17,7 +17,7 @@ from annotate.api.shapes import Id, Rules, expose, shape
 from annotate.models import Invitation, Member, Project, Role
 from annotate.queries.access import open_invitations
 
-RoleName = Literal["annotator", "reviewer", "lead"]
+RoleName = Literal["responder", "annotator", "reviewer", "lead"]
 
 
 def role_of(row: Member | Invitation) -> RoleName:
