@@ -55,9 +55,8 @@ class Mark(NamedTuple):
 
 
 # The last two are positions in the block's legend.
-ROW = np.dtype(
-    list(zip(Mark._fields, ["<i8", "<i4", "<i4", "<i4", "u1", "u1", "u1", "<f4", "u1", "<i4", "<i4"], strict=True))
-)
+_COLUMNS = ["<i8", "<i4", "<i4", "<i4", "u1", "u1", "u1", "<f4", "u1", "<i4", "<i4"]
+ROW = np.dtype(list(zip(Mark._fields, _COLUMNS, strict=True)))
 
 
 class Block(NamedTuple):
