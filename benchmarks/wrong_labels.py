@@ -44,8 +44,10 @@ def mistaken(mistake: str, text: str, spans: Spans, types: Sequence[str], random
     if mistake == "added":
         # People take capitalised words for places.
         likely = [word for word in free if len(word.text) > 2 and not word.text[0].islower() and word.text.isalpha()]
-        word = random.choice(likely) if likely else None
-        return word and [*spans, span(word.start, word.end, random.choice(types))]
+        if not likely:
+            return None
+        word = random.choice(likely)
+        return [*spans, span(word.start, word.end, random.choice(types))]
     if not spans:
         return None
     one = random.choice(spans)

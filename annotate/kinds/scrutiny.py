@@ -11,6 +11,8 @@ from annotate.kinds.scoreboard import Pairs
 from learning.protocol import Prediction
 
 _SURE = 1e-4
+# Pieces of a sentence. A (start, end) stands for those characters of the post, which are masked when it is shown.
+Wording = list[str | tuple[int, int]]
 
 
 class Case(NamedTuple):
@@ -33,8 +35,7 @@ class Mark(NamedTuple):
 
 class Doubt(NamedTuple):
     strength: float  # Roughly the log-odds against the decision. Only a positive one is shown.
-    # Pieces of a sentence. A (start, end) stands for those characters of the post, which are masked when it is shown.
-    wording: Sequence[str | tuple[int, int]]
+    wording: Wording
 
 
 class Doubter(Protocol):

@@ -9,7 +9,7 @@ from annotate.kinds.links.comparison import alike, units
 from annotate.kinds.links.learner import score
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.scoreboard import Pairs
-from annotate.kinds.scrutiny import Case, Doubt, Mark, Usage, log_odds, outvoted, percent
+from annotate.kinds.scrutiny import Case, Doubt, Mark, Usage, Wording, log_odds, outvoted, percent
 from learning.links.place import right_place
 from learning.protocol import Prediction
 
@@ -49,5 +49,5 @@ class Doubter:
             others = f"” has another answer in {votes[False]:,} of its {votes.total():,} other decisions in the event."
             yield Doubt(voted, ["“", quote, others])
         if prediction.answer["place"] and not alike(prediction.answer, case.answer):
-            wording = ["The model links “", quote, f"” to another place ({percent(prediction.confidence)})."]
+            wording: Wording = ["The model links “", quote, f"” to another place ({percent(prediction.confidence)})."]
             yield Doubt(log_odds(prediction.confidence) + voted, wording)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from annotate.folding import fold
+from annotate.kinds.mentions.comparison import overlaps
 from annotate.kinds.mentions.spans import tidy
-from annotate.kinds.scrutiny import Case, Doubt, Usage, log_odds, outvoted, percent
+from annotate.kinds.scrutiny import Case, Doubt, Usage, Wording, log_odds, outvoted, percent
 from learning.mentions.features import PostFeatures
 from learning.mentions.tagger import MentionLearner
 from learning.mentions.words import Role, split_words
@@ -57,8 +58,12 @@ class Doubter:
                 lacking.append(ours)
             elif ours and theirs and outcome_of(ours, theirs) not in ("right", "wrong_type"):
                 yield self._edges(post, model, ours, theirs)
-        for span in {_quote(span): span for span in lacking}.values():
-            yield self._lacking(post, model, span)
+        told: list[Span] = []
+        weighed = [(self._lacking(post, model, span), span) for span in lacking]
+        for doubt, span in sorted(weighed, key=lambda pair: -pair[0].strength):
+            if not any(overlaps(span, other) for other in told):
+                told.append(span)
+                yield doubt
         for span in post.spans:
             yield self._needless(post, model, span)
             yield from self._type(post, model, span)
@@ -66,13 +71,13 @@ class Doubter:
     def _lacking(self, post: "_Post", model: "_Model", span: Span) -> Doubt:
         marked, unmarked, chance = *self._votes(post, span), model.chance(span)
         said = f"” is not marked. The model gives it {percent(chance)} as a place."
-        wording = ["“", _quote(span), said + _tally("marked", marked, marked + unmarked)]
+        wording: Wording = ["“", _quote(span), said + _tally("marked", marked, marked + unmarked)]
         return Doubt(_weighed("lacking", log_odds(chance), outvoted(marked, unmarked)), wording)
 
     def _needless(self, post: "_Post", model: "_Model", span: Span) -> Doubt:
         marked, unmarked, chance = *self._votes(post, span), model.chance(span)
         said = f"” is marked. The model gives it {percent(chance)} as a place."
-        wording = ["“", _quote(span), said + _tally("left unmarked", unmarked, marked + unmarked)]
+        wording: Wording = ["“", _quote(span), said + _tally("left unmarked", unmarked, marked + unmarked)]
         return Doubt(_weighed("needless", -log_odds(chance), outvoted(unmarked, marked)), wording)
 
     def _edges(self, post: "_Post", model: "_Model", ours: Span, theirs: Span) -> Doubt:
@@ -83,8 +88,8 @@ class Doubter:
         whole, partly = self._votes(post, longer)[0], others[PARTLY]
         against, alike = (whole, partly) if longer is ours else (partly, whole)
         tally = _tally("marked whole" if longer is ours else "marked with other edges", against, against + alike, "")
-        wording = ["The model marks “", _quote(ours), "”, and the decision “", _quote(theirs), "”."]
-        if tally:
+        wording: Wording = ["The model marks “", _quote(ours), "”, and the decision “", _quote(theirs), "”."]
+        if tally and post.name(ours) != post.name(theirs):  # Names hold no punctuation.
             wording += [" “", _quote(longer), f"”{tally}"]
         return Doubt(_weighed("edges", odds, outvoted(against, alike)), wording)
 
@@ -120,7 +125,7 @@ class _Post:
         return " ".join(text for start, end, text in self._words if start < span["end"] and span["start"] < end)
 
     def treatment(self, span: Span) -> str:
-        over = [other for other in self.spans if other["start"] < span["end"] and span["start"] < other["end"]]
+        over = [other for other in self.spans if overlaps(span, other)]
         whole = (other["type"] for other in over if self.name(other) == self.name(span))
         return next(whole, PARTLY if over else UNMARKED)
 
