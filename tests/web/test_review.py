@@ -52,7 +52,7 @@ def test_each_queue_lists_its_own_in_pages(project, people, lead, monkeypatch):
     waiting = voted(project, people, TEXT, ["Aluva"])
 
     def listed(query):
-        return [item for item, _ in lead.get(f"{QUEUE}?{query}").context["rows"]]
+        return [item for item, *_ in lead.get(f"{QUEUE}?{query}").context["rows"]]
 
     assert [listed(""), listed("page=2"), listed("page=x")] == [disputed[:2], disputed[2:], disputed[:2]]
     assert [listed(f"queue={name}") for name in ("escalated", "flagged", "waiting")] == [
