@@ -28,7 +28,7 @@ class Cutter:
         kept = [
             (token, word)
             for token, word in zip(pieces.ids, pieces.word_ids, strict=True)
-            if token != self._space or not _CHARACTER.fullmatch(words[word])
+            if word is not None and (token != self._space or not _CHARACTER.fullmatch(words[word]))
         ]
         return [token for token, _ in kept], [word for _, word in kept]
 

@@ -55,7 +55,7 @@ INSIDE_WITHOUT_TAGGER = {
     "punctuation": -1,
 }
 # Whether a word of a mention continues the mention before it:
-JOINED = {
+JOINED: dict[str, float] = {
     "always": 1,
     "tagged_as_first": -2,
     "tagged_as_later": 2,

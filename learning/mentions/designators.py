@@ -1,5 +1,7 @@
 """Common nouns that say what sort of place a name is, such as the `County` of `Butte County`."""
 
+from functools import lru_cache
+
 from learning.mentions.place_names import fold
 
 # English and Chinese put these after the name, and Arabic before it.
@@ -26,6 +28,7 @@ DIRECTIONS = frozenset([*_POINTS, *(f"{point}ern" for point in _POINTS), "centra
 STORMS = frozenset(["hurricane", "storm", "cyclone", "typhoon", "depression"])
 
 
+@lru_cache(maxsize=50_000)
 def designated_type(word: str) -> str | None:
     """The code of the type that the word names, if it names one."""
     return _TYPES.get(fold(word)) or (_TYPES.get(fold(word[1:])) if leads(word) else None)

@@ -52,6 +52,7 @@ def fold(name: str) -> str:
     return letters.casefold().translate(_ARABIC_VARIANTS)
 
 
+@lru_cache(maxsize=50_000)
 def look_up(name: str) -> Listed:
     """Return the lists that hold `name`."""
     if found := _capitals().get(name.replace(".", "")):
