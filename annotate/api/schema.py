@@ -81,7 +81,9 @@ class _OperationSchema(AutoSchema):
         if reply is NoneType:
             done: dict[Any, Any] = {204: OpenApiResponse(description="Done.")}
         elif isinstance(reply, type) and issubclass(reply, HttpResponseBase):
-            done = {("2XX", "*/*"): OpenApiResponse(OpenApiTypes.BINARY, "The file.")}
+            done = {
+                ("2XX", "application/octet-stream"): OpenApiResponse(OpenApiTypes.BINARY, "The file, of its own type.")
+            }
         else:
             done = {status: OpenApiResponse(field_for(reply), "Done.")}
         return done | {"4XX": _ERROR, "503": _ERROR}

@@ -39,7 +39,7 @@ def test_a_released_address_gives_what_its_twin_does_and_still_ignores_unknown_f
 
 def test_pages_hold_each_row_once_while_rows_come_and_go(project, lead):
     items = add_posts(project, *(f"Post {number}" for number in range(5)))
-    pages = follow(lead, f"{AT}items/?limit=2&words=post")
+    pages = follow(lead, f"{AT}items/?limit=2&words=post&cursor=")
     seen = next(pages)
     project.items.filter(pk=items[0].pk).delete()
     items += add_posts(project, "Post 6")
