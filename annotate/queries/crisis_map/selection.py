@@ -1,5 +1,6 @@
 """The marks that a view's filters keep, and how each is shaded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -30,9 +31,9 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class View:
-    labels: tuple[str, ...] = ()  # Any of them.
+    labels: Sequence[str] = ()  # Any of them.
     relevance: float = 0
-    types: tuple[str, ...] = ()
+    types: Sequence[str] = ()
     text: str = ""
     source: Literal["both", "gold", "model"] = "both"
     colour: Literal["category", "relevance", "source"] = "category"
