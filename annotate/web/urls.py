@@ -5,6 +5,7 @@ from django.urls import include, path
 from annotate.web import (
     accounts,
     cohort,
+    crisis_map,
     dashboard,
     erasure,
     evacuation_rates,
@@ -63,6 +64,7 @@ urlpatterns = [
     *accounts.urlpatterns,
     *tokens.urlpatterns,
     *projects.urlpatterns,
+    *crisis_map.urlpatterns,
     *logbook.urlpatterns,
     *monitoring.urlpatterns,
     *(path("projects/<slug:slug>/", include(area.urlpatterns)) for area in _IN_PROJECT),

@@ -15,6 +15,7 @@ PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health"}
 ADMINISTRATORS = {"server-log", "metrics"}  # test_monitoring.py tries these.
 ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
+BY_EVENT = {"event-map"}  # tests/crisis_map/test_access.py tries these.
 LEAST_ROLE = {
     Role.ANNOTATOR: "project label label-setup grid",
     Role.REVIEWER: "posts review review-search review-item dashboard dashboard-items dashboard-checks dashboard-list",
@@ -86,7 +87,7 @@ def replies(client, address):
 
 def test_every_route_is_listed():
     assert sorted(name for name, _ in routes()) == sorted(
-        [*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *ADMINISTRATORS, *IN_PROJECT]
+        [*PUBLIC, *ANY_ACCOUNT, *ANY_LEAD, *ADMINISTRATORS, *BY_EVENT, *IN_PROJECT]
     )
 
 
