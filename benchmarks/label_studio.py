@@ -24,7 +24,6 @@ _SETTINGS = {
     "FRONTEND_SENTRY_DSN": "",
     "FEATURE_FLAGS_OFFLINE": "true",
     "LABEL_STUDIO_ENABLE_LEGACY_API_TOKEN": "true",
-    "ML_BLOCK_LOCAL_IP": "false",  # Its ML backend is on loopback too.
 }
 
 

@@ -28,6 +28,8 @@ from benchmarks.label_studio import Studio, running
 from benchmarks.scratch import open_scratch_home
 
 EVENT = "idrisi/lmr/en/kerala_floods_2018/train.jsonl"
+# Label Studio's settings for a backend on a private address. The second is for the webhook that it adds with one.
+LOCAL_BACKEND = {"ML_BLOCK_LOCAL_IP": "false", "SSRF_PROTECTION_ENABLED": "false"}
 LABELS = "".join(f'<Label value="{label["name"]}"/>' for label in IDRISI_TYPES)
 SPANS = f'<View><Labels name="ner" toName="post">{LABELS}</Labels><Text name="post" value="$body"/></View>'
 CHOICES = """<View><Text name="post" value="$body"/><Choices name="about" toName="post">
@@ -40,7 +42,7 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=200)
     options = parser.parse_args()
     posts = list(read_posts(options.data / EVENT, "mentions", IDRISI_TYPES))[: options.posts]
-    with running(options.studio) as studio:
+    with running(options.studio, LOCAL_BACKEND) as studio:
         os.environ.update(LABEL_STUDIO_URL=studio.url, LABEL_STUDIO_API_KEY=studio.token)
         with open_scratch_home(encoders=options.encoders):
             try_ways(studio, posts)
