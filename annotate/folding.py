@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
@@ -22,6 +23,11 @@ def fold(text: str) -> str:
 def fingerprint(folded: str) -> int:
     """A 64-bit number that a folded post shares with its retweets and copies."""
     return _digest(_NOT_CONTENT.sub("", folded)[:_FINGERPRINT_LETTERS])
+
+
+def media_fingerprint(of_words: int, digests: Iterable[str]) -> int:
+    """A 64-bit number that posts share if they have the same words, and the same pictures and clips."""
+    return _digest(" ".join([str(of_words), *sorted(digests)]))
 
 
 def name_fingerprint(event_id: int, name: str) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from learning.cache import Encoded, FeatureCache
 from learning.duplicates import WIDTH, sketch
-from learning.protocol import Answer, F, Floats, Learner, Prediction, Q
+from learning.protocol import Answer, F, Floats, Illustrated, Learner, Prediction, Q, Question
 from learning.strategies import Pool, Strategy
 
 MOST_FITS = 10  # In a row on the same labels. A head that has not converged by then is close enough.
@@ -98,5 +98,10 @@ class ActiveLoop(Generic[Q, F]):
         kept = self.candidates.entries.get(key) or self.examples.entries.get(key)
         if kept and kept.digest == digest:
             return kept
-        text = question if isinstance(question, str) else question.post
-        return Encoded(self.learner.encode(question), sketch(text), digest)
+        return Encoded(self.learner.encode(question), sketch(_wording(question)), digest)
+
+
+def _wording(question: Question) -> str:
+    if isinstance(question, str):
+        return question
+    return question.with_captions if isinstance(question, Illustrated) else question.post

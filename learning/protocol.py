@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,17 @@ class Posting(NamedTuple):
     post: str
     captions: Sequence[str] = ()
     clips: Sequence[Sequence[str]] = ()  # For each, the captions of its keyframes.
+
+    @property
+    def with_captions(self) -> str:
+        return " ".join(chain([self.post], self.captions, *self.clips))
+
+
+@runtime_checkable
+class Illustrated(Protocol):
+    @property
+    def with_captions(self) -> str:
+        """What the queue goes by, since the same words over another picture are worth a label of their own."""
 
 
 class Worded(Protocol):

@@ -68,6 +68,9 @@ def make_post(fields: Fields, columns: Mapping[str, str], times: Times, options:
         post.notes.append(f"Only the first {MAX_MEDIA} of its {len(media):,} pictures and videos were taken.")
     if not post.external_id:
         content = f"{text or (post.lat, post.lon, media)}\0{post.author}\0{post.posted_at}"
+        # Without both of these, nothing says that the same words over another picture are the same post.
+        if text and media and options.pictorial and not (post.author and post.posted_at):
+            content += f"\0{media}"
         post.external_id = hashlib.blake2b(content.encode(), digest_size=10).hexdigest()
     return post
 
