@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from annotate.actions.copies import compare_again
 from annotate.actions.items import items_of
 from annotate.actions.locking import announce, writing
 from annotate.actions.models import ask_again
@@ -50,6 +51,9 @@ def media_changed(post_ids: Collection[int]) -> None:
     """For a batch of posts that have gained or lost media, in every project that has them. Hold no lock."""
     events = Post.objects.filter(pk__in=post_ids).values("event")
     for project in Project.objects.filter(events__in=events).distinct():
+        if project.kind.reads_captions:
+            with writing(project) as locked:
+                compare_again(locked, items_of(locked, post_ids))
         reread(project, post_ids)
         wake_captioner(project)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from django.db.models import F, Min
+from django.db.models import F
 
+from annotate.actions.copies import keep_originals
 from annotate.actions.feeding import take_decisions
 from annotate.actions.items import add_items, items_of
 from annotate.actions.locking import Turns, wake_authors, wake_feed, wake_sieve, writing
@@ -151,10 +152,7 @@ def _drop(project: Project, post_ids: Collection[int]) -> None:
     stir(project, ids := [pk for pk, *_ in rows])
     Item.objects.filter(pk__in=ids).only("pk").delete()
     project.item_count -= len(rows)
-    # An original is handed out before any copy, so each fingerprint keeps one.
-    orphans = project.items.filter(fingerprint__in={mark for _, _, mark, repeat in rows if not repeat})
-    heirs = orphans.values("fingerprint").annotate(first=Min("pk")).values_list("first", flat=True)
-    Item.objects.filter(pk__in=list(heirs)).update(repeat=False)
+    keep_originals(project, {mark for _, _, mark, repeat in rows if not repeat})
     for sieve in project.sieves.select_related("project"):
         _note(sieve, [post for _, post, _, _ in rows])
 

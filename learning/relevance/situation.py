@@ -29,3 +29,7 @@ class Situated(NamedTuple):
     @property
     def post(self) -> str:
         return self.posting.post
+
+    @property
+    def with_captions(self) -> str:
+        return self.posting.with_captions
