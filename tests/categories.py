@@ -1,5 +1,6 @@
 """Builds categories projects, with suggestions published as a model's are."""
 
+from annotate.actions.grid import FEWEST_LEARNED
 from annotate.actions.locking import writing
 from annotate.actions.projects import configure, create_project
 from annotate.actions.sifting import note_scores
@@ -28,7 +29,7 @@ def suggest(project, items, **chances):
     code = max(chances, key=chances.get)
     made = Prediction(labels(code), chances[code], [{"code": code, "chance": one} for code, one in chances.items()])
     version = serving_version(project) or ModelVersion.objects.create(
-        project=project, number=1, examples=0, clock=0, answer_count=0, seconds=0
+        project=project, number=1, examples=FEWEST_LEARNED, clock=0, answer_count=0, seconds=0
     )
     with writing(project) as locked:
         note_scores(locked, {item.pk: made for item in items})

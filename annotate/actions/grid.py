@@ -13,10 +13,13 @@ from annotate.actions.locking import writing
 from annotate.actions.trust import quiz_questions_left
 from annotate.errors import Refused
 from annotate.models import Hold, Item, Member, Project, Reason
+from annotate.queries.models import serving_version
 
 CARDS = 12
 # Long posts make for fewer cards, so that what is confirmed has been on the screen.
 LETTERS = 3000
+# A model that goes by the labels' descriptions alone is often sure and wrong, and a screenful is confirmed in haste.
+FEWEST_LEARNED = 10
 _SECOND_OPINIONS = 100  # Looked through for one screen.
 
 
@@ -70,7 +73,9 @@ def deal(member: Member) -> Hand:
 def _confident(project: Project, member: Member, least: float) -> Iterator[Item]:
     """First those that await another opinion, unless someone has disagreed with the model."""
     rejected = Hold.objects.filter(item=OuterRef("pk"), member=member, in_grid=False)
-    items = unseen_by(project, member).filter(~Exists(rejected), confidence__gte=least, audit=False)
+    items = unseen_by(project, member).filter(
+        ~Exists(rejected), confidence__gte=least, audit=False, version__examples__gte=FEWEST_LEARNED
+    )
     vacant = items.filter(vacancies__gt=0).prefetch_related("annotations").order_by("pk")[:_SECOND_OPINIONS]
     undoubted = (
         item
@@ -86,6 +91,8 @@ def _confident(project: Project, member: Member, least: float) -> Iterator[Item]
 def _why_empty(project: Project, least: float) -> str:
     if not project.item_count:
         return f"This project has no {project.kind.noun}s yet."
+    if (version := serving_version(project)) is None or version.examples < FEWEST_LEARNED:
+        return f"The grid opens once the model has learned {FEWEST_LEARNED} answers. Give them on the Label page."
     return (
         f"The model is not {least:.0%} sure of any {project.kind.noun} that is left for you. "
         "Answer some on the Label page: it learns from each, and the grid fills again."

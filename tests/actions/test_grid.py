@@ -46,6 +46,16 @@ def test_a_screen_holds_the_surest_and_a_reload_shows_the_same(quake):
     assert "not 80% sure" in screen(join(quake, "cai")).json()["waiting"]
 
 
+def test_an_untaught_models_confidence_fills_no_screen(quake):
+    confident(quake, 3)
+    quake.versions.update(examples=0)
+    reply = screen(ana := join(quake, "ana")).json()
+    assert (reply["items"], "has learned 10 answers" in reply["waiting"]) == ([], True)
+    quake.versions.create(number=2, examples=50, clock=0, answer_count=0)
+    suggest(quake, rescored := [quake.items.earliest("pk")])
+    assert ids(ana) == {rescored[0].pk}
+
+
 def test_a_confirmation_that_is_sent_twice_is_stored_once_and_deals_one_new_screen(quake):
     confident(quake, CARDS + 2)
     ana = join(quake, "ana")
