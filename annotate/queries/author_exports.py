@@ -58,7 +58,7 @@ def _coarse(event: Event, author: Author, answer: Answer) -> dict[str, Any]:
         "event": event.name,
         "label": answer.get("label"),
         "confidence": answer.get("confidence"),
-        **{f"{name}_day": _day(answer.get(name), event.onset) for name in ("left", "returned")},
+        **{f"{name}_day": day_of(answer.get(name), event.onset) for name in ("left", "returned")},
         "in_cohort": bool(author.item and not author.item.withdrawn),
         "post_count_band": _band(author.post_count, _POST_BANDS),
         "farthest_km_band": None if answer.get("home") else _band(author.farthest_km, _KM_BANDS),
@@ -100,7 +100,7 @@ def _exact(event: Event, author: Author, answer: Answer, home: Sequence[float] |
     }
 
 
-def _day(time: str | None, onset: datetime | None) -> int | None:
+def day_of(time: str | None, onset: datetime | None) -> int | None:
     """0 for the 24 hours from onset, and -1 for those before."""
     return (datetime.fromisoformat(time) - onset) // timedelta(days=1) if time and onset else None
 

@@ -39,9 +39,11 @@ def test_predict_gives_each_author_a_label_and_a_reason_before_and_after_trainin
         run("predict", "storm", file, "--output", output)
         lines = [json.loads(line) for line in output.read_text().splitlines()]
         assert lines[0]["reason"].startswith("41 km from home from 14 hours before onset until day 3")
+        assert "2012" not in output.read_text()
         return lines[0]["label"], lines[-1]["label"]
 
     assert predicted() == ("evacuated", "sheltered")
+    assert '"left_day":-1,"returned_day":3' in output.read_text()
     # Labels that say the opposite of the rule, so that only the trained model can give them.
     rows = [row for n in range(25) for row in (*evacuee(f"e{n}", label="unclear"), *stayer(f"s{n}", label="sheltered"))]
     run("import_posts", "storm", write_posts(tmp_path / "old.csv", rows))
