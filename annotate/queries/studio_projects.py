@@ -23,7 +23,8 @@ def number_of(project: Project) -> int:
 def projects_of(user: User) -> QuerySet[Project]:
     """The span and choice projects that they are in."""
     kinds = [name for name, kind in all_kinds().items() if result_type(kind)]
-    return Project.objects.filter(members__user=user, members__active=True, kind_name__in=kinds).order_by("-pk")
+    places = user.memberships.filter(active=True, role__gte=Role.ANNOTATOR)
+    return Project.objects.filter(members__in=places, kind_name__in=kinds).order_by("-pk")
 
 
 def member_by_number(user: User, number: int, role: Role = Role.ANNOTATOR) -> Member:

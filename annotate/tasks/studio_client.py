@@ -1,7 +1,7 @@
 """Calls a Label Studio through its SDK, and turns each failure into a message that holds no token."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -27,7 +27,8 @@ class Partner:
 
     def tasks(self, number: int) -> Iterator[dict[str, Any]]:
         """With their annotations and predictions, a page at a time."""
-        for task in self.sdk.tasks.list(project=number, page_size=_PAGE, resolve_uri=False):
+        pager: Iterable[Any] = self.sdk.tasks.list(project=number, page_size=_PAGE, resolve_uri=False)
+        for task in pager:
             yield task.model_dump(mode="json", include={"id", "data", "annotations", "predictions"}, warnings=False)
 
 

@@ -42,7 +42,7 @@ def run(attempt: Attempt) -> None:
 def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: str, report: Report) -> list[Import]:
     """Makes the project if it is new. With no `number`, it pulls from where it last pulled or pushed."""
     project = Project.objects.filter(slug=slug).first()
-    number = number or (project and partner_number(project, partner.address))
+    number = number or (partner_number(project, partner.address) if project else None)
     if not number:
         raise Refused("Give the number of the project in Label Studio. It is in the address of its page.")
     theirs = partner.sdk.projects.get(id=number)
