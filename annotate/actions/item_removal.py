@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
-from django.db.models import F, Min, QuerySet
+from django.db.models import F, QuerySet
 
 from annotate.actions.answers import count_answers
 from annotate.actions.bulk import update_rows
+from annotate.actions.copies import keep_originals
 from annotate.actions.decisions import settle
 from annotate.actions.propagation import take_back
 from annotate.actions.stirring import stir
@@ -59,9 +60,6 @@ def remove_items(project: Project, ids: Collection[int]) -> None:
     project.item_count -= len(rows)
     project.decided_count -= states[Item.State.DECIDED]
     project.disputed_count -= states[Item.State.DISPUTED] + states[Item.State.ESCALATED]
-    # Copies are handed out last, so each text keeps one item that is no copy.
-    orphans = project.items.filter(fingerprint__in={mark for _, mark, repeat, _ in rows if not repeat})
-    firsts = orphans.values("fingerprint").annotate(first=Min("pk")).values_list("first", flat=True)
-    Item.objects.filter(pk__in=list(firsts)).update(repeat=False)
+    keep_originals(project, {mark for _, mark, repeat, _ in rows if not repeat})
     if any(changed for *_, changed in rows):
         Project.objects.filter(pk=project.pk).update(removals=F("removals") + 1)

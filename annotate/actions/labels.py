@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import regex
 
@@ -9,8 +10,9 @@ from annotate.actions.locking import writing
 from annotate.actions.projects import configure
 from annotate.actions.silver import clear_silver
 from annotate.errors import Refused
+from annotate.formats.label_sets import preset_of
 from annotate.kinds.base import Kind, Label, Preset
-from annotate.kinds.spellings import CODE, COMMAND_KEYS, MAX_CODE, MAX_NAME, new_label, spelling
+from annotate.kinds.spellings import CODE, COMMAND_KEYS, MAX_CODE, MAX_NAME, find_code, new_label, spelling
 from annotate.models import Annotation, Decision, Project, Role
 from annotate.queries.access import Actor, authorise
 from annotate.queries.posts import uses_label
@@ -49,6 +51,21 @@ def adopt(actor: Actor, project: Project, preset: Preset) -> None:
         set_labels(actor, project, preset.labels)
         stock = locked.guideline in ("", *(each.guideline for each in locked.kind.presets.values()))
         configure(actor, project, **preset.options, **({"guideline": preset.guideline} if stock else {}))
+
+
+def adopt_column(actor: Actor, project: Project, paths: Sequence[Path], column: str) -> bool:
+    """Gives an empty project a column's classes, if it still has the default labels and the column has none of them."""
+    kind = project.kind
+    if not kind.preset_for or project.item_count or project.labels != list(kind.first_preset.labels):
+        return False
+    try:
+        found = preset_of(paths, project.kind_name, column)
+        if any(find_code(label["code"], project.labels) for label in found.labels):
+            return False
+        adopt(actor, project, found)
+    except Refused:  # The import says what is wrong with the file.
+        return False
+    return True
 
 
 def _check_unused(project: Project, code: str) -> None:

@@ -48,7 +48,7 @@ def writers_for(kind: str, settings: Mapping[str, Any] | None = None) -> dict[st
 def get_writer(name: str, kind: str, settings: Mapping[str, Any] | None = None) -> Writer:
     writers = writers_for(kind, settings)
     if name not in writers:
-        raise Refused(f"A {kind} project cannot be exported as “{name}”. Choose from: {', '.join(writers)}.")
+        raise Refused(f"This {kind} project cannot be exported as “{name}”. Choose from: {', '.join(writers)}.")
     return writers[name]
 
 

@@ -34,9 +34,7 @@ class Audit(NamedTuple):
 
     @property
     def recalls(self) -> list[Estimate]:
-        """At each of `THRESHOLDS`. Empty while no post of the top grade has been drawn."""
-        n = len(self.relevant)
-        return [proportion(found, n) for found in _reaching(self.relevant)] if n else []
+        return recalls_of(self.relevant)
 
 
 class Passing(NamedTuple):
@@ -81,6 +79,11 @@ def report_of(project: Project) -> dict[str, Any]:
             return json.loads(str(head["report"]))
     except (BadZipFile, EOFError, FileNotFoundError, KeyError, ValueError):
         return {}
+
+
+def recalls_of(relevant: list[float]) -> list[Estimate]:
+    """At each of `THRESHOLDS`, given the scores of posts that have the top grade. Empty with none."""
+    return [proportion(found, len(relevant)) for found in _reaching(relevant)] if relevant else []
 
 
 def _reaching(scores: ArrayLike) -> list[int]:

@@ -14,7 +14,7 @@ from annotate.models import Member, Project, Role
 from annotate.queries.access import projects_led
 from annotate.queries.events import shapes_of
 from annotate.queries.positions import link_sources, linking_projects
-from annotate.queries.scores import audit_of, passing_of, report_of, require_scores
+from annotate.queries.scores import audit_of, passing_of, recalls_of, report_of, require_scores
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _AXES = [
@@ -44,7 +44,8 @@ def scores(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, f"{sieve.project} now takes the posts that score {threshold:.2f} or more.")
             return redirect("scores", project.slug)
     audit, report = audit_of(project), report_of(project)
-    recalls = [(recall.value, recall.low, recall.high) for recall in audit.recalls]
+    relevant = audit.relevant or report.get("relevant", [])
+    recalls = [(recall.value, recall.low, recall.high) for recall in recalls_of(relevant)]
     decays = report.get("decays") or [None] * len(_AXES)
     return show(
         request,
@@ -53,7 +54,8 @@ def scores(request: HttpRequest, member: Member) -> HttpResponse:
         form=form,
         sieves=sieves,
         threshold=sieves[0].threshold if sieves else THRESHOLD,
-        slider={**passing_of(project)._asdict(), "recalls": recalls, "relevant": len(audit.relevant)},
+        slider={**passing_of(project)._asdict(), "recalls": recalls, "relevant": len(relevant)},
+        rough=bool(relevant and not audit.relevant),
         rows=[("Audit stream", audit.measures), ("Training labels, each left out", report.get("left_out"))],
         axes=[{**axis, "decay": decay} for axis, decay in zip(_AXES, decays, strict=True)],
         **_inputs(project),

@@ -1,7 +1,9 @@
 import json
 import re
 
+import numpy as np
 import pytest
+from django.core.files.base import ContentFile
 
 from annotate.actions.handing import next_items
 from annotate.actions.projects import configure
@@ -53,6 +55,17 @@ def test_recall_and_accuracy_count_only_the_audit_stream(lead):
     assert (found["decided"][50], found["decided"][51], found["unscored"]) == (4, 3, 1)
     assert (found["suggested"][58], found["suggested"][59]) == (1, 0)
     assert f">{((0.1**2 + 0.43**2 + 0.1**2 + 0.2**2) / 4) ** 0.5:.3f}<" in page
+
+
+def test_recall_is_rough_and_from_the_training_labels_until_the_audit_has_one(lead):
+    np.savez(head := ContentFile(b""), report=json.dumps({"relevant": [0.3, 0.7, 0.8, 0.9]}))
+    lead.project.versions.create(number=1, examples=20, clock=0, answer_count=0).file.save("head", head)
+    page = client_of(lead).get(PAGE).text
+    assert (slider(page)["recalls"][50][0], "(rough)" in page) == (0.75, True)
+    configure(OPERATOR, lead.project, audit_share=1)
+    grade(lead, 0.4, "relevant")
+    page = client_of(lead).get(PAGE).text
+    assert (slider(page)["recalls"][50][0], "(rough)" in page) == (0, False)
 
 
 def test_the_threshold_is_set_only_for_a_fed_project_that_the_lead_also_leads(lead):

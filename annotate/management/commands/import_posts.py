@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from annotate.actions import sifting
 from annotate.actions.feeding import catch_up
 from annotate.actions.importing import Choices, import_file, preview_file
+from annotate.actions.labels import adopt_column
 from annotate.errors import Refused
 from annotate.formats.columns import PARTS
 from annotate.formats.records import printable
@@ -50,6 +51,9 @@ class Command(BaseCommand):
             columns={part: name for part in PARTS if (name := options[f"{part}_column"]) is not None},
             **{name: options[name] for name in ("posts_only", "encoding", "date_order", "label_column", "plain_text")},
         )
+        labelled = choices.label_column and not choices.posts_only and not options["preview"]
+        if labelled and adopt_column(OPERATOR, project, files, choices.label_column):
+            self.stdout.write(f"{project.slug} now has the file's labels: {', '.join(project.codes)}.")
         progress = self._progress if self.stdout.isatty() else None
         refusals = []
         for path in files:
