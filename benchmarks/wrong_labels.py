@@ -107,13 +107,14 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--language", default="en", choices=["en", "ar"])
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--events", nargs="+", help="by default, all that the weights were not chosen on")
     options = parser.parse_args()
     tallies: dict[str, Counter[bool]] = defaultdict(Counter)
     with TemporaryDirectory() as scratch:
         encoder = Encoder(default_encoder(options.language), options.encoders or Path(scratch))
         new_learner = partial(MentionLearner, encoder, CODES)
         for folder in sorted((options.data / "idrisi/lmr" / options.language).glob("*/")):
-            if folder.name in CHOSEN_ON:
+            if folder.name not in options.events if options.events else folder.name in CHOSEN_ON:
                 continue
             cases, learner, began = cases_of(folder), new_learner(), time.process_time()
             features = {case.item: learner.encode(case.question) for case in cases}
