@@ -9,6 +9,8 @@ from pathlib import Path
 os.environ["CRISISMARK_HOME"] = tempfile.mkdtemp(prefix="crisismark-tests-")
 for name in ("URL", "TILES", "NOMINATIM_URL", "DATABASE_URL", "REDIS_URL", "S3_URL", "SECRET"):
     os.environ.pop(f"CRISISMARK_{name}", None)
+for name in ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY"):
+    os.environ.pop(name, None)
 atexit.register(shutil.rmtree, os.environ["CRISISMARK_HOME"], ignore_errors=True)
 
 from annotate.site.backends import database  # noqa: E402
