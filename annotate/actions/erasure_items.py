@@ -28,6 +28,7 @@ def erase_items(project: Project, found: Footprint) -> int:
             clear_silver(project)
         count += len(ids)
     project.areas.filter(event__in=found.posts_by_event).delete()
+    project.impact_counts.filter(event__in=found.posts_by_event).delete()
     _drop_rulings(project, found)
     return count
 

@@ -55,7 +55,7 @@ def restart_jobs(project: Project, *names: str) -> None:
 
 def _drop_fast(project: Project) -> None:
     """Every head, since a head is refitted from the last, and may read posts that have no label."""
-    restart_jobs(project, "refresh", "fine_tune", "scrutinise", "evaluate")
+    restart_jobs(project, "refresh", "fine_tune", "scrutinise", "evaluate", "impact")
     # Their figures count the author's posts, and a link that they propose may be a pin on the author's home.
     project.evaluations.filter(sheet__isnull=False).delete()
     Suspect.objects.filter(item__project=project, reviewed=False).delete()

@@ -29,6 +29,8 @@ LEAST_ROLE = {
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
+IN_PROJECT |= {"impact-lexicon": Role.LEAD, "impact-control": Role.LEAD}
+IN_PROJECT |= {"impact": Role.RESPONDER, "impact-csv": Role.RESPONDER}  # But no annotator: see tests/impact/.
 # The scene lacks what these show, so even the right role finds nothing. Their own tests open them.
 ABSENT = {"cohort", "models-serve", "models-download", "release", "release-download"}
 ABSENT |= {"evaluation-result", "evaluation-examples"}
