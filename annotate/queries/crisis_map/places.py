@@ -12,6 +12,7 @@ from annotate.queries.crisis_map.table import key_of
 from annotate.queries.crisis_map.timeline import steps_of
 
 LISTED = 12
+_OUTLINED = 60
 _LEAST_RISING = 3  # Posts, and at least twice as many as in the span before.
 _RECENT_SHARE = 8  # Of the timeline, when the view has no start.
 
@@ -43,7 +44,7 @@ def places_of(selection: Selection) -> MapPlaces:
     shapes = table.shape.take(rows)
     areas, points = rows[shapes == int(Shape.AREA)], rows[shapes == int(Shape.POINT)]
     listed = (
-        _top(selection, _tally(selection, areas)),
+        _top(selection, _tally(selection, areas), most=_OUTLINED),
         selection.count(areas),
         _top(selection, _tally(selection, points)),
     )
@@ -75,18 +76,23 @@ def _tally(selection: Selection, rows: Rows) -> NDArray[np.intp]:
     return np.bincount(keys, minlength=len(selection.table.spots) * len(Source)).reshape(-1, len(Source))
 
 
-def _top(selection: Selection, counts: NDArray[Any], before: NDArray[Any] | None = None) -> list[MapPlace]:
+def _top(
+    selection: Selection, counts: NDArray[Any], before: NDArray[Any] | None = None, most: int = LISTED
+) -> list[MapPlace]:
     totals = counts.sum(axis=1)
     (found,) = np.nonzero(totals)
     gains = totals[found] if before is None else totals[found] - before[found]
     return [
         MapPlace(
             key_of(spot),
-            *spot[:4],
+            spot.name,
+            spot.type,
+            spot.lat,
+            spot.lon,
             list(spot.box) if spot.box else None,
             Count(*counts[number].tolist()),
             0 if before is None else int(before[number]),
         )
-        for number in found[np.argsort(-gains, kind="stable")[:LISTED]]
+        for number in found[np.argsort(-gains, kind="stable")[:most]]
         if (spot := selection.table.spots[number])
     ]

@@ -22,7 +22,7 @@ Tier = Literal["gold", "silver", "suggestion", "none"]
 _TRUST: tuple[Tier, ...] = ("gold", "silver", "suggestion", "none")
 _REGIONS = {"CONT", "CTRY", "STAT", "PROV"}
 _AREAS = _REGIONS | AREA_TYPES
-_WIDEST_POINT_KM = 60  # A post that is tagged with a larger place than a city has no point.
+_WIDEST_POINT_KM = 60  # From corner to corner. A district or a tagged place that is larger than a city is no point.
 
 
 class Reading(NamedTuple):
@@ -104,11 +104,15 @@ def _own_site(lat: float | None, lon: float | None, box: Any, exact: bool) -> It
         if not box:
             return
         lat, lon = centre_of(box)
-        if distance_km((box[1], box[0]), (box[3], box[2])) > _WIDEST_POINT_KM:
+        if _is_wide(box):
             spot = Spot("Tagged by the author", OWN, *_coarse(lat, lon), tuple(round(edge, DECIMALS) for edge in box))
             yield _Site(*to_grid(*_coarse(lat, lon)), Shape.AREA, OWN, Source.UNLABELLED, spot)
             return
     yield _Site(*to_grid(*(lat, lon) if exact else _coarse(lat, lon)), Shape.POINT, OWN, Source.UNLABELLED, None)
+
+
+def _is_wide(box: Sequence[float]) -> bool:
+    return distance_km((box[1], box[0]), (box[3], box[2])) > _WIDEST_POINT_KM
 
 
 def _coarse(lat: float, lon: float) -> tuple[float, float]:
@@ -154,7 +158,8 @@ def _linked(link: Naming, source: Source, exact: bool) -> _Site | None:
     if place["source"] == PIN:  # It may be on the author's home.
         name, point = mask(name), point if exact else _coarse(*point)
     box = tuple(place["bbox"]) if place["bbox"] and place["type"] in _AREAS else None
-    shape = Shape.AREA if code in _AREAS else Shape.POINT
+    wide = code in _REGIONS or (code in _AREAS and (not box or _is_wide(box)))
+    shape = Shape.AREA if wide else Shape.POINT
     return _Site(*to_grid(*point), shape, code, source, Spot(name, code, *point, box))
 
 

@@ -55,7 +55,7 @@ class Selection:
         if unknown := [code for code in view.labels if code not in scope.categories]:
             raise Refused(f"None of your projects on this event has the category “{unknown[0]}”.")
         self.zone = ZoneInfo(scope.event.time_zone)
-        self.since, self.until = (moment and self._minute(moment) for moment in (view.since, view.until))
+        self.since, self.until = (self._minute(moment) if moment else None for moment in (view.since, view.until))
         many = len(scope.categories) >= COLOURS
         self._coloured = [code for code in scope.categories if not (many and view.labels) or code in view.labels]
         self.shade = self._shades().take(self.table.profile)

@@ -67,11 +67,11 @@ def sketch_of(selection: Selection, box: Sequence[float], areas: Sequence[MapPla
         posts = Count(*map(int, counts[:3]))
         radius = round(10 + 12 * sqrt(sum(posts) / most))
         bubbles.append(Bubble(*at(lat, lon), radius, int(np.argmax(counts[3:])), posts, sum(posts)))
-    frames = []
-    for area in (each for each in areas if each.box):
-        box_west, box_south, box_east, box_north = area.box or ()
+    frames: list[tuple[MapPlace, int, int, int, int]] = []
+    for area, (box_west, box_south, box_east, box_north) in ((each, each.box) for each in areas if each.box):
         (x, y), (right, low) = at(box_north, box_west), at(box_south, box_east)
-        if 0 <= x < right and x < COLUMNS * CELL and 0 <= y < ROWS * CELL:
+        room = all(abs(x - other[1]) > 110 or abs(y - other[2]) > 18 for other in frames)
+        if room and 0 <= x < min(right - CELL // 2, COLUMNS * CELL) and 0 <= y < ROWS * CELL:
             frames.append((area, x, y, right - x, low - y))
     towns: list[tuple[str, int, int]] = []
     for name, lat, lon in _world()["towns"]:

@@ -18,7 +18,7 @@ from learning.mercator import BITS, WORLD, from_grid
 
 _KEPT = 8
 _FETCHED_AT_ONCE = 500
-_STRAY, _OUTLYING = 0.02, 0.08  # Shares of the marks, at each end.
+_STRAY = 0.02  # The share of the marks at each end that may have a wrong date.
 BANDS = (0.25, 0.75)  # Between the three grades of relevance.
 # A profile is a set of labels, the source of the place, that of the score, and the score's band or none.
 PROFILE = (3, 3, len(BANDS) + 2)
@@ -65,10 +65,7 @@ class Table:
             return None
         # Turned so that the commonest longitude is in the middle, since an event may straddle the 180th meridian.
         turn = WORLD // 2 - (int(np.bincount(self.x[rows] >> BITS - 6).argmax()) << BITS - 6)
-        (left, right), (top, bottom) = (
-            np.quantile(each, [_OUTLYING, 1 - _OUTLYING], method="nearest").tolist()
-            for each in ((self.x[rows] + turn) % WORLD, self.y[rows])
-        )
+        (left, right), (top, bottom) = _core((self.x[rows] + turn) % WORLD), _core(self.y[rows])
         (south, west), (north, east) = from_grid(left - turn, bottom), from_grid(right - turn, top)
         return [west, south, east, north]
 
@@ -80,6 +77,13 @@ class Table:
 def key_of(spot: Spot) -> str:
     """Names it in an address."""
     return hashlib.blake2b(repr(spot).encode(), digest_size=8).hexdigest()
+
+
+def _core(values: NDArray[Any]) -> tuple[int, int]:
+    """Their range, without the places of far-off well-wishers."""
+    low, high = np.quantile(values, [0.25, 0.75], method="nearest").astype(np.int64)
+    near = values[(values >= 2 * low - high) & (values <= 2 * high - low)]
+    return int(near.min()), int(near.max())
 
 
 def _pooled(parts: Sequence[tuple[Sequence[Entry], NDArray[Any]]]) -> tuple[list[Entry], NDArray[np.intp]]:

@@ -12,7 +12,7 @@ import { brief, setup, told, total } from "./wording.js";
 /** @import { Count } from "./wording.js" */
 /** @import { Place } from "./lists.js" */
 
-const MOST_OUTLINES = 6;
+const MOST_OUTLINES = 10;
 const STRIPE = 5;
 
 export class Layers {
@@ -64,8 +64,8 @@ export class Layers {
     this.outlines.clearLayers();
     for (const area of areas) {
       const bounds = area.box && boundsOf(area.box, view.getCenter().lng);
-      if (!bounds || !view.contains(bounds.getNorthWest()) || named.length >= MOST_OUTLINES) continue;
-      const [corner, far] = [bounds.getNorthWest(), bounds.getSouthEast()].map((each) => this.map.latLngToLayerPoint(each));
+      if (!bounds || !view.contains(bounds.getSouthWest()) || named.length >= MOST_OUTLINES) continue;
+      const [corner, far] = [bounds.getSouthWest(), bounds.getNorthEast()].map((each) => this.map.latLngToLayerPoint(each));
       // A speck would pass for a point.
       if (corner.distanceTo(far) < 60 || named.some(({ x, y }) => Math.abs(y - corner.y) < 22 && Math.abs(x - corner.x) < 170)) continue;
       named.push(corner);
@@ -73,7 +73,7 @@ export class Layers {
       const html = element("span", "", element("bdi", "", area.name), ` · ${setup.types[area.type].toLowerCase()} · ${brief(total(area.posts))}`);
       const icon = L.divIcon({ className: "area-name", html, iconSize: [0, 0] });
       const press = () => this.open(area.name, { place: area.key });
-      this.button(bounds.getNorthWest(), icon, `${area.name}: ${told(area.posts)}`, press).setZIndexOffset(-1e4).addTo(this.outlines);
+      this.button(bounds.getSouthWest(), icon, `${area.name}: ${told(area.posts)}`, press).setZIndexOffset(-1e4).addTo(this.outlines);
     }
   }
 

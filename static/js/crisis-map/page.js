@@ -39,11 +39,12 @@ const drawCells = inTurn(async () => {
   /** @type {Cells} */
   const cells = (shown.cells = await ask(`cells/?${query({ ...box(), zoom: map.getZoom(), heat })}`));
   layers.drawCells(cells, heat);
-  const key = cells.by_colour.flatMap((count, hue) =>
-    count ? element("li", `hue-${hue}`, element("bdi", "", cells.colours[hue]), " ", element("b", "", number(count))) : [],
-  );
+  const key = [...cells.by_colour.entries()]
+    .filter(([, posts]) => posts)
+    .sort(([, one], [, other]) => other - one)
+    .map(([hue, posts]) => element("li", `hue-${hue}`, element("bdi", "", cells.colours[hue]), " ", element("b", "", number(posts))));
   const model = cells.posts.model ? [element("span", "tier", `${heat ? "Striped" : "Dashed"}: the model’s`)] : [];
-  part("legend").replaceChildren(...key, ...model.map((note) => element("li", "", note)));
+  part("legend").replaceChildren(...model.map((note) => element("li", "", note)), ...key);
   count();
 });
 
@@ -67,7 +68,7 @@ function drawAll() {
 function count() {
   if (!shown.cells || !shown.places) return;
   const wide = total(shown.places.in_areas);
-  write("counts", `Here: ${told(shown.cells.posts)}.${wide ? ` ${number(wide)} name an area.` : ""}`);
+  write("counts", `Here: ${told(shown.cells.posts)}.${wide ? ` Areas: ${number(wide)}.` : ""}`);
 }
 
 /** @param {HTMLElement} button */
@@ -91,7 +92,7 @@ function goToAddress() {
 
 function fit() {
   // A city's streets need room to come apart, even where the outline shows nothing of them.
-  if (shown.bounds) map.fitBounds(boundsOf(shown.bounds, 0), { padding: [30, 30], maxZoom: Math.max(closest, 12) });
+  if (shown.bounds) map.fitBounds(boundsOf(shown.bounds, 0), { padding: [30, 30], maxZoom: Math.max(closest, 11) });
   placed ||= Boolean(shown.bounds);
 }
 
