@@ -1,0 +1,108 @@
+"""Impact assessment: its lexicons and sentiment model, and the work that keeps it current."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from annotate.actions.locking import announce, writing
+from annotate.actions.logbook import log
+from annotate.actions.models import ask_again
+from annotate.errors import Forbidden, Refused
+from annotate.jobs.scheduling import enqueue
+from annotate.models import Change, Deed, Event, Job, Post, Project, Queue, Role, Sentiment
+from annotate.queries.access import OPERATOR, Actor, authorise
+from annotate.queries.impact.assessment import Impact, Window, assess
+from annotate.queries.impact.settings import COUNT_JOB, LANGUAGES, SENTIMENT_JOB, require_assessable, settings_of
+from annotate.queries.impact.tables import TABLES
+from annotate.queries.models import fresh_items, serving_version
+from learning.impact.matching import LISTS, Lexicon, LexiconError, Matcher
+
+_LONGEST_NAME = 500
+_STALE = 1.25
+_BATCH = 500
+
+
+def watch_impact(actor: Actor, project: Project, event: Event, window: Window) -> Impact:
+    """The assessment as it stands. What it lacks is asked of the workers, so they work only while someone looks."""
+    require_assessable(actor, project)
+    impact = assess(project, event, window)
+    sentiment = project.jobs.filter(name=SENTIMENT_JOB).exclude(state=Job.State.DONE)
+    if impact.sentiment.unscored and not impact.stale and not sentiment.exists():
+        enqueue(project, SENTIMENT_JOB, Queue.HEAVY)
+    counting = project.jobs.filter(name=COUNT_JOB, key=str(event.pk)).exclude(state=Job.State.DONE)
+    if impact.stale and not counting.exists():
+        enqueue(project, COUNT_JOB, Queue.HEAVY, str(event.pk))
+    return impact
+
+
+def export_impact(actor: Actor, project: Project, event: Event, window: Window, table: str) -> list[bytes]:
+    """One table, as CSV."""
+    require_assessable(actor, project)
+    if table not in TABLES:
+        raise Refused(f"The table is one of: {', '.join(TABLES)}.")
+    log(actor, Deed.EXPORT, project, f"Impact table: {table}")
+    return list(TABLES[table]([assess(project, event, window, patient=True)]))
+
+
+def set_lexicon(actor: Actor, project: Project, language: str, lexicon: Lexicon | None) -> None:
+    """None brings the built-in one back."""
+    authorise(actor, project, Role.LEAD)
+    if language not in LANGUAGES:
+        raise Refused(f"The lexicon's language is one of: {', '.join(LANGUAGES)}.")
+    edited = {} if lexicon is None else {language: _checked(lexicon)}
+    with writing(project) as locked:
+        settings = settings_of(locked)
+        settings.lexicons = {name: kept for name, kept in settings.lexicons.items() if name != language} | edited
+        settings.save()
+        announce(locked, Change.Topic.SETTINGS)
+
+
+def _checked(lexicon: Lexicon) -> Lexicon:
+    if set(lexicon) != set(LISTS):
+        raise Refused(f"A lexicon has exactly these lists: {', '.join(LISTS)}.")
+    tidy = {name: [" ".join(term.split()) for term in lexicon[name] if term.strip()] for name in LISTS}
+    try:
+        Matcher([tidy])
+    except LexiconError as error:
+        raise Refused(str(error)) from None
+    return tidy
+
+
+def set_sentiment_model(actor: Actor, project: Project, model: str) -> None:
+    """Empty for the language's default. Scores by an earlier model are kept unused."""
+    authorise(actor, project, Role.LEAD)
+    if not (actor is OPERATOR or actor.is_superuser):
+        raise Forbidden("Only an administrator can choose the model, because the server loads what it names.")
+    if len(model) > _LONGEST_NAME:
+        raise Refused(f"A model's name has at most {_LONGEST_NAME} characters.")
+    with writing(project) as locked:
+        settings = settings_of(locked)
+        settings.sentiment_model = model.strip()
+        settings.save()
+        locked.jobs.filter(name=SENTIMENT_JOB, state=Job.State.FAILED).update(state=Job.State.DONE, error="")
+        announce(locked, Change.Topic.SETTINGS)
+
+
+def retry_impact(actor: Actor, project: Project) -> None:
+    """Runs again the counts and the sentiment model, where they failed."""
+    authorise(actor, project, Role.LEAD)
+    for job in project.jobs.filter(name__in=[COUNT_JOB, SENTIMENT_JOB], state=Job.State.FAILED):
+        enqueue(project, job.name, Queue.HEAVY, job.key)
+
+
+@transaction.atomic
+def store_sentiments(model: str, chances: Mapping[int, float]) -> None:
+    """By post. One that was erased meanwhile is passed over."""
+    posts = Post.objects.filter(pk__in=list(chances)).values_list("pk", flat=True)
+    rows = [Sentiment(post_id=post, model=model, positive=chances[post]) for post in posts]
+    Sentiment.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def renew_suggestions(project: Project) -> None:
+    """Asks again for those of a model that knew far fewer labels. Labelling alone renews only the queue's head."""
+    if (version := serving_version(project)) is None:
+        return
+    old = fresh_items(project).filter(silvered=False, version__examples__lt=version.examples / _STALE)
+    ids = list(old.values_list("pk", flat=True))
+    for start in range(0, len(ids), _BATCH):
+        ask_again(project, ids[start : start + _BATCH])

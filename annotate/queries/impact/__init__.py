@@ -1,0 +1,1 @@
+"""Impact assessment: volume, sentiment and levels of physical impact in an event's first hours."""

@@ -1,0 +1,1 @@
+"""Physical impact by keyword, after QuakeBERT (Han et al., 2024)."""
