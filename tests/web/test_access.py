@@ -17,23 +17,29 @@ ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
 BY_EVENT = {"event-map"}  # tests/crisis_map/test_access.py tries these.
 LEAST_ROLE = {
+    Role.RESPONDER: "impact impact-csv",  # But no annotator: see tests/impact/.
     Role.ANNOTATOR: "project label label-setup grid",
     Role.REVIEWER: "posts review review-search review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
         export export-losses export-download releases release release-download erasure label-studio
         events event event-sites event-zones scores
-        evaluation evaluation-result evaluation-examples
+        evaluation evaluation-result evaluation-examples impact-lexicon impact-control
         models models-control models-serve models-download stopping stopping-control
         places places-search places-remove media media-upload cohort evacuation-rates
         settings settings-guideline settings-labels settings-options settings-team team-preset draw-gold""",
 }
 IN_PROJECT = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
-IN_PROJECT |= {"impact-lexicon": Role.LEAD, "impact-control": Role.LEAD}
-IN_PROJECT |= {"impact": Role.RESPONDER, "impact-csv": Role.RESPONDER}  # But no annotator: see tests/impact/.
 # The scene lacks what these show, so even the right role finds nothing. Their own tests open them.
-ABSENT = {"cohort", "models-serve", "models-download", "release", "release-download"}
-ABSENT |= {"evaluation-result", "evaluation-examples"}
+ABSENT = {
+    "cohort",
+    "models-serve",
+    "models-download",
+    "release",
+    "release-download",
+    "evaluation-result",
+    "evaluation-examples",
+}
 SECRET = "Only a colleague wrote this"
 
 
