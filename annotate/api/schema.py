@@ -5,7 +5,7 @@ import threading
 from functools import cache
 from importlib.metadata import version
 from types import NoneType
-from typing import Any
+from typing import Any, cast
 
 from django.http.response import HttpResponseBase
 from django.urls import include, path
@@ -18,7 +18,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework.fields import JSONField
 from rest_framework.parsers import JSONParser, MultiPartParser
 
-from annotate.api.routing import Operation, operations, patterns
+from annotate.api.routing import Endpoint, Operation, operations, patterns
 from annotate.api.shapes import Field, Part, assemble, field_for
 
 _ERROR = OpenApiResponse(assemble("Error", {"detail": Part(str)}), "The request was refused, and `detail` says why.")
@@ -47,12 +47,12 @@ class _Token(OpenApiAuthenticationExtension):
 class _OperationSchema(AutoSchema):
     @property
     def _operation(self) -> Operation:
-        return self.view.by_method[self.method]
+        return cast(Endpoint, self.view).by_method[self.method]
 
     def get_operation_id(self) -> str:
         return self._operation.function.__name__
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return inspect.getdoc(self._operation.function) or ""
 
     def get_tags(self) -> list[str]:
@@ -76,7 +76,7 @@ class _OperationSchema(AutoSchema):
     def map_parsers(self) -> list[str]:
         return [(MultiPartParser if self._operation.takes_files else JSONParser).media_type]
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         reply, status = self._operation.reply, self._operation.status
         if reply is NoneType:
             done: dict[Any, Any] = {204: OpenApiResponse(description="Done.")}

@@ -11,6 +11,7 @@ from annotate.actions.adjudication import adjudicate, choose_gold, comment
 from annotate.actions.feeding import catch_up
 from annotate.actions.handing import next_items
 from annotate.actions.people import invite
+from annotate.actions.projects import configure
 from annotate.actions.releases import start_release
 from annotate.actions.sifting import set_sieve
 from annotate.actions.tokens import create_token
@@ -120,8 +121,7 @@ def _links(feed):
 
 def _categories(folder):
     project = sorting_project()
-    project.overlap = project.max_overlap = 2
-    project.save()
+    configure(OPERATOR, project, overlap=2, labels=[label | {"bearing": "strong"} for label in project.labels])
     items = add_illustrated(project, folder, (TEXT, {"a.jpg": encoded(drawing(1))}), ("Road", {"lost.jpg": None}))
     suggest(project, items, **{project.codes[0]: 0.95})
     scene = _answered_by_both(project, lambda item, place: labels(project.codes[place]))

@@ -100,7 +100,12 @@ def clear_layer(member: Member, event_id: Id, layer: Layer) -> None:
 
 @route("POST", "events/<int:event_id>/layers/<str:layer>/file/", Role.LEAD)
 def upload_shapes(
-    member: Member, event_id: Id, layer: Layer, file: UploadedFile, replace: bool = False, encoding: Encoding = ""
+    member: Member,
+    event_id: Id,
+    layer: Layer,
+    file: UploadedFile[bytes],
+    replace: bool = False,
+    encoding: Encoding = "",
 ) -> ShapesRead:
     """Takes GeoJSON, a zipped shapefile, or for sites a CSV with `lat` and `lon`."""
     event = event_of(member, event_id)

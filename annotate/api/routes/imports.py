@@ -1,5 +1,6 @@
 """Importing files: upload, preview, confirm, and the report."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, TypedDict, Unpack
 
 from django.core.files.uploadedfile import UploadedFile
@@ -68,7 +69,7 @@ def list_imports(member: Member, paging: Paging) -> Page[Import]:
 @route("POST", "imports/", Role.LEAD, status=201)
 def upload_import(
     member: Member,
-    file: UploadedFile,
+    file: UploadedFile[bytes],
     event_name: Column = "",
     posts_only: bool = False,
     plain_text: bool = False,
@@ -99,7 +100,7 @@ def change_import(member: Member, import_id: Id, **changes: Unpack[ImportChoices
     """Changes how the file is read, until it is confirmed."""
     upload = get_import(member, import_id)
     present = {name: getattr(upload, name) for name in ImportChoices.__annotations__}
-    importing.choose(member.user, upload, importing.Choices(**present | changes))
+    importing.choose(member.user, upload, replace(importing.Choices(**present), **changes))
     return upload
 
 

@@ -72,6 +72,6 @@ def list_media_uploads(member: Member, paging: Paging) -> Page[MediaUpload]:
 
 
 @route("POST", "media/uploads/", Role.LEAD)
-def upload_media(member: Member, files: list[UploadedFile]) -> None:
+def upload_media(member: Member, files: list[UploadedFile[bytes]]) -> None:
     """Takes pictures, clips and zips of them. A job gives each to the posts that name it."""
     media_uploads.receive(member.user, member.project, files)

@@ -63,7 +63,7 @@ def list_place_uploads(member: Member, paging: Paging) -> Page[PlaceUpload]:
 
 
 @route("POST", "places/uploads/", Role.LEAD, status=202)
-def upload_places(member: Member, file: UploadedFile, encoding: Encoding = "") -> PlaceUpload:
+def upload_places(member: Member, file: UploadedFile[bytes], encoding: Encoding = "") -> PlaceUpload:
     """Takes a GeoNames dump, an OpenStreetMap extract, GeoJSON, or a CSV with `name`, `lat` and `lon`."""
     require_places(member.project)
     return place_uploads.receive(member.user, member.project, file, encoding)
