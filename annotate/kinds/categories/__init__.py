@@ -33,7 +33,7 @@ KIND: Kind = Kind(
         **TRAINING_OPTIONS,
     },
     variant=lambda settings: _MULTIPLE if settings.get("multiple") else KIND,
-    tabs=[Tab("grid", "Grid", "annotator")],
+    tabs=[Tab("grid", "Grid", "annotator"), Tab("impact", "Impact", "reviewer")],
     presets=PRESETS,
     team_presets=team_presets("post"),
     merge_rules=MERGE_RULES,
