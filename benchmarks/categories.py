@@ -55,7 +55,10 @@ def measure(posts: Path, count: int) -> dict[str, float]:
     sifted = create_project(OPERATOR, f"places-{count}", "mentions")
     importing = cpu_ms(partial(import_file, OPERATOR, source, posts, Choices()))
     chances = [{"code": code, "chance": 0.91 if code == _WANTED else 0.01} for code in source.codes]
-    source.items.filter(decision=None).update(suggestion={"labels": [_WANTED]}, options=chances, confidence=F("draw"))
+    version = source.versions.create(number=1, examples=count // 2, clock=0, answer_count=0)
+    source.items.filter(decision=None).update(
+        suggestion={"labels": [_WANTED]}, options=chances, confidence=F("draw"), version=version
+    )
 
     client = APIClient(HTTP_HOST="localhost")
     user = User.objects.create(username=f"lead-{count}")

@@ -26,6 +26,24 @@ def test_simulate_takes_its_labels_from_a_plain_csv(tmp_path):
         printed("simulate", "--kind", "categories", "--pool", saved(tmp_path, "text\na\n"), "--test", path)
 
 
+def test_a_new_project_takes_a_named_columns_classes_if_it_has_none_of_them(db, tmp_path):
+    def imported(project, *cells, options=("--label-column", "Topic")):
+        rows = "".join(f"{project.slug} post {number},{cell}\n" for number, cell in enumerate(cells))
+        said = printed("import_posts", project.slug, saved(tmp_path, f"text,Topic\n{rows}"), *options)
+        project.refresh_from_db()
+        return said
+
+    said = imported(own := categories_project("own", "humaid"), "Shelter", "shelter ", "Road closed", "")
+    assert "now has the file's labels: road_closed, Shelter" in said and "3 decisions" in said
+    assert "set_labels --from" in imported(own, "Food", "Water")
+    imported(chosen := categories_project("chosen", "on-topic"), "Food", "Water")
+    imported(partly := categories_project("partly", "humaid"), "Food", "Injured or dead people")
+    imported(
+        seen := categories_project("seen", "humaid"), "Food", "Water", options=("--label-column=Topic", "--preview")
+    )
+    assert [len(each.codes) for each in (own, partly, seen)] + chosen.codes == [2, 10, 10, "on-topic", "off-topic"]
+
+
 def test_sift_scores_undecided_posts_with_no_server_and_keeps_what_it_is_not_told(project, tmp_path):
     topics = categories_project("topics", "humaid")
     rows = [(text, "Injured or dead people") for text in DEATHS[1:]]

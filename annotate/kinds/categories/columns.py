@@ -74,8 +74,8 @@ def _written(value: object, labels: Sequence[Label]) -> list[object]:
 def _code(written: object, labels: Sequence[Label]) -> str | None:
     try:
         return code_of(written, labels, _ALIASES)
-    except Refused:
+    except Refused as refusal:
         owners = [name for name, preset in PRESETS.items() if find_code(written, preset.labels, _ALIASES)]
         if owners:
             raise Refused(f"“{written}” is a label of the preset {owners[0]}, and not of this project.") from None
-        raise
+        raise Refused(f"{refusal} Add it in Settings → Labels, or use set_labels --from.") from None
