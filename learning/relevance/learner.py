@@ -11,7 +11,7 @@ from learning.categories.classifier import CategoryLearner
 from learning.categories.features import PostFeatures, TextEncoder
 from learning.geography import Doubles
 from learning.protocol import Answer, Arrays, Choices, Prediction, Restored
-from learning.relevance.grades import DECIMALS, TUNED_TAG, VALUES
+from learning.relevance.grades import DECIMALS, RELEVANT, TUNED_TAG, VALUES
 from learning.relevance.measures import measure
 from learning.relevance.situation import Situated
 from learning.relevance.stack import Evidence, Stack, scores_of, surroundings
@@ -114,6 +114,8 @@ class RelevanceLearner:
         # A fine-tuned encoder has seen every example, so none can be left out of it.
         if len(keys) >= _FEWEST_LEFT_OUT and not self._tuned:
             report["left_out"] = measure(*left_out)._asdict()
+            scores, truth = left_out
+            report["relevant"] = scores[truth == VALUES[RELEVANT]].round(4).tolist()
         self._report = json.dumps(report)
 
     def _evidence(self, features: Sequence[Features]) -> Evidence:

@@ -48,7 +48,9 @@ def test_labels_that_are_pure_noise_do_not_look_learned():
         text = " ".join(dice.sample((REPORT + " " + CHAT).split(), 4)) + f" word{key}"
         learner.teach(key, learner.encode(Situated(Posting(text))), {"grade": dice.choice(["relevant", "not_related"])})
     converge(learner)
-    assert json.loads(str(learner.state()["report"]))["left_out"]["r2"] < 0.15
+    report = json.loads(str(learner.state()["report"]))
+    assert report["left_out"]["r2"] < 0.15
+    assert 20 < len(report["relevant"]) < 40 and sum(report["relevant"]) / len(report["relevant"]) < 0.7
     assert load_head(restored := default_learner("relevance", "en"), dump_head(learner)) is Restored.ALL
     assert score(restored, REPORT) == score(learner, REPORT)
 
