@@ -7,6 +7,7 @@ from typing import Any, cast
 from django.db.models import F, QuerySet
 
 from annotate.actions.bulk import insert_rows
+from annotate.actions.copies import with_media
 from annotate.actions.dice import dice
 from annotate.actions.propagation import offer_to_newcomers
 from annotate.folding import fingerprint, name_fingerprint
@@ -26,7 +27,7 @@ def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
 def insert_items(project: Project, prints: Mapping[int, int], key: str = "") -> int:
     """Makes the items that the project lacks, given each post's fingerprint by its id. Returns how many."""
     present = set(items_of(project, prints).values_list("post", flat=True))
-    new = {post_id: mark for post_id, mark in prints.items() if post_id not in present}
+    new = with_media(project, {post_id: mark for post_id, mark in prints.items() if post_id not in present})
     _insert(project, {"post": list(new), "key": [key] * len(new), "fingerprint": list(new.values())})
     return len(new)
 

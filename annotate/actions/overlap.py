@@ -47,7 +47,7 @@ def anyone_left(project: Project, item: Item, annotations: Sequence[Annotation])
     awaited = Q(role=Role.ANNOTATOR)
     # Reviewers and leads may never label. Those who do are awaited for the first opinions, and adjudicate the rest.
     if sum(annotation.is_opinion for annotation in annotations) < least_answers(project, item):
-        awaited |= Q(answer_count__gt=0)
+        awaited |= Q(answer_count__gt=0, role__gt=Role.RESPONDER)
     working = project.members.filter(awaited, active=True, excluded=False).exclude(standing=Member.Standing.PAUSED)
     return working.exclude(pk__in=[annotation.member_id for annotation in annotations]).exists()
 
