@@ -67,6 +67,15 @@ class Bench:
         summarise(slug, by_event)
         return [each.post_f1 for each in by_event]
 
+    def scores_alone(self, slug: str, number: int) -> list[float]:
+        """Of a downloaded fine-tune with no head, whether or not it came to serve."""
+        name = f"{slug}-{number}-alone"
+        if not (folder := self.folder / name).exists():
+            self.installation.run("models", slug, "--download", number, "--output", self.folder / "model.zip")
+            shutil.unpack_archive(self.folder / "model.zip", folder)
+            self.installation.run("create_project", name, "--kind", "mentions", "--encoder", folder)
+        return self.scores(name)
+
     def afresh(self) -> tuple[float, list[float]]:
         return self.trained(f"all-{self.language}", self.splits), self.scores(f"all-{self.language}")
 
@@ -89,7 +98,9 @@ def incremental(bench: Bench) -> bool:
     cost, scores = bench.trained(slug, bench.splits[-1:], "-updated"), bench.scores(slug)
     full_cost, full = bench.afresh()
     print(f"The update cost {cost / full_cost:.1%} of training afresh (target {MOST_COST:.0%}).")
-    return _gap("The update", scores, full, MOST_LOSS) and cost <= MOST_COST * full_cost
+    served = _gap("What serves after the update", scores, full, MOST_LOSS)
+    alone = bench.scores_alone(slug, 2), bench.scores_alone(f"all-{bench.language}", 1)
+    return _gap("The updated encoder, with no head", *alone, MOST_LOSS) and served and cost <= MOST_COST * full_cost
 
 
 def left_out(bench: Bench) -> bool:

@@ -145,9 +145,10 @@ def test_a_model_is_not_taken_over_if_it_learned_from_a_project_that_is_not_tick
 
 
 def test_audit_items_held_out_ones_and_a_models_own_are_never_taught(past, plans):
-    audit, derived = past.items.all()[:10], past.items.all()[10:20]
+    items = list(past.items.order_by("pk"))
+    audit, derived = items[:10], items[10:20]
     Item.objects.filter(pk__in=[item.pk for item in audit]).update(audit=True)
-    Decision.objects.filter(item__in=list(derived)).update(method=Decision.Method.PROPAGATED)
+    Decision.objects.filter(item__in=derived).update(method=Decision.Method.PROPAGATED)
     copies = tiny_project("copies")
     tuning.tick_past_projects(OPERATOR, past, [decide(copies, rows(150))])
     Decision.objects.filter(item__project=copies, item__post__text__in=[one.post.text for one in derived]).delete()
@@ -156,7 +157,7 @@ def test_audit_items_held_out_ones_and_a_models_own_are_never_taught(past, plans
     judges = {item.post.text for item in used_to_choose(past)}
     assert len(judges) >= 5
     assert taught.isdisjoint(judges)
-    assert taught | judges == {item.post.text for item in past.items.all()[20:]}
+    assert taught | judges == {item.post.text for item in items[20:]}
 
 
 def test_a_past_project_is_dropped_when_its_lead_loses_it_even_mid_run(new, past, plans):
