@@ -26,13 +26,17 @@ def watch_impact(actor: Actor, project: Project, event: Event, window: Window) -
     """The assessment as it stands. What it lacks is asked of the workers, so they work only while someone looks."""
     require_assessable(actor, project)
     impact = assess(project, event, window)
-    sentiment = project.jobs.filter(name=SENTIMENT_JOB).exclude(state=Job.State.DONE)
-    if impact.sentiment.unscored and not impact.stale and not sentiment.exists():
-        enqueue(project, SENTIMENT_JOB, Queue.HEAVY)
-    counting = project.jobs.filter(name=COUNT_JOB, key=str(event.pk)).exclude(state=Job.State.DONE)
-    if impact.stale and not counting.exists():
-        enqueue(project, COUNT_JOB, Queue.HEAVY, str(event.pk))
+    if impact.stale:
+        start_unless_due(project, COUNT_JOB, str(event.pk))
+    elif impact.sentiment.unscored:
+        start_unless_due(project, SENTIMENT_JOB)
     return impact
+
+
+def start_unless_due(project: Project, name: str, key: str = "") -> None:
+    """A failed job stays failed, or every look at the page would repeat a hopeless download."""
+    if not project.jobs.filter(name=name, key=key).exclude(state=Job.State.DONE).exists():
+        enqueue(project, name, Queue.HEAVY, key)
 
 
 def export_impact(actor: Actor, project: Project, event: Event, window: Window, table: str) -> list[bytes]:

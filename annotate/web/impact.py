@@ -25,7 +25,7 @@ from learning.impact.matching import IGNORED, LISTS, Lexicon
 
 class LexiconForm(forms.Form):
     def __init__(self, lexicon: Lexicon, data: QueryDict | None) -> None:
-        super().__init__(data, initial={name: "\n".join(terms) for name, terms in lexicon.items()})
+        super().__init__(data, label_suffix="", initial={name: "\n".join(terms) for name, terms in lexicon.items()})
         titles = {level: f"Level {level}: {name.lower()}" for level, name in LEVEL_NAMES.items()}
         for name, title in (titles | {IGNORED: "Phrases to ignore"}).items():
             self.fields[name] = forms.CharField(label=title, required=False, widget=forms.Textarea({"rows": 12}))

@@ -39,7 +39,7 @@ _SORTS = [
 ]
 
 
-def write_earthquake(path: Path, *, severe: bool, language: str = "en", posts: int = 300) -> Path:
+def write_earthquake(path: Path, *, severe: bool, language: str = "en", posts: int = 200) -> Path:
     """As CSV, with labels. Attention decays from `ONSET`."""
     dice = Random(severe)
     weights = [heavy if severe else mild for _, mild, heavy, _, _ in _SORTS]

@@ -16,6 +16,7 @@ from annotate.queries.impact.counting import FIRST_HOURS
 from annotate.queries.impact.settings import require_assessable
 from annotate.queries.impact.tables import TABLES, level_rows
 from annotate.queries.models import fresh_items
+from annotate.queries.tuning import serving_model
 from annotate.tasks.sentiment import score_window
 from annotate.tasks.train import finish, train
 from learning.impact.matching import LEVELS, RULES
@@ -66,7 +67,7 @@ class Command(BaseCommand):
 
     def _suggest(self, project: Project) -> list[str]:
         """Has the model label what people have not, and says why if it cannot."""
-        if not fresh_items(project).exists():
+        if not fresh_items(project).exists() or not (project.clock or serving_model(project)):
             return []
         try:
             train(project, progress_on(self.stderr))

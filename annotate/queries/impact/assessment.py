@@ -9,9 +9,8 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.models import Event, ImpactCount, Job, Project
 from annotate.privacy import mask
-from annotate.queries.impact.counting import EXAMPLES, FIRST_HOURS, HOUR, UNTIMED, counts_of, stamp_of
+from annotate.queries.impact.counting import EXAMPLES, FIRST_HOURS, HOUR, UNTIMED, counts_of, has_learned, stamp_of
 from annotate.queries.impact.settings import SENTIMENT_JOB, matcher_of, sentiment_model
-from annotate.queries.models import serving_version
 from learning.impact.matching import LEVELS, RULES
 
 CAVEAT = "This reflects what people posted, not a survey. Places with no power or signal post least."
@@ -19,6 +18,7 @@ FEWEST = 30
 MOST_HOURS = 24 * 90
 LATEST_START = 24 * 3650
 _SOURCES = ("decided", "model")
+_TRIED = 50  # Examples of a level, many of which may be copies.
 
 
 @dataclass(frozen=True)
@@ -165,9 +165,13 @@ def _examples(project: Project, hours: Sequence[dict[str, Any]], rule: str) -> I
             for source in _SOURCES
             for hour in hours
             for item_id in hour["examples"].get(f"loss/{source}/{rule}/{level}", ())
-        ][:EXAMPLES]
+        ][:_TRIED]
         texts = dict(project.items.filter(pk__in=dict(found)).values_list("pk", "post__text"))
-        for text, source in ((texts[item_id], source) for item_id, source in found if item_id in texts):
+        sources: dict[str, str] = {}
+        for item_id, source in found:
+            if item_id in texts and len(sources) < EXAMPLES:
+                sources.setdefault(texts[item_id], source)
+        for text, source in sources.items():
             shown, words, done = mask(text), [], 0
             for start, end, worth, negated in matcher.matches(text):
                 words += [ImpactWords(shown[done:start]), ImpactWords(shown[start:end], worth, negated)]
@@ -194,8 +198,8 @@ def _notes(project: Project, event: Event, impact: Impact) -> Iterator[str]:
             f"Posts that neither a person nor the model has labelled ({posts['unlabelled']:,}) count in the volume "
             "and the unfiltered levels, but not as loss descriptions."
         )
-    if posts["model"] and not ((version := serving_version(project)) and version.examples):
-        yield "The model has learned from no label, and guesses from the labels' descriptions. Label some posts."
+        if not has_learned(project):
+            yield "The model has learned from no label yet, so it filters nothing. Label or import some posts."
     if posts["copies"]:
         yield f"Retweets and copies ({posts['copies']:,}) count like other posts."
     if project.language not in (Project.Language.ENGLISH, Project.Language.CHINESE):

@@ -13,8 +13,10 @@ from typing import Any
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from annotate.models import Event, ImpactCount, Item, Project, Sentiment
+from annotate.models import Event, ImpactCount, Item, Job, Project, Sentiment
 from annotate.queries.impact.settings import SENTIMENT_JOB, lexicons_of, matcher_of, sentiment_model
+from annotate.queries.models import serving_version
+from annotate.queries.tuning import serving_model
 from learning.impact.matching import RULES, level_of
 
 HOUR = timedelta(hours=1)
@@ -29,6 +31,12 @@ def items_of(project: Project, event: Event) -> QuerySet[Item]:
     return project.items.filter(post__event=event)
 
 
+def has_learned(project: Project) -> bool:
+    """Guesses from the labels' descriptions are no filter: they take reports of damage for unrelated posts."""
+    version = serving_version(project)
+    return bool(version and (version.examples or serving_model(project)))
+
+
 def counts_of(project: Project, event: Event, *, patient: bool) -> ImpactCount | None:
     """Unless the caller is patient, a large event's counts are the stored ones, which may be stale or missing."""
     stored = project.impact_counts.filter(event=event).first()
@@ -39,10 +47,11 @@ def counts_of(project: Project, event: Event, *, patient: bool) -> ImpactCount |
 
 def stamp_of(project: Project, event: Event) -> str:
     """Suggestions and sentiments tick no clock, but their jobs move whenever they are written."""
-    jobs = project.jobs.filter(name__in=["refresh", SENTIMENT_JOB]).order_by("name")
+    jobs = project.jobs.filter(name__in=["refresh", SENTIMENT_JOB], attempt__gt=0).order_by("name")
+    moves = [(job.name, job.attempt, job.state == Job.State.RUNNING, job.done) for job in jobs]
     parts = (
         (project.clock, project.item_count, project.removals, project.labels, event.onset),
-        (lexicons_of(project), sentiment_model(project), list(jobs.values_list("attempt", "state", "done"))),
+        (lexicons_of(project), sentiment_model(project), moves),
     )
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
@@ -51,8 +60,7 @@ def origin_of(project: Project, event: Event) -> datetime | None:
     """With no onset, the post that starts the busiest 48 hours: the very first may be a stray from years before."""
     if event.onset:
         return event.onset
-    timed = items_of(project, event).exclude(post__posted_at=None)
-    times = sorted(timed.values_list("post__posted_at", flat=True))
+    times = sorted(time for time in items_of(project, event).values_list("post__posted_at", flat=True) if time)
     seconds = [time.timestamp() for time in times]
     span = (FIRST_HOURS * HOUR).total_seconds()
     best = max(range(len(times)), key=lambda at: bisect_left(seconds, seconds[at] + span) - at, default=None)
@@ -63,7 +71,7 @@ def count(project: Project, event: Event, on_progress: Callable[[int], object] =
     """Not yet saved."""
     stamp, origin, matcher = stamp_of(project, event), origin_of(project, event), matcher_of(project)
     bearings = {label["code"]: label.get("bearing", "weak") for label in project.labels}
-    units = project.kind.units
+    units, learned = project.kind.units, has_learned(project)
     hours: dict[str, dict[str, Any]] = defaultdict(lambda: {"counts": Counter(), "examples": defaultdict(list)})
     felt = Sentiment.objects.filter(post=OuterRef("post"), model=sentiment_model(project)).values("positive")
     rows = (
@@ -76,8 +84,9 @@ def count(project: Project, event: Event, on_progress: Callable[[int], object] =
     while page := list(rows.filter(pk__gt=last)[:_PAGE]):
         for item_id, text, posted_at, repeat, decided, suggested, positive in page:
             hour = hours[str((posted_at - origin) // HOUR) if posted_at and origin else UNTIMED]
-            source = "decided" if decided else "model" if suggested else "unlabelled"
-            bears = {bearings.get(unit.label) for unit in units(decided or suggested)} if decided or suggested else None
+            answer = decided or (suggested if learned else None)
+            source = "decided" if decided else "model" if answer else "unlabelled"
+            bears = {bearings.get(unit.label) for unit in units(answer)} if answer else None
             keys = ["posts", source, *["copies"] * repeat]
             if bears is None or bears & {"strong", "weak"}:
                 keys += ["kept", f"kept/{source}"]
@@ -89,7 +98,7 @@ def count(project: Project, event: Event, on_progress: Callable[[int], object] =
                 keys.append("loss")
                 for key in (f"loss/{source}/{level}" for level in levels):
                     keys.append(key)
-                    if not repeat and len(hour["examples"][key]) < EXAMPLES:
+                    if len(hour["examples"][key]) < EXAMPLES:
                         hour["examples"][key].append(item_id)
             hour["counts"].update(keys)
         done, last = done + len(page), page[-1][0]
