@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from annotate.queries.access import projects_led
 from annotate.queries.crisis_map.choices import TYPE_NAMES, ready_views
 from annotate.queries.crisis_map.scope import scope_of
+from annotate.queries.impact.settings import assessable
 from annotate.web.pages import signed_in
 
 
@@ -23,6 +24,7 @@ def page(request: HttpRequest, event_id: int) -> HttpResponse:
         "views": ready_views(scope),
         "types": TYPE_NAMES,
         "scored": any(project.kind.tells == "score" for project in scope.projects),
+        "assessed": [project for project in scope.projects if assessable(project)],
         "leads": bool(led),
         "chose_exact": bool(led & scope.exact),
         "setup": {

@@ -9,14 +9,15 @@ from django.utils import timezone
 
 from annotate.formats.place_fields import CREDIT
 from annotate.queries.crisis_map.choices import TYPE_NAMES
-from annotate.queries.crisis_map.places import places_of
+from annotate.queries.crisis_map.places import LISTED, places_of
 from annotate.queries.crisis_map.posts import newest_first, rows_at, shown_posts
 from annotate.queries.crisis_map.selection import Selection
 from annotate.queries.crisis_map.sketch import CELL, COLUMNS, ROWS, sketch_of, static_text
 from annotate.queries.crisis_map.timeline import MapTimeline, timeline_of
+from annotate.queries.impact.report import report_context
 
 _POSTS = 20
-_STYLES = ("tokens", "site", "crisis-map", "crisis-report")
+_STYLES = ("tokens", "site", "impact", "crisis-map", "crisis-report")
 _BAR_HEIGHT = 100
 
 
@@ -44,10 +45,11 @@ def as_report(selection: Selection, box: Sequence[float] | None = None) -> str:
                 ("Newly mentioned", places.new),
                 ("Rising", places.rising),
                 ("Most mentioned places", places.points),
-                ("Countries, states and other areas", places.areas),
+                ("Countries, states and other areas", places.areas[:LISTED]),
             )
         ],
         "posts": shown_posts(selection, newest_first(selection, rows)[:_POSTS]),
+        "impact": report_context(scope),
         "credit": CREDIT,
     }
     with timezone.override(selection.zone):

@@ -13,6 +13,7 @@ import { brief, setup, told, total } from "./wording.js";
 /** @import { Place } from "./lists.js" */
 
 const MOST_OUTLINES = 10;
+const LEAST_SHARE = 0.02; // Of the posts of the first that is outlined.
 const STRIPE = 5;
 
 export class Layers {
@@ -61,6 +62,7 @@ export class Layers {
     const view = this.map.getBounds();
     /** @type {Leaflet.Point[]} */
     const named = [];
+    let least = 0;
     this.outlines.clearLayers();
     for (const area of areas) {
       const bounds = area.box && boundsOf(area.box, view.getCenter().lng);
@@ -68,6 +70,7 @@ export class Layers {
       const [corner, far] = [bounds.getSouthWest(), bounds.getNorthEast()].map((each) => this.map.latLngToLayerPoint(each));
       // A speck would pass for a point.
       if (corner.distanceTo(far) < 60 || named.some(({ x, y }) => Math.abs(y - corner.y) < 22 && Math.abs(x - corner.x) < 170)) continue;
+      if (total(area.posts) < (least ||= LEAST_SHARE * total(area.posts))) break;
       named.push(corner);
       L.rectangle(bounds, { className: `area ${area.posts.gold ? "" : "model"}`, interactive: false }).addTo(this.outlines);
       const html = element("span", "", element("bdi", "", area.name), ` · ${setup.types[area.type].toLowerCase()} · ${brief(total(area.posts))}`);

@@ -68,7 +68,7 @@ function drawAll() {
 function count() {
   if (!shown.cells || !shown.places) return;
   const wide = total(shown.places.in_areas);
-  write("counts", `Here: ${told(shown.cells.posts)}.${wide ? ` Areas: ${number(wide)}.` : ""}`);
+  write("counts", `Here: ${told(shown.cells.posts)}.${wide ? ` ${number(wide)} in areas.` : ""}`);
 }
 
 /** @param {HTMLElement} button */
