@@ -29,7 +29,7 @@ class Command(BaseCommand):
         )
         parser.add_argument("--describe", action="append", default=[], metavar="CODE=TEXT", help="what a label covers")
         parser.add_argument("--remove-label", action="append", default=[], metavar="CODE")
-        parser.add_argument("--team", help="a preset of team rules: single, idrisi or lean")
+        parser.add_argument("--team", help="a preset of team rules, such as single or lean")
         parser.add_argument(
             "--set",
             action="append",

@@ -9,6 +9,7 @@ from annotate.errors import Refused
 from annotate.formats.reading import read_posts
 from annotate.formats.source import Options
 from annotate.formats.writing import save
+from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.queries.access import find_project
 from annotate.queries.asking import Origin
 from annotate.queries.captions import recipes_for
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--output", required=True, type=Path)
         parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside it")
         parser.add_argument("--event", default="", help="the event of the posts; by default the project's only one")
+        add_reading_options(parser)
 
     def handle(self, *args: Any, slug: str, file: Path, output: Path, **options: Any) -> None:
         project = find_project(slug)
@@ -32,9 +34,8 @@ class Command(BaseCommand):
             raise Refused(f"The output would replace {file}. Choose another with --output.")
         event = event_of_file(project, options["event"])
         zone = project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
-        posts = partial(
-            read_posts, file, project.kind_name, project.labels, posts_only=True, options=Options(time_zone=zone)
-        )
+        reading = Options(time_zone=zone, **reading_options(options))
+        posts = partial(read_posts, file, project.kind_name, project.labels, posts_only=True, options=reading)
         # Read through first, so that a bad row is refused before minutes are spent on the rows above it.
         count = sum(1 for _ in posts())
         for caution in cautions(project, event):
