@@ -8,7 +8,8 @@ from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Queue
 
 _SECONDS = 1.0
-_SLICED = ("tune_encoder", "scrutinise", "evaluate")  # One of these, let through, would stop the other for minutes.
+# One of these, let through, would stop the other for minutes.
+_SLICED = ("tune_encoder", "scrutinise", "evaluate", "sentiment")
 
 
 class Slices:
