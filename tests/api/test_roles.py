@@ -52,6 +52,7 @@ def test_each_role_reaches_its_operations_and_no_others(db):
         "outsider": join(make_project("other"), "out", Role.LEAD),
     }
     remove_member(OPERATOR, people["removed"])
+    ensure_user(Role.LEAD.label, administrator=True)  # Transfers to and from Label Studio take both.
     clients = {who: world.client_with_token(member.user) for who, member in people.items()}
     clients |= {"administrator": world.client_with_token(ensure_user("root", administrator=True)), None: APIClient()}
     wrong = []
@@ -87,7 +88,7 @@ def test_nothing_that_a_role_can_read_shows_more_than_the_pages_do(scenes):
     lead, reading = world.client_with_token(ensure_user("lead")), [each for each in operations if each.method == "GET"]
     ids = Post.objects.filter(event=scenes["evacuation"]["event"]).values_list("external_id", flat=True)
     hidden = re.compile("|".join([world.HANDLE, world.AUTHOR, r"10\.1234", *ids]))
-    opened, flagged = set(), set()
+    opened, flagged, homes = set(), set(), set()
     for values in scenes.values():
         project = Project.objects.get(slug=values["slug"])
         annotator = join(project, "annotator")
@@ -98,6 +99,7 @@ def test_nothing_that_a_role_can_read_shows_more_than_the_pages_do(scenes):
             name = operation.function.__name__
             status, text = read(lead, operation, values)
             opened |= {name} if status == 200 else set()
+            homes |= {name} if str(world.HOME[0]) in text else set()
             flagged |= {name} if world.COLLEAGUES_FLAG in text else set()
             # A preview samples the columns of the lead's own file, unless they would tell who was where.
             own_file = name == "preview_import" and not project.kind.by_author
@@ -105,6 +107,7 @@ def test_nothing_that_a_role_can_read_shows_more_than_the_pages_do(scenes):
             if operation.role in (None, Role.ANNOTATOR):
                 assert "colleague" not in read(client, operation, values)[1], (project.slug, name)
     assert "get_item" in flagged
+    assert homes == {"get_item", "list_own_answers"}
     assert {each.function.__name__ for each in reading} - opened == set()
 
 

@@ -42,6 +42,7 @@ from tests.silver import make_silver
 from tests.teams import answered
 
 HANDLE, AUTHOR, COLLEAGUES_FLAG = "rana_home", "resident_77", "Only a colleague wrote this"
+HOME = [40.54321, -74.01]
 TEXT = f"Flood in Quolmwick says @{HANDLE}"
 CSV = f"id,text,author,lat,lon\n901,{TEXT},{AUTHOR},10.5,76.5\n902,,,,\n".encode()
 
@@ -139,7 +140,9 @@ def _relevance():
 def _evacuation(folder):
     project = timelines.evacuation_project(overlap=2, max_overlap=2)
     timelines.bring(project, folder, timelines.evacuee(AUTHOR))
-    return _answered_by_both(project, lambda item, place: timelines.verdict(("evacuated", "sheltered")[place]))
+    return _answered_by_both(
+        project, lambda item, place: timelines.verdict(("evacuated", "sheltered")[place], home=HOME)
+    )
 
 
 def _values(project, item, answer):

@@ -1,15 +1,16 @@
 """How far people agree, and how they do on gold questions. An `Estimate` has a 95% interval."""
 
+from dataclasses import replace
 from typing import Literal, TypedDict
 
 from django.shortcuts import get_object_or_404
 
 from annotate.api.paging import Page, Paging
 from annotate.api.routes.events import event_of
-from annotate.api.routes.items import Listed, to_list
+from annotate.api.routes.items import Listed, shown, to_list
 from annotate.api.routing import route
 from annotate.api.shapes import Id, expose
-from annotate.models import Annotation, Member, Role
+from annotate.models import Annotation, Contribution, Member, Role
 from annotate.models.tallies import Facet
 from annotate.queries.agreement import Slice, Slices
 from annotate.queries.anchoring import Record, checks_behind, records
@@ -96,9 +97,12 @@ def list_items_behind(
     page = paging.by_place(contributions(project, scope, measure, differing=differing))
     (part,) = Slices(project).get(scope)
     items = to_list(project.items.all()).in_bulk([each.item_id for each in page.results])
-    return page.map(
-        lambda each: ItemBehind(item=items[each.item_id], readings=readings(project, part.tally, each.item))
-    )
+
+    def behind(each: Contribution) -> ItemBehind:
+        item, found = items[each.item_id], readings(project, part.tally, each.item)
+        return ItemBehind(item=item, readings=[replace(one, answer=shown(item, one.answer) or {}) for one in found])
+
+    return page.map(behind)
 
 
 @route("GET", "agreement/gold/", Role.REVIEWER)

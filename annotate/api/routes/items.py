@@ -27,6 +27,12 @@ class Mention(TypedDict):
 
 
 def shown(item: Item, answer: Answer | None) -> Answer | None:
+    """For lists, which would give out every author's home at once, and unlogged."""
+    kind = item.project.kind
+    return kind.withhold(answer) if answer and kind.by_author else whole(item, answer)
+
+
+def whole(item: Item, answer: Answer | None) -> Answer | None:
     """A stored answer quotes its post unmasked."""
     return None if answer is None else item.project.kind.requote(answer, item.project.shown(item.post.text))
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from annotate.actions import adjudication, trust
 from annotate.actions.outcomes import foresee, rulings_on
 from annotate.api.paging import Page, Paging
-from annotate.api.routes.items import Listed, Mention, shown, to_list
+from annotate.api.routes.items import Listed, Mention, to_list, whole
 from annotate.api.routes.labelling import Topic
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
@@ -23,15 +23,15 @@ Comment = Annotated[str, Rules(max_length=adjudication.MAX_COMMENT)]
 
 
 def _answer(annotation: Annotation) -> Answer | None:
-    return shown(annotation.item, annotation.answer)
+    return whole(annotation.item, annotation.answer)
 
 
 def _suggestion(annotation: Annotation) -> Answer | None:
-    return shown(annotation.item, annotation.suggestion)
+    return whole(annotation.item, annotation.suggestion)
 
 
 def _revised(revision: Revision) -> Answer | None:
-    return shown(revision.annotation.item, revision.answer)
+    return whole(revision.annotation.item, revision.answer)
 
 
 def _revisions(annotation: Annotation) -> list[Revision]:
@@ -64,6 +64,7 @@ class Case(TypedDict):
     topic: Topic
     seen: str
     may_decide: bool
+    decided: Annotated[Answer | None, Rules(help_text="In full. Elsewhere an author's has no times, evidence or home.")]
     suggestion: Answer | None
     sides: list[Side]
     doubts: Annotated[list[str], Rules(help_text="Why the merge rule has not decided it.")]
@@ -113,7 +114,8 @@ def get_item(member: Member, item_id: Id) -> Case:
         topic=topic_of(project, item),  # type: ignore[typeddict-item]
         seen=seen,
         may_decide=is_expert(member) or not needs_expert(item),
-        suggestion=shown(item, item.suggestion),
+        decided=whole(item, item.decision.answer) if hasattr(item, "decision") else None,
+        suggestion=whole(item, item.suggestion),
         sides=sides(project, item, annotations),
         doubts=doubts,
         annotations=annotations,
@@ -195,4 +197,4 @@ def _item(member: Member, item_id: int) -> Item:
 def _fix(item: Item, proposal: Proposal) -> Fix:
     text, first = item.project.shown(item.post.text), proposal.first
     spans: dict[str, Any] = {"old": first.old and quoted(first.old, text), "new": quoted(first.new, text)}
-    return Fix(id=first.pk, old=spans["old"], new=spans["new"], answer=shown(item, proposal.answer))
+    return Fix(id=first.pk, old=spans["old"], new=spans["new"], answer=whole(item, proposal.answer))
