@@ -16,6 +16,9 @@ from benchmarks.lead import Lead
 
 _PATIENCE = 3600  # Seconds.
 _PAGE = 30
+# In one process, since starting a command takes longer than making a token.
+_TOKENS = """from django.core.management import call_command
+for number in range({}): call_command("create_token", f"annotator{{number}}", annotator=["posts"])"""
 
 
 class Crisismark:
@@ -40,7 +43,7 @@ class Crisismark:
 
     def team(self, size: int) -> list[httpx.Client]:
         """Annotators, once the model ranks the queue."""
-        tokens = [self._installation.token(f"annotator{number}", "annotator", "posts") for number in range(size)]
+        tokens = self._installation.run("shell", "--no-imports", "--command", _TOKENS.format(size)).stdout.split()
         while (model := self.client.get("/api/projects/posts/").json()["model"])["state"] != "ready":
             if model["state"] == "failed":
                 raise RuntimeError(model["message"])

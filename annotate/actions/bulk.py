@@ -1,10 +1,34 @@
 """Writes many rows of plain values. `bulk_create` spends several times as long on its objects as the database takes."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateTimeField, Field, JSONField, Model
+from django.db.models.expressions import RawSQL
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def among(values: Collection[int] | Collection[str]) -> RawSQL:
+    """For `__in`, which would otherwise take longer to prepare each value than the database takes to find it."""
+    return RawSQL(", ".join(["%s"] * len(values)) or "NULL", tuple(values))
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """The garbage collector would go through each batch's rows many times, for a sixth of an import's time."""
+    usual = gc.get_threshold()
+    if usual[0] >= _OBJECTS_BETWEEN_COLLECTIONS:  # Another thread has set it, and will put it back.
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shared: Any) -> None:

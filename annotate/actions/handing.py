@@ -58,11 +58,10 @@ def next_items(member: Member, count: int = 1, exclude: Collection[int] = ()) ->
 
 def release(project: Project, holds: QuerySet[Hold]) -> None:
     """Lets the holds lapse, so that their items can go to others."""
-    for hold in list(holds.filter(expires_at__isnull=False).select_related("item")):
+    for hold in list(holds.filter(expires_at__isnull=False)):
         hold.expires_at = None
         hold.save(update_fields=["expires_at"])
         if hold.reason not in CHECKS:
-            hold.item.refresh_from_db()
             settle(project, hold.item)
 
 
@@ -87,12 +86,13 @@ def unseen_by(project: Project, member: Member) -> QuerySet[Item]:
 
 
 def _choose(project: Project, member: Member) -> Hold | None:
-    unseen = unseen_by(project, member)
     if (left := quiz_questions_left(project, member)) is not None:
-        key = _lottery(unseen.filter(gold=True)) if left else None
+        key = _lottery(unseen_by(project, member).filter(gold=True)) if left else None
         return pose(project, member, key, Reason.QUIZ) if key else None
 
-    vacant = unseen.filter(vacancies__gt=0).order_by("pk").first()
+    # Django takes longer to build a wide query than the database to run it, and most projects have no vacancy.
+    any_vacant = project.items.filter(vacancies__gt=0).exists()
+    vacant = unseen_by(project, member).filter(vacancies__gt=0).order_by("pk").first() if any_vacant else None
     item, reason = (vacant, Reason.OVERLAP) if vacant else _first_fresh(project)
     if item is None:
         return None
@@ -133,17 +133,15 @@ def _first_fresh(project: Project) -> tuple[Item | None, Reason]:
     items = project.items.select_related("post", "version")
     if project.kind.share_rule:
         items = items.exclude(fingerprint__in=names_in_hand(project))
-    pool = items.filter(state=Item.State.FRESH)
-    fresh = pool.filter(silvered=False)
-    # `repeat__in` compiles to a comparison, which SQLite looks up in the index; `repeat=False` would scan.
-    originals, copies = fresh.filter(repeat__in=[False]), fresh.filter(repeat__in=[True])
+    fresh = items.filter(state=Item.State.FRESH, silvered=False)
     # Silver is audited too, or the audit would be no sample of the pool; but not as the only work, unless a lead asks.
     auditing = project.audit_wanted or (dice.random() < project.audit_share and fresh.exists())
-    if auditing and (drawn := _lottery(pool.filter(repeat__in=[False]))):
+    # `repeat__in` compiles to a comparison, which SQLite looks up in the index; `repeat=False` would scan.
+    if auditing and (drawn := _lottery(items.filter(state=Item.State.FRESH, repeat__in=[False]))):
         return drawn, Reason.AUDIT
     if ranked := items.filter(rank__isnull=False).order_by("rank").first():
         return ranked, Reason.RANKED
-    return originals.order_by("draw").first() or copies.order_by("draw").first(), Reason.UNRANKED
+    return fresh.order_by("repeat", "draw").first(), Reason.UNRANKED
 
 
 def _lottery(items: QuerySet[Item]) -> Item | None:

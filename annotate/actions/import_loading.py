@@ -9,6 +9,7 @@ from pathlib import Path
 from django.db.models import Max, Model, QuerySet
 from django.utils import timezone
 
+from annotate.actions.bulk import collecting_seldom
 from annotate.actions.erasure_files import without_erased
 from annotate.actions.import_authors import store_authors
 from annotate.actions.import_labels import store_annotations, store_decisions
@@ -56,6 +57,7 @@ class Stopped(Refused):
     """The import was cancelled, or another process has gone on with it."""
 
 
+@collecting_seldom()
 def load(upload: Import, path: Path, media: Places, progress: Progress | None) -> None:
     """Goes on from the last batch that was stored."""
     reading = reading_of(upload, path)
@@ -84,8 +86,7 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
                 if time.monotonic() > until:
                     break
         if spare:  # Nobody was labelling, so the lock need only be free for long enough that they can start.
-            time.sleep(_PAUSE)
-            turns = Turns(upload.project)
+            turns.rest(_PAUSE)
     given = [*media.given, *[path] * reading.has_media]
     gathered = gather_media(upload.project, media._replace(given=given), upload, go_on)
     with writing(upload.project):

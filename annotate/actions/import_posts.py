@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from annotate.actions.bulk import insert_rows
+from annotate.actions.bulk import among, insert_rows
 from annotate.actions.items import add_mentions, insert_items, items_of
 from annotate.folding import fingerprint, fold
 from annotate.formats.labels import has_parts
@@ -42,7 +42,7 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
     event = Event.objects.select_for_update().get(pk=report.event_id or 0)
-    posts = event.posts.filter(external_id__in={each.record.external_id for each in arrivals})
+    posts = event.posts.filter(external_id__in=among({each.record.external_id for each in arrivals}))
     variants: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for external_id, text, variant in posts.values_list("external_id", "text", "variant"):
         variants[external_id][text] = variant

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.db.models import F, QuerySet
 
-from annotate.actions.bulk import insert_rows
+from annotate.actions.bulk import among, insert_rows
 from annotate.actions.copies import with_media
 from annotate.actions.dice import dice
 from annotate.actions.propagation import offer_to_newcomers
@@ -70,7 +70,7 @@ def fingerprint_of(post: Post, subject: Subject) -> int:
 
 def items_of(project: Project, post_ids: Collection[int]) -> QuerySet[Item]:
     # The sum keeps SQLite from choosing the project's index, by which it would read every item.
-    return Item.objects.alias(owner=F("project") + 0).filter(post__in=list(post_ids), owner=project.pk)
+    return Item.objects.alias(owner=F("project") + 0).filter(post__in=among(post_ids), owner=project.pk)
 
 
 def _keys(spans: Sequence[Subject]) -> list[str]:
@@ -84,7 +84,7 @@ def _keys(spans: Sequence[Subject]) -> list[str]:
 
 def _insert(project: Project, columns: Mapping[str, Sequence[Any]], *, fed: bool = False) -> None:
     prints = columns["fingerprint"]
-    originals = project.items.filter(fingerprint__in=set(prints), repeat=False)
+    originals = project.items.filter(fingerprint__in=among(set(prints)), repeat=False)
     seen = set(originals.values_list("fingerprint", flat=True))
     repeats = []
     for mark in prints:

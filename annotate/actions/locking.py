@@ -46,10 +46,10 @@ def writing(project: Project) -> Iterator[Project]:
             sieves = Sieve.objects.filter(source=locked)
             if "item_count" in changed:
                 sieves |= Sieve.objects.filter(project=locked)
-            for sieve in sieves.select_related("project"):
+            for sieve in sieves:
                 wake_sieve(sieve.project)
         if "clock" in changed:
-            for fed in locked.fed_projects.all():
+            for fed in locked.fed_projects.only("pk").order_by():
                 wake_feed(fed)
         if "clock" in changed and locked.kind.uses_places:
             _wake_link_readers(locked)
@@ -77,6 +77,10 @@ class Turns:
             locked_at = time.monotonic()
             yield locked
         self._free_until = (now := time.monotonic()) + _REST * (now - locked_at)
+
+    def rest(self, seconds: float) -> None:
+        """Takes the next turn this long from now, however long the last one was."""
+        self._free_until = time.monotonic() + seconds
 
 
 def announce(project: Project, topic: Change.Topic) -> None:
