@@ -12,7 +12,7 @@ from annotate.actions.labels import adopt_column
 from annotate.errors import Refused
 from annotate.formats.columns import PARTS
 from annotate.formats.records import printable
-from annotate.formats.times import DATE_ORDERS
+from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.models import Import, ImportProblem, Project
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.cohort import cautions, in_words
@@ -37,19 +37,15 @@ class Command(BaseCommand):
             "--media", action="append", default=[], type=Path, metavar="PATH", help="a folder or zip of their media"
         )
         parser.add_argument("--preview", action="store_true", help="show how the files are read, and import nothing")
-        parser.add_argument("--encoding", default="", help="of files that are not in Unicode, such as cp1252 or gbk")
-        parser.add_argument("--date-order", default="", choices=DATE_ORDERS, help="for dates such as 01/02/2024")
-        parser.add_argument("--plain-text", action="store_true", help="each line is a post, whatever it looks like")
-        columns = parser.add_argument_group("columns", 'By default each is found by its name. "" chooses none.')
-        for part, title in PARTS.items():
-            columns.add_argument(f"--{part}-column", metavar="NAME", help=title.lower())
+        add_reading_options(parser)
 
     def handle(self, *args: Any, slug: str, files: list[Path], event: str, **options: Any) -> None:
         project = find_project(slug)
         choices = Choices(
             event_name=event,
-            columns={part: name for part in PARTS if (name := options[f"{part}_column"]) is not None},
-            **{name: options[name] for name in ("posts_only", "encoding", "date_order", "label_column", "plain_text")},
+            posts_only=options["posts_only"],
+            label_column=options["label_column"],
+            **reading_options(options),
         )
         labelled = choices.label_column and not choices.posts_only and not options["preview"]
         if labelled and adopt_column(OPERATOR, project, files, choices.label_column):
