@@ -147,9 +147,9 @@ def _erase_from(projects: Collection[Project], found: Footprint, outcome: Outcom
 def _forget_placements(project: Project, found: Footprint) -> None:
     names = {event.pk: event.name for event in found.events}
     places = {(names[post.event], post.external_id) for post in found.posts.values()}
-    places |= {
-        (event, pseudonym_of(project, event, found.handle)) for event in names.values() if project.kind.by_author
-    }
+    if project.kind.by_author:
+        handles = {found.handle} | {post.author for post in found.posts.values() if found.is_theirs(post)}
+        places |= {(event, pseudonym_of(project, event, handle)) for event in names.values() for handle in handles}
     for batch in batches(digests.of_place(*place) for place in places):
         Placement.objects.filter(project=project, post__in=batch).delete()
 

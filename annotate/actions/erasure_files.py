@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotate import digests
 from annotate.actions.import_posts import Arrival
 from annotate.actions.locking import writing
-from annotate.formats.embedding import REPOSTS, TELLING, fields_naming
+from annotate.formats.embedding import REPOSTS, TELLING, account_names, fields_naming
 from annotate.models import Erased, Import, ImportProblem, Job, MediaUpload, Project
 from annotate.queries.erasure import Footprint, barred, batches
 from annotate.queries.imports import Problem
@@ -34,6 +34,7 @@ def without_erased(
             post.extra, lambda name: digests.of_author(name) in bars or digests.of_retweets(name) in bars
         )
         traces = digests.traces(post.author, post.external_id, post.text, each.fingerprint)
+        traces += map(digests.of_author, account_names(post.extra))
         if bars.isdisjoint(traces) and REPOSTS.isdisjoint(embedded):
             post.extra = {name: value for name, value in post.extra.items() if name not in embedded}
             kept.append(each)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from annotate import digests
 from annotate.errors import NotFound, Refused
 from annotate.folding import fingerprint, fold
-from annotate.formats.embedding import REPOSTS, TELLING, fields_naming
+from annotate.formats.embedding import REPOSTS, TELLING, account_names, fields_naming
 from annotate.formats.fields import check_storable
 from annotate.formats.limits import MAX_ID
 from annotate.models import Erased, Erasure, Event, Item, Post, Project, Release, Role
@@ -25,8 +25,6 @@ _BATCH = 500
 _SERIAL = re.compile(
     r"\d{1,5}"
 )  # A data set numbers its own authors so, and the next one gives that number to another.
-# Not a display name, which anyone may share.
-_ACCOUNT_FIELD = re.compile(r"(?:user|author)?[\W_]*(?:(?:screen|user)[\W_]*name|handle|acct)", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -54,8 +52,13 @@ class Footprint:
     onward: bool  # They are the same person in events yet to come.
     handle: str = ""  # Empty if they are known only by a post that names no author.
     posts: dict[int, Found] = field(default_factory=dict)  # Theirs, other imports' copies of those, and retweets.
-    names: set[str] = field(default_factory=set)  # Of their account.
+    names: set[str] = field(
+        default_factory=set
+    )  # Of their account, with `handle`. Another file may give any as the author.
     quoting: dict[int, Found] = field(default_factory=dict)  # Other people's posts, whose other fields hold them.
+
+    def is_theirs(self, post: Found) -> bool:
+        return digests.plain_handle(post.author) in map(digests.plain_handle, self.names)
 
     def fields_in(self, post: Found) -> set[str]:
         names = set(map(digests.plain_handle, self.names))
@@ -64,11 +67,7 @@ class Footprint:
     @property
     def traces(self) -> set[int]:
         marks = {mark for post in self.posts.values() for mark in post.marks}
-        return (
-            marks
-            | set(map(digests.of_retweets, self.names))
-            | ({digests.of_author(self.handle)} if self.handle else set())
-        )
+        return marks | {digest(name) for name in self.names for digest in (digests.of_author, digests.of_retweets)}
 
     @property
     def posts_by_event(self) -> dict[Event, int]:
@@ -135,6 +134,8 @@ def find_author(
         found.handle, found.posts = min(authors, default=""), own
     else:
         found.handle = project.authors.filter(pseudonym=author).values_list("handle", flat=True).first() or author
+    if found.handle and not found.handle.isdigit():
+        found.handle = _id_behind(found.handle, project, searched)
     if not events and _SERIAL.fullmatch(found.handle):
         found.events, found.onward = list(project.events.all()), False
     search_again(found)
@@ -148,11 +149,11 @@ def search_again(found: Footprint) -> None:
     """Adds the posts that it lacks."""
     posts = Post.objects.filter(event__in=found.events)
     if handle := found.handle.strip().removeprefix("@"):
-        found.posts |= _rows(posts.filter(Q(author__iexact=handle) | Q(author__iexact=f"@{handle}")))
+        found.posts |= _rows(posts.filter(_by(handle)))
         own = [each for each in found.posts.values() if digests.plain_handle(each.author) == handle.casefold()]
-        found.names |= {handle, *(name for each in own for name in _account_names(each.extra))}
+        found.names |= {handle, *(name for each in own for name in account_names(each.extra))}
     for name in found.names:
-        found.posts |= _rows(posts.filter(folded__startswith=fold(f"RT @{name}:")))
+        found.posts |= _rows(posts.filter(_by(name) | Q(folded__startswith=fold(f"RT @{name}:"))))
     written = posts.alias(written=Cast("extra", TextField()))
     for name in (name for name in found.names if len(name) >= TELLING):
         for each in _rows(written.filter(written__icontains=name)).values():
@@ -179,15 +180,27 @@ def batches(values: Iterable[Any]) -> Iterator[list[Any]]:
         yield batch
 
 
+def _id_behind(name: str, project: Project, events: Collection[Event]) -> str:
+    """A person goes by their handle, but a platform's file gives an id as the author, and the handle beside it."""
+    posts, own = Post.objects.filter(event__in=events), set(project.events.values_list("pk", flat=True))
+    is_author = posts.filter(_by(name)).exists()
+    holding = posts.alias(written=Cast("extra", TextField())).filter(written__icontains=name.removeprefix("@"))
+    ids = {
+        author
+        for event, author, extra in holding.exclude(author="").values_list("event", "author", "extra").iterator()
+        if digests.plain_handle(name) in map(digests.plain_handle, account_names(extra))
+        and digests.plain_handle(name) != digests.plain_handle(author)
+        and not (_SERIAL.fullmatch(author) and (is_author or event not in own))
+    }
+    if len(ids) > 1 and not is_author:
+        raise Refused("Several accounts have had that handle. Give the id of one of their posts, or name the event.")
+    return ids.pop() if len(ids) == 1 else name
+
+
+def _by(name: str) -> Q:
+    plain = name.removeprefix("@")
+    return Q(author__iexact=plain) | Q(author__iexact=f"@{plain}")
+
+
 def _rows(posts: QuerySet[Post]) -> dict[int, Found]:
     return {row[0]: Found._make(row) for row in posts.values_list(*Found._fields)}
-
-
-def _account_names(fields: Mapping[str, Any]) -> Iterator[str]:
-    for each in (
-        fields,
-        *(fields[name] for name in ("user", "author", "account") if isinstance(fields.get(name), dict)),
-    ):
-        for name, value in each.items():
-            if isinstance(value, str) and _ACCOUNT_FIELD.fullmatch(name) and digests.plain_handle(value):
-                yield value.strip().removeprefix("@")

@@ -194,6 +194,36 @@ def test_other_peoples_tweets_lose_the_copy_of_theirs_that_twitter_embeds(projec
     assert [(post.text, post.extra["lang"]) for post in Post.objects.all()] == [("So sad", "en")] * 2
 
 
+@pytest.mark.parametrize("asked", [{"author": f"@{HANDLE.upper()}"}, {"author": "10000001"}, {"post": "table"}])
+def test_an_author_is_one_person_whether_a_file_gives_their_id_or_their_handle(project, tmp_path, asked):
+    def tweet(number, user="10000001", name=HANDLE):
+        return {"id_str": str(number), "text": f"Post {number}", "user": {"id_str": user, "screen_name": name}}
+
+    load(project, tmp_path, jsonl(tweet(1), tweet(2, "20000002", "neighbour")))
+    load(project, tmp_path, f"id,text,user\ntable,From a table,{HANDLE}\n")
+    assert erase_author(OPERATOR, project, **asked).posts == 2
+    assert load(project, tmp_path, jsonl(tweet(3), {"text": "Later", "user": HANDLE})).rejected == 2
+    assert [post.text for post in Post.objects.all()] == ["Post 2"]
+
+
+def test_an_author_who_was_known_only_by_handle_does_not_come_back_with_an_id(project, tmp_path):
+    load(project, tmp_path, jsonl({"text": "Help", "user": HANDLE}))
+    erase_author(OPERATOR, project, author=HANDLE)
+    later = {"id_str": "3", "text": "Safe", "user": {"id_str": "10000001", "screen_name": HANDLE}}
+    assert load(project, tmp_path, jsonl(later, {"text": "Rain"})).rejected == 1
+
+
+def test_a_namesake_on_another_server_stays_and_a_shared_handle_is_refused(project, tmp_path):
+    def status(number, acct):
+        return {"id": number, "content": "Hi", "account": {"id": f"1000000{number}", "username": "desk", "acct": acct}}
+
+    load(project, tmp_path, jsonl(status(1, "desk@a.example"), status(2, "desk"), status(3, "desk")))
+    with pytest.raises(Refused, match="Several accounts"):
+        erase_author(OPERATOR, project, author="desk")
+    assert erase_author(OPERATOR, project, author="@desk@a.example").posts == 1
+    assert load(project, tmp_path, jsonl(status(4, "desk@b.example"))).added == 1
+
+
 def test_a_lead_reaches_only_the_events_of_projects_that_they_lead(project, tmp_path):
     foreign, posts = make_project("foreign"), jsonl(row(1, TEXT, user_id=HANDLE))
     for each in (project, foreign):
