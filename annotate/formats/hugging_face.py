@@ -20,7 +20,7 @@ _TYPES = {
     for dtype, names in {
         "float64": "lat lon score home_lat home_lon",
         "int64": "start_offset end_offset confidence left_day returned_day cluster osm_id geonames_id",
-        "bool": f"{SILVER} propagated in_cohort has_cluster home_corrected has_home vulnerable evidence",
+        "bool": f"{SILVER} {NONE_APPLIES} propagated in_cohort has_cluster home_corrected has_home vulnerable evidence",
         "timestamp[us, tz=UTC]": "created_at onset left returned",
     }.items()
     for name in names.split()
@@ -45,7 +45,7 @@ class Table:
 
     def __init__(self, kind: Kind, labels: Sequence[Label]) -> None:
         self._kind, self._names = kind, published_names(labels)
-        self._codes = {label["code"]: number for number, label in enumerate(labels)}
+        self._codes = [label["code"] for label in labels]
         tags = ["O", *(f"{place}-{code}" for code in self._codes for place in "BI")]
         self._tags = {tag: number for number, tag in enumerate(tags)}
         self._columns: dict[str, None] = {}
@@ -88,9 +88,10 @@ class Table:
             tokens, tags = tagged(post, Counter(), bio=True)
             spans = [span_fields(span, self._names) for span in post.answer["spans"]]
             return {"location_mentions": spans, "tokens": tokens, "ner_tags": [self._tags[tag] for tag in tags]}
-        numbers = [self._codes[unit.label] for unit in self._kind.units(post.answer)]
+        # `datasets` numbers a ClassLabel as it loads it. A number in the file would be imported as a grade or a score.
+        codes = [unit.label for unit in self._kind.units(post.answer)]
         cells = self._kind.cells(post.answer) if self._kind.cells else {}
-        return {"labels": numbers} if NONE_APPLIES in cells else {"label": numbers[0], "score": cells.get("score")}
+        return cells if NONE_APPLIES in cells else {"label": codes[0], "score": cells.get("score")}
 
     def _link(self, part: Part) -> dict[str, Any]:
         answer = part.answer or {}

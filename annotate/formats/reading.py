@@ -23,6 +23,8 @@ from annotate.kinds.base import Label
 
 _MEDIA = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)\Z", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(?:\A|/)(?:readme|licen[cs]e|copying)[^/]*\Z|\.conf\Z", re.IGNORECASE)
+_RELEASED = re.compile(r"(.*?)data/[A-Z]+/gold-random-json/")
+_RESHAPED = re.compile(r"(.*?)(?:data/[A-Z]+/gold-(?:\w+-bilou|timebased-json)/|huggingface/|SHA256SUMS\Z)")
 _QUOTATION = re.compile(r"(?<!The date )“.{2,}?”")
 
 
@@ -105,7 +107,7 @@ class Reading:
             pairs = brat.pairs_among(listed) or brat.pair_beside(self._path)
             paired = {member.name for pair in pairs for member in pair}
             members = [each for each in listed if not (_MEDIA.search(each.name) or _PAPERWORK.search(each.name))]
-            members = [each for each in members if each.name not in paired and (each.name or not pairs)]
+            members = _once([each for each in members if each.name not in paired and (each.name or not pairs)])
             standoff = Member("", sum(member.size for pair in pairs for member in pair), BytesIO)
             self.size = standoff.size + sum(member.size for member in members)
             if pairs:
@@ -165,6 +167,12 @@ class Reading:
             self.layout = posts
         self._titles[posts.title] = None
         self.title = ", ".join(self._titles)
+
+
+def _once(members: list[Member]) -> list[Member]:
+    """A release, like IDRISI, has its posts in several shapes. BILOU has lost their ids, so it would add each again."""
+    roots = {found[1] for member in members if (found := _RELEASED.match(member.name))}
+    return [each for each in members if not ((found := _RESHAPED.match(each.name)) and found[1] in roots)]
 
 
 def read_posts(

@@ -180,3 +180,10 @@ def test_what_cannot_be_released_is_refused_with_the_cause(project, tmp_path):
     for attempt in (lambda: start_release(reviewer, project, "v2"), lambda: download_release(reviewer, waiting)):
         with pytest.raises(Forbidden):
             attempt()
+
+
+def test_its_zip_imports_each_post_once_and_silver_without_its_labels(project, tmp_path):
+    load(project, tmp_path, jsonl(*rows(range(10)), {"id": "guessed", "text": "Fire in Tyre"}))
+    give_silver(project, project.items.get(post__external_id="guessed"), marks("Fire in Tyre", "Tyre"))
+    report = load(other := make_project("other"), tmp_path, downloaded(released(project, silver=True)))
+    assert (report.added, report.decisions, other.items.count()) == (11, 10, 11)

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from annotate.actions.exporting import start_export
@@ -18,6 +18,7 @@ from annotate.queries import exported_posts
 from annotate.queries.access import OPERATOR
 from tests.categories import categories_project, decisions
 from tests.files import exported, jsonl, load, row, task
+from tests.grading import relevance_project
 from tests.releases import KINDS, give_silver, labelled_project, unpacked
 from tests.scenes import join, make_project, marks
 
@@ -130,7 +131,7 @@ def test_tagged_tokens_come_back_with_every_letter_and_mention(project, tmp_path
     assert after == before
 
 
-@pytest.mark.parametrize("format", ["label-studio", "jsonl", "csv", "geojson"])
+@pytest.mark.parametrize("format", ["label-studio", "jsonl", "csv", "geojson", "huggingface"])
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=8)
 @given(st.dictionaries(TEXTS.filter(str.strip), st.sets(st.sampled_from(["rescue", "unrelated"])), min_size=1))
 def test_any_posts_categories_come_back_even_where_none_applies(db, tmp_path, format, posts):
@@ -138,10 +139,42 @@ def test_any_posts_categories_come_back_even_where_none_applies(db, tmp_path, fo
     with transaction.atomic():
         project, other = (categories_project(slug, multiple=True) for slug in ("one", "other"))
         load(project, tmp_path, jsonl(*rows))
-        load(other, tmp_path, exported(project, format, identified=True))
+        load(other, tmp_path, b"".join(start_export(OPERATOR, project, format, identified=True)))
         after = decisions(other)
         transaction.set_rollback(True)
     assert {text: set(codes) for text, codes in after.items()} == posts
+
+
+@pytest.mark.parametrize("format", ["label-studio", "jsonl", "csv", "geojson", "huggingface"])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=6)
+@given(st.dictionaries(TEXTS.filter(str.strip), st.sampled_from(["not_related", "related", "relevant"]), min_size=1))
+@example({"Flood": "related"})
+def test_any_posts_grade_comes_back(db, tmp_path, format, posts):
+    with transaction.atomic():
+        project, other = relevance_project("one"), relevance_project("other")
+        load(project, tmp_path, jsonl(*({"text": text, "grade": grade} for text, grade in posts.items())))
+        load(other, tmp_path, b"".join(start_export(OPERATOR, project, format, identified=True)))
+        after = {text: answer["grade"] for _, text, _, _, answer in stored(other)}
+        transaction.set_rollback(True)
+    assert after == posts
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=10)
+@given(TEXTS.filter(str.strip), st.lists(st.sampled_from(["marks", "nothing", "skips"]), min_size=1, max_size=3))
+def test_any_annotators_answers_come_back_over_any_text(project, tmp_path, name, deeds):
+    given_answers = {"marks": [name.strip()], "nothing": [], "skips": None}
+    answers = {f"annotator{number}": given_answers[deed] for number, deed in enumerate(deeds)}
+    with transaction.atomic():
+        other = make_project("other")
+        load(project, tmp_path, json.dumps([task(1, f"🌊{name}", **answers)]))
+        load(other, tmp_path, exported(project, "label-studio-answers", identified=True))
+        before, after = (
+            list(Annotation.objects.filter(item__project=each).order_by("pk").values_list("item__post__text", "answer"))
+            for each in (project, other)
+        )
+        transaction.set_rollback(True)
+    assert len(before) == len(deeds)
+    assert after == before
 
 
 def test_conll_has_b_and_i_tags_and_keeps_neighbours_apart(project, tmp_path):
@@ -244,4 +277,5 @@ def test_the_hugging_face_folder_declares_exactly_the_columns_that_it_has(db, tm
     features = {feature["name"]: feature for feature in header["dataset_info"][0]["features"]}
     assert list(features) == list(written)
     if kind == "categories":
-        assert features["label"]["dtype"]["class_label"]["names"][written["label"]] == "rescue"
+        assert written["label"] == "rescue"
+        assert "rescue" in features["label"]["dtype"]["class_label"]["names"]

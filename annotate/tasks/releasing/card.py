@@ -181,10 +181,9 @@ def _privacy(release: Release) -> Iterator[str]:
         )
     else:
         yield (
-            "It is pseudonymised: authors and positions are dropped, and handles, e-mail addresses and "
-            "phone numbers are "
-            "masked. That is not anonymity. **Post ids and text can still be traced** to their authors, and "
-            "names stay in the text."
+            "It is pseudonymised: authors and positions are dropped, and handles, e-mail addresses and phone numbers "
+            "are masked. That is not anonymity. **Post ids and text can still be traced** to their authors, and names "
+            "stay in the text. An id that is an address, as on Bluesky, holds its author's account."
         )
     yield (
         "If an author is erased, this release is withdrawn. Whoever holds a copy should then replace it "
