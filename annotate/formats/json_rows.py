@@ -23,10 +23,13 @@ _CHUNK = 256 * 1024
 _LISTS = ("features", "posts", "tweets", "statuses", "feed", "records", "rows", "items", "messages", "results")
 _KEY = re.compile(r'\s*[{,]\s*"([^"\\]*)"\s*:\s*')
 _OBJECTS = re.compile(r"\[\s*\{")
+_ARCHIVED = re.compile(r"window\.YTD\.tweets?\.part\d+\s*=\s*\[")  # tweets.js, in an account's own Twitter archive.
 
 
 def is_json(source: Source) -> bool:
     """The first rows may be bad ones. Inside a table's cell, the quotation mark after a brace would be doubled."""
+    if _ARCHIVED.match(source.head):
+        return True
     return _is_array(source) or re.search(r'\A\s*\{|^\{"[^"]', source.head[:_FIRST_ROWS], re.MULTILINE) is not None
 
 
@@ -61,6 +64,8 @@ def _is_spread(source: Source) -> bool:
 
 def _list_start(source: Source) -> int:
     """Where the rows begin in a file that is one wrapping object, which may be too large to parse whole. Or 0."""
+    if archived := _ARCHIVED.match(source.head):
+        return archived.end()
     at, names = 0, []
     while (key := _KEY.match(source.head, at)) and not (key[1] in _LISTS and _OBJECTS.match(source.head, key.end())):
         names.append(key[1])

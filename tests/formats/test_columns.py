@@ -152,3 +152,9 @@ def test_a_timelines_faults_name_their_cause_and_quote_nobody(tmp_path):
 @pytest.mark.parametrize("line", ["Take I-95 north", "We took a U-Haul truck"])
 def test_prose_is_not_taken_for_tagged_tokens(tmp_path, line):
     assert read(tmp_path, line)[0][0].text == line
+
+
+def test_a_data_frame_that_was_saved_by_columns_gives_its_rows(tmp_path):
+    posts, faults = read(tmp_path, '{"id":{"0":7,"3":8},"text":{"0":"Flood","3":"Fire"},"lat":{"0":33.89,"3":null}}')
+    assert [(post.external_id, post.text, post.lat) for post in posts] == [("7", "Flood", 33.89), ("8", "Fire", None)]
+    assert not faults

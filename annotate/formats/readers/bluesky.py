@@ -1,9 +1,10 @@
-"""Bluesky posts: views and feed entries from its API, a repository's records, and Jetstream's events."""
+"""Bluesky posts: views, feed entries and threads from its API, a repository's records, and Jetstream's events."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.fields import Fields
+from annotate.formats.fields import Fields, Numbered
 from annotate.formats.readers.base import Shape, at, named, objects
 
 _POST = "app.bsky.feed.post"
@@ -16,7 +17,24 @@ def _fits(row: Fields) -> bool:
 
 
 def _view(row: Fields) -> Fields:
-    return row["post"] if isinstance(row.get("post"), dict) else row
+    return view if isinstance(view := at(row, "thread", "post") or row.get("post"), dict) else row
+
+
+def _posts(rows: Numbered, label_column: str) -> Numbered:
+    for number, row in rows:
+        yield from ((number, each) for each in (_thread(row["thread"]) if at(row, "thread", "post") else [row]))
+
+
+def _thread(asked: Fields) -> Iterator[Fields]:
+    """Each post comes before its replies. One that is blocked or deleted stands in the thread with no view."""
+    waiting = [asked]
+    while isinstance(parent := waiting[-1].get("parent"), dict):
+        waiting.append(parent)
+    while waiting:
+        entry = waiting.pop()
+        waiting += reversed(objects(entry.get("replies")))
+        if isinstance(entry.get("post"), dict):
+            yield entry["post"]
 
 
 def _record(view: Fields) -> Any:
@@ -44,4 +62,4 @@ def _fields(row: Fields) -> Fields:
     )
 
 
-SHAPE = Shape(title="Bluesky", fits=_fits, fields=_fields)
+SHAPE = Shape(title="Bluesky", fits=_fits, posts=_posts, fields=_fields)

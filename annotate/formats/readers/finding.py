@@ -37,6 +37,7 @@ _JSON_SHAPES = [
     reddit.SHAPE,
     label_studio.TASKS,
     flat.WRAPPED,
+    flat.FRAME,
 ]
 _TABLE_SHAPES = [label_studio.ANSWERS, reddit.SHAPE, measured_posts.SHAPE, *flat.DATA_SETS]
 _ROWS_SEEN = 20

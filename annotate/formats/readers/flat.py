@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from annotate.formats.columns import columns_of
 from annotate.formats.fields import Fields, Numbered
 from annotate.formats.json_rows import parse
 from annotate.formats.label_cells import CHOICES
@@ -82,6 +83,22 @@ def _unwrapped(rows: Numbered, label_column: str) -> Numbered:
         yield from ((number, each) for each in (row["data"] if isinstance(row, dict) and _wraps(row) else [row]))
 
 
+def _is_frame(row: Fields) -> bool:
+    """As pandas writes JSON unless it is told otherwise: each column's values, by row."""
+    if not all(isinstance(column, dict) for column in row.values()) or "text" not in columns_of(tuple(row)):
+        return False
+    return all(key.isdigit() for key in row[columns_of(tuple(row))["text"]])
+
+
+def _frame_rows(rows: Numbered, label_column: str) -> Numbered:
+    for number, row in rows:
+        if isinstance(row, dict) and _is_frame(row):
+            keys = row[columns_of(tuple(row))["text"]]
+            yield from ((number, {name: column.get(key) for name, column in row.items()}) for key in keys)
+        else:
+            yield number, row
+
+
 def _having(*names: str) -> Callable[[Fields], bool]:
     return lambda row: all(name in row for name in names)
 
@@ -89,6 +106,7 @@ def _having(*names: str) -> Callable[[Fields], bool]:
 IDRISI = Shape(title="IDRISI JSON", fits=_having("location_mentions"))
 DOCCANO = Shape(title="doccano JSON", fits=_is_doccano, fields=_doccano_fields)
 WRAPPED = Shape(title="", fits=_wraps, posts=_unwrapped)
+FRAME = Shape(title="pandas JSON", fits=_is_frame, posts=_frame_rows)
 DATA_SETS = [
     Shape(title="Crisismark CSV", fits=_having(GUARDED), fields=lambda row: unguarded(dict(row))),
     # weibo-search writes Beijing's time, and does not say so.

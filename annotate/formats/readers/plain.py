@@ -19,6 +19,8 @@ def sheet(source: Source) -> Sheet:
     if not source.options.plain_text:
         if _MARKUP.match(source.head):
             raise Refused("The file is XML or a web page. Save its posts as CSV or JSON.")
+        if source.head.startswith("window.YTD."):
+            raise Refused("The file is a part of a Twitter archive that holds no tweets. They are in tweets.js.")
         if len(_CONTROL.findall(source.head)) > max(2, len(source.head) / 100):
             raise Refused("The file is not text. Save its posts as CSV or JSON.")
         if isinstance(parse(source.head), list | dict) or re.match(r"\s*\[\s*\[", source.head):

@@ -194,3 +194,22 @@ def test_any_value_in_any_place_costs_at_most_its_row(tmp_path_factory, good, da
     check_storable(
         [[post.external_id, post.text, post.author, post.reply_to, post.extra, post.notes] for post in posts]
     )
+
+
+def test_a_bluesky_thread_gives_each_post_before_its_replies(tmp_path):
+    def entry(text, **around):
+        return {"post": {"uri": f"at://did:plc:a/app.bsky.feed.post/{text}", "record": {"text": text}}, **around}
+
+    gone = {"uri": "at://did:plc:b/app.bsky.feed.post/1", "notFound": True}
+    replies = [entry("first", replies=[entry("deeper")]), gone, entry("second")]
+    thread = {"thread": entry("asked", parent=entry("parent", parent=gone), replies=replies)}
+    posts, faults = read(tmp_path, json.dumps(thread, indent=2))
+    assert ([post.text for post in posts], faults) == (["parent", "asked", "first", "deeper", "second"], {})
+
+
+def test_an_accounts_own_archive_gives_its_tweets_and_its_other_scripts_are_refused(tmp_path):
+    entries = [{"tweet": {"id_str": "5", "full_text": "Roads &amp; bridges", "entities": {}}}]
+    (post,), faults = read(tmp_path, f"window.YTD.tweets.part0 = {json.dumps(entries, indent=2)}")
+    assert (post.external_id, post.text, faults) == ("5", "Roads & bridges", {})
+    with pytest.raises(Refused, match="holds no tweets"):
+        read(tmp_path, 'window.YTD.like.part0 = [\n  {\n    "like" : {}\n  }\n]')
