@@ -79,7 +79,7 @@ def postgresql(*options: str, disk: Path | None = None) -> Iterator[Service]:
     with tempfile.TemporaryDirectory(dir=disk) as folder:
         if user:
             shutil.chown(folder, user)
-        create = [initdb, folder, "--username=crisismark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
+        create = [str(initdb), folder, "--username=crisismark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
         subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
         command = [
             initdb.resolve().with_name("postgres"),
