@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, Sum, Value
+from django.db.models.functions import Lower, Replace
 
 from annotate.models import Event, Post, Project
 from annotate.queries.events import shapes_of
@@ -64,15 +65,25 @@ def census(project: Project) -> dict[str, Any]:
 def cautions(project: Project) -> list[str]:
     """What a lead has to mend before the timelines mean much."""
     found = []
+    if (sieve := sieve_of(project)) and not sieve.source.events.filter(pk__in=project.events.all()).exists():
+        found.append(f"The sieve, {sieve.source}, has none of this project's events, so it judges no post.")
     for event in project.events.all():
         posts = Post.objects.filter(event=event)
         if event.onset is None:
             found.append(no_onset(event))
         if project.settings["vulnerable_only"] and not shapes_of(event, "zones"):
             found.append(f"“{event}” has no evacuation zones, so none of its authors is vulnerable.")
+        counts = project.authors.filter(event=event).aggregate(
+            placed=Sum("post_count", default=0),
+            doubles=Count("pk") - Count(Lower(Replace("handle", Value("@"))), distinct=True),
+        )
+        if counts["doubles"]:
+            found.append(
+                f"Authors of “{event}” whose name is another's but for letter case or an @: {counts['doubles']:,}. "
+                "If they are one person, undo the import, and import the file again with one spelling."
+            )
         # The index counts all posts at once, and finding the strays means reading each.
-        placed = project.authors.filter(event=event).aggregate(posts=Sum("post_count", default=0))["posts"]
-        if posts.count() > placed and (strays := posts.filter(Q(author="") | Q(posted_at=None)).count()):
+        if posts.count() > counts["placed"] and (strays := posts.filter(Q(author="") | Q(posted_at=None)).count()):
             found.append(f"Posts of “{event}” with no author or no time, and so in no timeline: {strays:,}.")
     return found
 

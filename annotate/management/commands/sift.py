@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.template.defaultfilters import pluralize
 
 from annotate.actions import feeding
 from annotate.actions.sifting import THRESHOLD, catch_up, set_sieve
@@ -9,7 +10,9 @@ from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Project, Queue
 from annotate.queries.access import OPERATOR, find_project
+from annotate.queries.cohort import cautions
 from annotate.queries.sifting import sieve_of, yield_of
+from annotate.tasks.authors import prepare_now
 from annotate.tasks.train import finish
 
 
@@ -33,8 +36,14 @@ class Command(BaseCommand):
                 finish(job)
         else:
             self._sift(project, **{name: options[name] for name in ("by", "label", "threshold", "on")})
+        if project.kind.by_author:
+            prepare_now(project)
+            for caution in cautions(project):
+                self.stdout.write(caution)
         project.refresh_from_db()
-        self.stdout.write(f"{project.slug} has {project.item_count:,} {project.kind.noun}s.")
+        self.stdout.write(
+            f"{project.slug} has {project.item_count:,} {project.kind.noun}{pluralize(project.item_count)}."
+        )
 
     def _sift(
         self, project: Project, by: str | None, label: list[str] | None, threshold: float | None, on: str
