@@ -37,8 +37,10 @@ def test_a_reviewer_regrades_a_dispute_which_then_serves_as_a_quiz(visit):
         next_items(member := join(project, name))
         send(member, item, {"grade": grade})
     page = visit(join(project, "reviewer", Role.REVIEWER), f"/projects/grades/review/{item.pk}/")
+    expect(page.locator("#overview .situation .spread")).to_have_text("At the impact30 h after")
+    expect(page.locator("#overview path.site")).to_be_visible()
     page.locator("[data-edit='']").click()
-    expect(page.locator(".situation .spread")).to_have_text("At the impact30 h after")
+    expect(page.locator("#editing .situation .spread")).to_have_text("At the impact30 h after")
     press(page, "2")
     press_to_leave(page, "Enter")
     assert Decision.objects.get().answer == {"grade": "related"}

@@ -77,5 +77,8 @@ def _code(written: object, labels: Sequence[Label]) -> str | None:
     except Refused as refusal:
         owners = [name for name, preset in PRESETS.items() if find_code(written, preset.labels, _ALIASES)]
         if owners:
-            raise Refused(f"“{written}” is a label of the preset {owners[0]}, and not of this project.") from None
+            raise Refused(
+                f"“{written}” is a label of the preset {owners[0]}, and not of this project. "
+                f"To take that preset, use set_labels --preset {owners[0]}."
+            ) from None
         raise Refused(f"{refusal} Add it in Settings → Labels, or use set_labels --from.") from None

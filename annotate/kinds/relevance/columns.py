@@ -18,7 +18,9 @@ _ALIASES = {
     "Related - but not informative": (RELATED,),
     "Related and relevant": (RELEVANT,),
     "Related but not relevant": (RELATED,),
-    "Not related": (NOT_RELATED,),
+    # A column of two values runs from end to end, as one of 0 and 1 does.
+    **dict.fromkeys(["Not related", "unrelated", "not relevant", "irrelevant", "false", "no"], (NOT_RELATED,)),
+    **dict.fromkeys(["true", "yes"], (RELEVANT,)),
 }
 _WHOLE_SCALES = ((0, 2), (1, 3), (1, 5))
 _WORDS_ENOUGH = 100  # To see that a column has names, without reading the file twice.

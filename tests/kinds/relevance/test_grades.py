@@ -42,6 +42,11 @@ def test_a_column_is_read_on_the_scale_that_it_shows_or_not_at_all(tmp_path, cel
     assert grades_in(path) == grades
 
 
+def test_a_column_of_two_values_gives_the_top_and_lowest_grades(tmp_path):
+    (path := tmp_path / "posts.csv").write_text("text,label\nA,TRUE\nB,FALSE\nC,Relevant\nD,Not relevant")
+    assert grades_in(path) == [TOP, LOW, TOP, LOW]
+
+
 @pytest.mark.parametrize("name", ["jsonl", "csv"])
 def test_an_export_imports_back_as_the_same_grades(db, tmp_path, name):
     (path := tmp_path / "posts.csv").write_text("text,relevance\nOne,3\nTwo,1\nThree,2")

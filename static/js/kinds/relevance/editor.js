@@ -1,11 +1,12 @@
 /** The relevance editor: that of categories, whose labels are the grades, beside where and when the post was sent. */
 
 import { element } from "../../label/elements.js";
+import { asker } from "../../label/server.js";
 import { WHY_KEY } from "../../why.js";
 import * as categories from "../categories/editor.js";
 import { Situation } from "./situation.js";
 
-/** @import {Answer, Editor, Label, Options} from "../../label/contract.js" */
+/** @import {Answer, Editor, EditorModule, Label, Options} from "../../label/contract.js" */
 
 /** @type {[string[], string][]} */
 export const KEYS = [
@@ -28,6 +29,13 @@ export function describeSuggestion({ score }) {
  */
 export function differences(answer, key, labels) {
   return categories.differences(asLabels(answer), { labels: [key.grade] }, labels);
+}
+
+/** A reviewer sees what the annotators went by. @type {NonNullable<EditorModule["overview"]>} */
+export function overview(root, answers, topic) {
+  const card = element("div", "card situated");
+  root.replaceChildren(card);
+  void new Situation(card, asker(() => "")).show(topic.context);
 }
 
 /** @param {Answer | null | undefined} answer */

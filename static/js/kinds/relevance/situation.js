@@ -134,6 +134,7 @@ export class Situation {
     }
     map.invalidateSize();
     const bounds = this.#drawn.getBounds();
+    this.#frame.classList.toggle("blank", !bounds.isValid());
     if (bounds.isValid()) map.fitBounds(bounds, { maxZoom: Math.min(closest, CLOSEST), padding: [36, 36], animate: false });
     else map.fitWorld({ animate: false });
   }
