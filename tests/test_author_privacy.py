@@ -3,21 +3,26 @@
 import csv
 import json
 import re
+import zipfile
 from collections import Counter
 from html import unescape
-from io import StringIO
+from io import BytesIO, StringIO
 from urllib.parse import urljoin
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from annotate.actions.adjudication import adjudicate
 from annotate.actions.handing import next_items
 from annotate.actions.importing import Choices, import_file
 from annotate.actions.projects import configure, create_project
+from annotate.api.urls import operations
 from annotate.models import Role
 from annotate.queries.access import OPERATOR
-from tests.scenes import client_of, join, send
+from annotate.queries.review import stamp
+from tests.api import world
+from tests.scenes import client_of, join, run_jobs, send
 from tests.timelines import (
     FIRST_ID,
     SHORE,
@@ -39,6 +44,7 @@ HANDLES = ("planted_jo", "planted_al")
 IDENTITY = re.compile(rf"planted|{str(FIRST_ID)[:9]}|555-0147", re.IGNORECASE)
 POSITION = re.compile(r"40\.(57|78|91)|73\.9[58]|74\.17")
 TELLING = f"I am Planted_Jo, with planted_al and @planted_friend. 212-555-0147 https://x.com/i/status/{FIRST_ID}"
+TIME = re.compile(r"2012|\b135\d{7}")
 _LINK = re.compile(r'(?:href|hx-get)="([^"#]+)')
 _OF_A_SORT = 4
 
@@ -104,6 +110,71 @@ def test_no_api_reply_holds_a_handle_or_a_post_id(disputed, tmp_path):
     assert {reply.status_code for reply in replies} == {200}
     assert not IDENTITY.findall(" ".join(reply.text for reply in replies))
     assert "I am [name], with [name] and @someone. 000-000-0000 [link]" in replies[-2].json()["posts"]["text"]
+
+
+@pytest.fixture
+def settled(disputed):
+    """A lead's client, once both authors are decided, one with times and a corrected home, and released twice."""
+    lead, author = join(disputed, "lead", Role.LEAD), author_of(disputed, "planted_jo")
+    times = {"left": "2012-10-29T10:00:00+00:00", "returned": "2012-11-02T04:00:00+00:00"}
+    answer = verdict("evacuated", evidence=author.track.posts[:1], home=list(UPTOWN), **times)
+    send(disputed.members.get(user__username="first"), author.item, answer)
+    author.item.refresh_from_db()
+    adjudicate(lead.user, author.item, answer, stamp(author.item))
+    client = world.client_with_token(lead.user)
+    for name in ("v1", "v2"):
+        assert (
+            client.post(f"/api/v1/projects/{disputed.slug}/releases/", {"name": name}, format="json").status_code == 202
+        )
+        run_jobs("release")
+    return client
+
+
+def _text_of(reply):
+    if not zipfile.is_zipfile(content := BytesIO(reply.getvalue())):
+        return content.getvalue().decode()
+    with zipfile.ZipFile(content) as archive:
+        return " ".join(f"{name} {archive.read(name).decode()}" for name in archive.namelist())
+
+
+def _leaks(text, *secrets):
+    """Digests are passed over, since one may hold any digits."""
+    plain = re.sub(r"[0-9a-f]{64}|\d\d:\d\d:\d\d\.\d+", "", text)
+    return {found[0] for secret in secrets for found in secret.finditer(plain)}
+
+
+def test_no_operation_names_an_author_and_only_those_for_judging_one_place_them(disputed, settled):
+    item = author_of(disputed, "planted_jo").item
+    values = {"slug": disputed.slug, "item_id": item.pk, "event_id": item.post.event_id, "layer": "zones"}
+    values |= {"release": "v2", "since": "v1", "format": "jsonl", "queue": "flagged"}
+    values |= {"import_id": disputed.imports.get().pk}
+    placing, read = set(), 0
+    for operation in (each for each in operations if each.method == "GET"):
+        reply, name = settled.get(world.address_of(operation, values)), operation.function.__name__
+        assert reply.status_code < 500, name
+        read += reply.status_code == 200
+        text = _text_of(reply)
+        # Those rows are the lead's own file, and their download is logged.
+        assert name == "download_rejected_rows" or not _leaks(text, IDENTITY), name
+        placing |= {name} if _leaks(text, POSITION) else set()
+    assert read > 30
+    assert placing == {"get_item", "get_timeline"}
+
+
+def test_no_format_release_or_line_of_the_log_holds_a_name_a_position_or_a_time(disputed, settled):
+    start, pseudonym = f"/api/v1/projects/{disputed.slug}/", author_of(disputed, "planted_jo").pseudonym
+    formats = [each["format"] for each in settled.get(f"{start}exports/").json()["results"]]
+    addresses = [*(f"exports/{name}/" for name in formats), "releases/v1/download/"]
+    assert len(addresses) >= 8
+    for address in addresses:
+        text = _text_of(settled.get(start + address))
+        assert pseudonym in text, address
+        assert not _leaks(text, IDENTITY, POSITION, TIME), address
+    assert "planted_jo" in _text_of(settled.get(f"{start}exports/answers/?identified=true"))
+    erased = settled.post(f"{start}erasure/", {"author": "planted_jo"}, format="json")
+    log = settled.get(f"{start}log/")
+    assert erased.status_code == 200 and len(log.json()["results"]) > len(addresses)
+    assert not _leaks(erased.text + log.text, IDENTITY, POSITION)
 
 
 def test_search_finds_a_pseudonym_and_confirms_no_guess(disputed):
