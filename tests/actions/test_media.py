@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
@@ -7,10 +8,16 @@ from django.core.management import call_command
 from annotate.actions.importing import Choices, import_file
 from annotate.actions.media_removal import delete_media
 from annotate.actions.media_uploads import add_media
+from annotate.actions.projects import take_event
 from annotate.models import Attachment, Caption, Frame, Medium
 from annotate.queries.access import OPERATOR
 from annotate.queries.media import counts_of_import
 from annotate.queries.media_groups import items_sharing_media, media_groups
+from annotate.tasks.simulate import default_learner
+from learning.duplicates import echoes
+from learning.loop import ActiveLoop
+from learning.protocol import Posting
+from learning.strategies import active
 from tests.media import (
     add_illustrated,
     clip,
@@ -22,7 +29,7 @@ from tests.media import (
     write_posts,
     zipped,
 )
-from tests.scenes import run_jobs
+from tests.scenes import make_project, run_jobs
 
 ONE, TWO = encoded(drawing(1)), encoded(drawing(2), "PNG")
 
@@ -51,6 +58,43 @@ def test_rows_that_repeat_an_id_add_their_media_and_a_bad_file_costs_only_itself
     write_files(tmp_path, {"pics/cut.jpg": TWO})
     import_file(OPERATOR, project, tmp_path / "posts.csv", Choices())
     assert (len(stored()), Attachment.objects.count(), Attachment.objects.exclude(problem="").count()) == (4, 6, 0)
+
+
+def originals(project):
+    return list(project.items.filter(repeat=False).order_by("post").values_list("post__external_id", flat=True))
+
+
+def test_the_same_words_over_another_picture_are_no_copy(project, tmp_path):
+    posts = [("Look", {"a.jpg": ONE}), ("Look", {"b.png": TWO}), ("RT Look", {"c.jpg": ONE}), ("Look", {})]
+    posts += [("", {"d.jpg": ONE}), ("", {"e.png": TWO}), ("Look", {})]
+    add_illustrated(project, tmp_path, *posts)
+    assert originals(project) == ["1", "2", "4", "5", "6"]
+    for later, expected in ((sorting_project("later"), originals(project)), (make_project(), ["1", "5"])):
+        take_event(OPERATOR, later, project.events.get())
+        run_jobs("take_event")
+        assert originals(later) == expected
+
+
+def test_the_queue_holds_back_a_post_only_if_its_captions_are_alike_too():
+    loop = ActiveLoop(default_learner("categories", "en"), active)
+    for key, caption in enumerate(["A flooded street", "Smoke over some roofs", "A flooded street"]):
+        loop.offer(key, Posting("", [caption]))
+    sketches = np.array([entry.sketch for entry in loop.candidates.entries.values()])
+    assert echoes(sketches, sketches[:0]).tolist() == [False, False, True]
+
+
+def test_rows_with_no_id_are_one_post_only_if_author_and_time_say_so(project, tmp_path):
+    write_files(tmp_path, {"a.jpg": ONE, "b.png": TWO})
+    rows = [
+        (text, name, *who)
+        for text, *who in (("Look", "", ""), ("Dam", "jo", "2024-07-14T10:00Z"))
+        for name in ("a.jpg", "b.png")
+    ]
+    for _ in range(2):
+        import_file(
+            OPERATOR, project, write_posts(tmp_path / "posts.csv", rows, ("text", "image", "user", "date")), Choices()
+        )
+        assert [item.post.attachments.count() for item in project.items.order_by("pk")] == [1, 1, 2]
 
 
 def test_a_zip_may_hold_the_posts_and_their_media(project, tmp_path):
