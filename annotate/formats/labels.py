@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from annotate.errors import Refused
+from annotate.formats.entity_tags import UNTYPED, EntityTags
 from annotate.formats.fields import check_storable
 from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
@@ -16,7 +17,6 @@ from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
-_UNTYPED = "OTHR"
 
 
 def has_parts(kind: str) -> bool:
@@ -49,9 +49,10 @@ def checker(
     codes = {name.casefold(): code for code, name in published_names(labels).items()}
     codes |= {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
     known = [label["code"] for label in labels]
+    tags = EntityTags(codes, known)
     if has_parts(kind):
-        return partial(_DIVIDERS[kind], codes, known, posts_only)
-    return partial(_check_record, kind, codes, known)
+        return partial(_DIVIDERS[kind], tags, known, posts_only)
+    return partial(_check_record, kind, tags, known)
 
 
 def drop_silver(record: Record) -> None:
@@ -74,10 +75,10 @@ def _check_cells(reader: CellReader, record: Record) -> None:
     _check_answers(record, lambda answer, repairs: reader.read(answer, record))
 
 
-def _check_record(kind: str, codes: Mapping[str, str], known: Sequence[str], record: Record) -> None:
+def _check_record(kind: str, tags: EntityTags, known: Sequence[str], record: Record) -> None:
     if record.kind != kind:
         _unlabel(record)
-    _check_answers(record, lambda answer, repairs: _CHECKS[kind](answer, record.text, codes, known, repairs))
+    _check_answers(record, lambda answer, repairs: _CHECKS[kind](answer, record.text, tags, known, repairs))
 
 
 def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer | None]) -> None:
@@ -103,14 +104,13 @@ def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer |
     record.signed = signed
 
 
-def _check_mentions(
-    answer: Answer, text: str, codes: Mapping[str, str], known: Sequence[str], repairs: list[str]
-) -> Answer:
+def _check_mentions(answer: Answer, text: str, tags: EntityTags, known: Sequence[str], repairs: list[str]) -> Answer:
     """Keeps the spans' order, nesting and repeats."""
-    return {"spans": [check_span(_repaired(span, text, codes, repairs), text, known) for span in _spans(answer)]}
+    places = [span for span in _spans(answer) if not tags.is_no_place(span["type"], repairs)]
+    return {"spans": [check_span(_repaired(span, text, tags, repairs), text, known) for span in places]}
 
 
-def _divide_into_mentions(codes: Mapping[str, str], known: Sequence[str], posts_only: bool, record: Record) -> None:
+def _divide_into_mentions(tags: EntityTags, known: Sequence[str], posts_only: bool, record: Record) -> None:
     """Each mention stands or falls alone, since each is an item."""
     spans: list[dict[str, Any]] = []
     try:
@@ -121,21 +121,22 @@ def _divide_into_mentions(codes: Mapping[str, str], known: Sequence[str], posts_
     except Refused as refusal:
         record.notes.append(f"Its mentions were left out. {refusal}")
     record.answer, record.signed = None, ()
-    parts = (_mention(span, record, codes, known, posts_only) for span in spans)
+    places = [span for span in spans if not tags.is_no_place(span["type"], record.notes)]
+    parts = (_mention(span, record, tags, known, posts_only) for span in places)
     record.parts = [part for part in parts if part]
 
 
 def _mention(
-    given: dict[str, Any], record: Record, codes: Mapping[str, str], known: Sequence[str], posts_only: bool
+    given: dict[str, Any], record: Record, tags: EntityTags, known: Sequence[str], posts_only: bool
 ) -> Part | None:
     notes = record.notes
     if given["start"] is None and given["end"] is None and isinstance(given["text"], str):
         first = max(0, record.text.find(given["text"]))
         given = given | {"start": first, "end": first + len(given["text"])}
-    span = _repaired(given, record.text, codes, notes)
-    if span["type"] not in known and _UNTYPED in known:
-        notes.append(f"“{span['text']}” has the unknown type {span['type']!r}, so it was given {_UNTYPED}.")
-        span["type"] = _UNTYPED
+    span = _repaired(given, record.text, tags, notes)
+    if span["type"] not in known and UNTYPED in known:
+        notes.append(f"“{span['text']}” has the unknown type {span['type']!r}, so it was given {UNTYPED}.")
+        span["type"] = UNTYPED
     _follow_mask(span, record.text, notes)
     try:
         mention = check_span(span, record.text, known)
@@ -177,8 +178,8 @@ def _spans(answer: Answer) -> list[dict[str, Any]]:
     return spans
 
 
-def _repaired(given: Mapping[str, Any], text: str, codes: Mapping[str, str], repairs: list[str]) -> dict[str, Any]:
-    code = codes.get(str(given["type"]).strip().casefold(), given["type"])
+def _repaired(given: Mapping[str, Any], text: str, tags: EntityTags, repairs: list[str]) -> dict[str, Any]:
+    code = tags.code(given["type"], repairs)
     span = {"start": _offset(given["start"]), "end": _offset(given["end"]), "text": given["text"], "type": code}
     if type(span["start"]) is int and type(span["end"]) is int:
         _locate(span, text, repairs)
