@@ -22,6 +22,7 @@ from annotate.models import Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.review import stamp
 from tests.api import world
+from tests.media import drawing, encoded, write_files
 from tests.scenes import client_of, join, run_jobs, send
 from tests.timelines import (
     FIRST_ID,
@@ -159,6 +160,21 @@ def test_no_operation_names_an_author_and_only_those_for_judging_one_place_them(
         placing |= {name} if _leaks(text, POSITION) else set()
     assert read > 30
     assert placing == {"get_item", "get_timeline"}
+
+
+def test_the_names_of_pictures_tell_nothing(tmp_path):
+    project, files = evacuation_project(), {f"planted_{FIRST_ID}.jpg": encoded(drawing(1)), "planted_cut.jpg": b"?"}
+    rows = [post("jo", 1, media=name) for name in (*files, "planted_lost.jpg")]
+    path = write_posts(write_files(tmp_path, files) / "posts.csv", rows)
+    printed = _command("import_posts", project.slug, path) + _command("media", project.slug, tmp_path)
+    assert "1 picture, 1 unusable, 1 not found" in printed
+    lead, start = client_of(join(project, "lead", Role.LEAD)), f"/projects/{project.slug}/"
+    addresses = [f"{start}media/", f"{start}import/{project.imports.get().pk}/", f"/api/v1{start}media/"]
+    addresses += [f"/api/v1{start}items/{project.items.get().pk}/timeline/"]
+    replies = {address: lead.get(address) for address in addresses}
+    assert {reply.status_code for reply in replies.values()} == {200}
+    texts = {"printed": printed} | {address: reply.text for address, reply in replies.items()}
+    assert [where for where, text in texts.items() if IDENTITY.search(text)] == []
 
 
 def test_no_format_release_or_line_of_the_log_holds_a_name_a_position_or_a_time(disputed, settled):

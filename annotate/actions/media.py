@@ -16,7 +16,7 @@ from annotate.errors import Refused
 from annotate.formats.media.finding import Listing, Places
 from annotate.formats.records import printable
 from annotate.models import Attachment, Import, Post, Project
-from annotate.queries.media import ADDRESS, counts_of_import
+from annotate.queries.media import ADDRESS, counts_of_import, shown_name
 
 MOST_NAMES = 100  # Of one row.
 _LONGEST_NAME = 1000
@@ -72,7 +72,7 @@ def gather_media(project: Project, places: Places, upload: Import, progress: Pro
     except Refused as refusal:  # The posts are in, whatever is wrong with their media.
         problems.append(str(refusal))
     failed = upload.attachments.exclude(problem="").order_by("pk")[:_PROBLEMS_TOLD]
-    problems += [f"{printable(each.name)}: {each.problem}" for each in failed]
+    problems += [f"{shown_name(project, each.name)}: {each.problem}" for each in failed]
     return Gathered(counts_of_import(upload), problems)
 
 

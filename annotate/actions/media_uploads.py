@@ -19,7 +19,7 @@ from annotate.formats.records import printable
 from annotate.jobs.scheduling import enqueue
 from annotate.models import MediaUpload, Post, Project, Queue, Role
 from annotate.queries.access import Actor, authorise
-from annotate.queries.media import attachments_in
+from annotate.queries.media import attachments_in, shown_name
 from annotate.storage import local_path
 
 JOB = "load_media"
@@ -38,7 +38,9 @@ def receive(actor: Actor, project: Project, files: Sequence[File[bytes]]) -> Non
                 for name, file in {file.name or "": file for file in loose}.items():
                     with archive.open(name, "w") as member:
                         shutil.copyfileobj(file, member)
-            _keep(project, f"{len(loose)} files" if loose[1:] else loose[0].name or "", File(packed))
+            _keep(
+                project, f"{len(loose)} files" if loose[1:] else shown_name(project, loose[0].name or ""), File(packed)
+            )
 
 
 def add_media(actor: Actor, project: Project, path: Path) -> MediaUpload:

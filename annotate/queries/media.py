@@ -9,6 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotate.errors import NotFound
+from annotate.formats.records import printable
 from annotate.models import Attachment, Frame, Import, Item, Medium, Project
 from annotate.queries.captions import media_settings, recipes_for, written
 
@@ -84,6 +85,11 @@ def shown_media(project: Project, item_id: int, post_ids: Collection[int]) -> di
         return {"address": address, **about, "frames": frames, "distressing": veiled}
 
     return {post: [shown(each) for each in own] for post, own in held.items()}
+
+
+def shown_name(project: Project, name: str) -> str:
+    """A file is often called after its post or author."""
+    return "A file of one post" if project.kind.by_author else printable(name)
 
 
 def medium_of(project: Project, item: Item, attachment_id: int) -> Medium:

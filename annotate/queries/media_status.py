@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from annotate.models import Attachment, Project
 from annotate.queries.captions import frames_of, recipes_for, uncaptioned
-from annotate.queries.media import ADDRESS, Counts, attachments_in, count
+from annotate.queries.media import ADDRESS, Counts, attachments_in, count, shown_name
 
 _LISTED = 50
 
@@ -22,10 +22,8 @@ def media_status(project: Project) -> MediaStatus:
     recipes = recipes_for(project)
     frames = frames_of(project).count() if recipes else 0
     lacking = named.filter(medium=None).order_by("pk")
-    return MediaStatus(
-        count(named),
-        frames,
-        frames - uncaptioned(project, recipes).count(),
-        list(lacking.exclude(problem="")[:_LISTED]),
-        list(lacking.filter(problem="").exclude(ADDRESS)[:_LISTED]),
+    unusable, missing = (
+        [Attachment(name=shown_name(project, each.name), problem=each.problem) for each in some[:_LISTED]]
+        for some in (lacking.exclude(problem=""), lacking.filter(problem="").exclude(ADDRESS))
     )
+    return MediaStatus(count(named), frames, frames - uncaptioned(project, recipes).count(), unusable, missing)

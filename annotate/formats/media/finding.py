@@ -14,7 +14,6 @@ from typing import IO, NamedTuple, Self, TypeVar
 from urllib.parse import unquote
 
 from annotate.errors import Refused
-from annotate.formats.records import printable
 
 MAX_ENTRIES = 1_000_000
 _DEEPEST = 8  # Of the folders in a name, the last few tell files apart.
@@ -74,7 +73,7 @@ class Listing:
         parts = parts_of(name)
         for ending in _endings(parts):
             if found := self._entries.get(ending):
-                return _only(found, ending, parts) if ending == parts or self._wanted[ending] == 1 else None
+                return _only(found, parts) if ending == parts or self._wanted[ending] == 1 else None
         return self._find_beside(name, parts) if self._beside and parts else None
 
     def called_after(self, posts: Iterable[tuple[Key, str]]) -> dict[str, Key]:
@@ -158,12 +157,12 @@ def _by_ending(entries: Iterable[Entry]) -> dict[Parts, list[Entry]]:
     return index
 
 
-def _only(found: Sequence[Entry], ending: Parts, parts: Parts) -> Entry:
+def _only(found: Sequence[Entry], parts: Parts) -> Entry:
     # The same path twice is a zip that lies beside its unpacked copy.
     exact = [entry for entry in found if entry.parts == parts]
     if exact or len({entry.parts for entry in found}) == 1:
         return (exact or found)[0]
-    raise Refused(printable(f"{len(found):,} files are called “{'/'.join(ending)}”. Name its folder too."))
+    raise Refused(f"{len(found):,} files have this name. Name its folder too.")
 
 
 def _limited(entries: Iterable[Entry], path: Path) -> list[Entry]:

@@ -6,7 +6,6 @@ from django.core.management import BaseCommand
 
 from annotate.actions.captions import configure_media
 from annotate.actions.media_uploads import add_media
-from annotate.formats.records import printable
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.captions import media_settings
 from annotate.queries.media_status import media_status
@@ -46,7 +45,7 @@ class Command(BaseCommand):
         status, settings = media_status(project), media_settings(project)
         self.stdout.write(str(status.counts) or "No post names a picture or clip.")
         for each in status.unusable:
-            self.stdout.write(f"  {printable(each.name)}: {each.problem}")
+            self.stdout.write(f"  {each.name}: {each.problem}")
         if status.frames:
             self.stdout.write(f"{status.captioned:,} of {status.frames:,} pictures and keyframes are captioned.")
         for name in _SWITCHES:

@@ -41,7 +41,7 @@ def test_folders_tell_files_of_one_name_apart_and_nothing_is_guessed(given):
     places = given("a/1.jpg", "b/1.jpg", "2.jpg")
     assert found(places, "/data/b/1.jpg", "a/1.jpg", "c/1.jpg") == [b"b/1.jpg", b"a/1.jpg", None]
     assert found(places, "a/2.jpg", "b/2.jpg") == [None, None]
-    with pytest.raises(Refused, match=r"2 files are called “1\.jpg”"):
+    with pytest.raises(Refused, match="2 files have this name"):
         found(places, "1.jpg")
 
 
