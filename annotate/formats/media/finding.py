@@ -104,7 +104,7 @@ class Listing:
         elif entry := _inside(self._beside, name):
             return entry
         found = self._near.get(parts)
-        return _only(found, parts, parts) if found else None
+        return _only(found, parts) if found else None
 
     def _list(self, path: Path) -> list[Entry]:
         if path.is_dir():
