@@ -134,11 +134,15 @@ def _identifier(value: object, whose: str = "id") -> str:
     if guarded := _GUARDED_ID.fullmatch(written):
         return guarded[guarded.lastindex or 0]
     if _DAMAGED_ID.fullmatch(written):
-        raise Refused(
-            f"The {whose} “{written}” was damaged by a spreadsheet, which rounds long numbers. "
-            "Go back to the original file, and open that column as text."
-        )
+        raise damaged(written, whose)
     return written
+
+
+def damaged(written: str, whose: str = "id") -> Refused:
+    return Refused(
+        f"The {whose} “{written}” was damaged by a spreadsheet, which rounds long numbers. "
+        "Go back to the original file, and open that column as text."
+    )
 
 
 def _take_author(post: Record, name: str, needed: bool) -> None:

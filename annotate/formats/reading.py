@@ -24,7 +24,7 @@ from annotate.kinds.base import Label
 _MEDIA = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)\Z", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(?:\A|/)(?:readme|licen[cs]e|copying)[^/]*\Z|\.conf\Z", re.IGNORECASE)
 _RELEASED = re.compile(r"(.*?)data/[A-Z]+/gold-random-json/")
-_RESHAPED = re.compile(r"(.*?)(?:data/[A-Z]+/gold-(?:\w+-bilou|timebased-json)/|huggingface/|SHA256SUMS\Z)")
+_RESHAPED = re.compile(r"(.*?)(?:data/[A-Z]+/gold-\w+-bilou/|huggingface/|SHA256SUMS\Z)")
 _QUOTATION = re.compile(r"(?<!The date )“.{2,}?”")
 
 

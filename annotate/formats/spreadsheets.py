@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -11,6 +12,16 @@ import orjson
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 GUARDED = "apostrophes_added"  # The last column. It names the row's cells that were given one, to be kept as text.
 OTHER_FIELDS = "other_fields"  # A JSON object of the fields that have no column.
+ROUNDED = re.compile(r"\d{15}0{1,5}")  # A spreadsheet keeps 15 digits of a number, and writes zeros for the rest.
+_LONG = re.compile(r"\d{16,20}")
+_TELLING_ZEROS = 12
+
+
+def were_rounded(cells: Iterable[str]) -> bool:
+    """One true id can end in zeros, but not all of a column's. Times in nanoseconds do, from an earlier digit."""
+    long = set(filter(_LONG.fullmatch, cells))
+    zeros = sum(len(each) - 15 for each in long)
+    return zeros >= _TELLING_ZEROS and all(map(ROUNDED.fullmatch, long)) and any(each[13:15] != "00" for each in long)
 
 
 def as_text(cell: str) -> str:

@@ -121,3 +121,17 @@ def test_a_tsv_that_quotes_nothing_keeps_every_quotation_mark(tmp_path):
     texts = ['Say "go"', '"Opens', 'closes"', '"All of it"', "Last"]
     posts, _ = read(tmp_path, "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts)))
     assert [post.text for post in posts] == texts
+
+
+@pytest.mark.parametrize(
+    ("ids", "rejected"),
+    [
+        (["1701234567890120000", "1701234567891340000", "1701234567892560000"], [2, 3, 4]),
+        (["1701234567890120000", "1701234567891340000", "1701234567892560001"], []),
+        (["1701234567890120000"], []),
+        (["1694421000123000000", "1694421000456000000", "1694421000789000000"], []),
+    ],
+)
+def test_ids_that_a_spreadsheet_rounded_and_wrote_in_full_are_rejected(tmp_path, ids, rejected):
+    _, faults = read(tmp_path, "id,text\n" + "".join(f"{each},Flood\n" for each in [*ids, 7]))
+    assert [line for line, cause in faults.items() if "damaged by a spreadsheet" in cause] == rejected

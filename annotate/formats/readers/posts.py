@@ -7,12 +7,13 @@ from itertools import islice
 
 from annotate.errors import Refused
 from annotate.formats.columns import PARTS, chosen_in, column_named, columns_of
-from annotate.formats.fields import NO_TEXT, Fields, Numbered, Unread, check_storable, make_post
+from annotate.formats.fields import NO_TEXT, Fields, Numbered, Unread, check_storable, damaged, make_post
 from annotate.formats.readers import flat
 from annotate.formats.readers.base import Sheet
 from annotate.formats.readers.finding import shape_of
 from annotate.formats.records import Fault, Rows, printable
 from annotate.formats.source import Options
+from annotate.formats.spreadsheets import ROUNDED, were_rounded
 from annotate.formats.times import Times
 
 _ROWS_SAMPLED = 50
@@ -55,6 +56,8 @@ class SheetPosts:
 
         times = Times(self._options, time_column)
         label = self._shape.label or flat.read_labels
+        ids = (str(row.get(self.columns.get("id", ""))).strip() for row in self.sample)
+        rounded = bool(self._sheet.names) and were_rounded(ids)
         for line, row in self._rows():
             try:
                 if not isinstance(row, dict):
@@ -62,6 +65,8 @@ class SheetPosts:
                 fields = self._shape.fields(row)
                 columns = columns_of(tuple(fields), self._chosen)
                 record = make_post(fields, columns, times, self._options)
+                if rounded and ROUNDED.fullmatch(record.external_id):
+                    raise damaged(record.external_id)
                 label(record, row if self._shape.label else fields, columns)
             except Refused as refusal:
                 kept = row.text if isinstance(row, Unread) else None if isinstance(row, Refused) else row
