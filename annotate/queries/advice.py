@@ -67,6 +67,11 @@ def outcome_of(request: Certificate) -> list[str]:
         said = [f"The audit does not support {request.aim}."]
         if request.more:
             said.append(f"It needs about {request.more:,} more audit answers, on top of {request.audited:,}.")
+        elif not request.wrong:
+            said.append(
+                f"With only {request.pool:,} left in the pool, an audit that supports it may take over half of them. "
+                "Name a lower precision, or have people label the rest."
+            )
         else:
             said.append(
                 f"More audit answers are unlikely to change that, with {request.pool:,} left in the pool. "
