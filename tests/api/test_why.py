@@ -23,6 +23,7 @@ def ask(member, item, method="post"):
 
 def explained(member, item):
     assert ask(member, item).json() == {"state": "waiting"}
+    member.project.versions.update(examples=0)  # The scene's version has no head, so the pretrained model explains.
     run_jobs("explain")
     return ask(member, item, "get").json()
 

@@ -4,6 +4,7 @@ import json
 
 from annotate.models import TunedModel
 from annotate.tasks import curve as job
+from annotate.tasks.learners import open_learner
 from learning.mentions.tagger import MentionLearner
 from tests.linked_files import run
 from tests.scenes import add_posts, join, marks
@@ -36,7 +37,7 @@ def test_an_encoder_that_has_learned_the_projects_own_labels_does_not_draw_its_c
     add_posts(project, *texts(4))
     audit(join(project, "ann"), 2)
     data = [{"project": project.pk, "name": "", "clock": 1, "events": {"Flood": 1}}]
-    serving = job.open_learner(project)
+    serving = open_learner(project)
     # It has no files, so opening it would fail.
     TunedModel.objects.create(project=project, number=1, name="one", decided=0, serving=True, data=data)
     monkeypatch.setattr(job, "serving_learner", lambda project, event: serving)
