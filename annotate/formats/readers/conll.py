@@ -1,13 +1,14 @@
 """Tagged tokens, one a line, with an empty line after each post: IDRISI's BILOU, and CoNLL in BIO, IOB1 or BIOES."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 import regex
 
+from annotate.errors import Refused
 from annotate.formats.fields import Numbered, Unread
 from annotate.formats.limits import LONG_TEXT, MAX_TEXT
 from annotate.formats.readers.base import Sheet
@@ -20,17 +21,26 @@ _TYPED = re.compile(r"[BILUESM]-[^\W\d]")
 _COMMENT = re.compile(r"-DOCSTART-|# \w+ ?=")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff20]")
 _LINES_SEEN = 200
+_CONLL_U = re.compile(r"1(?:-\d)?(?:\t[^\t]+){5}\t(?:\d+|_)(?:\t[^\t]+){3}")
+
+Divide = Callable[[str], tuple[str, str] | None]
 
 
 def sheet(source: Source) -> Sheet | None:
     lines = [line for line in source.first_lines()[:_LINES_SEEN] if line.strip() and not _COMMENT.match(line)]
-    tags = [found[1] for line in lines if (found := _divide(line))]
+    counted = [line for line in lines if not line.startswith("#")]
+    divide, comment = _divide, _COMMENT
+    if _are_numbered(counted):
+        lines, divide, comment = counted, _divide_numbered, re.compile("#")
+    if len(counted) > 1 and _CONLL_U.fullmatch(counted[0].rstrip(_BLANK)) and counted[0].count("\t_") > 1:
+        raise Refused("The file is CoNLL-U, which holds grammar. Save each token and its entity tag on a line.")
+    tags = [found[1] for line in lines if (found := divide(line))]
     # Prose may hold "U-Haul" on every line, but ends none with a lone O.
     tagged = any(tag in ("O", _UNLABELLED) for tag in tags) or all(len(line.split()) == 2 for line in lines)
     if not (tags and tagged) or len(tags) < 0.8 * len(lines):
         return None
     title = "BILOU" if any(tag.startswith(("L-", "U-")) for tag in tags) else "CoNLL"
-    return Sheet(title=title, unit="line", rows=partial(_rows, source))
+    return Sheet(title=title, unit="line", rows=partial(_rows, source, divide, comment))
 
 
 def _divide(line: str) -> tuple[str, str] | None:
@@ -42,16 +52,31 @@ def _divide(line: str) -> tuple[str, str] | None:
     return (words[0], " ".join(words[place:])) if place else None
 
 
-def _rows(source: Source) -> Numbered:
+def _are_numbered(lines: Sequence[str]) -> bool:
+    """As in GermEval and Universal NER, each line starts with its token's place, and then has the token and a tag."""
+    rows = [_COLUMNS.split(line.strip(_BLANK)) for line in lines[:-1] or lines]  # The last may be cut short.
+    if not rows or not all(len(row) > 2 and re.fullmatch("[0-9]{1,5}", row[0]) for row in rows):
+        return False
+    places = [int(row[0]) for row in rows]
+    return places[0] < 2 and all(place in (places[0], before + 1) for before, place in pairwise(places))
+
+
+def _divide_numbered(line: str) -> tuple[str, str] | None:
+    """Later columns hold nested spans, or who annotated."""
+    words = _COLUMNS.split(line.strip(_BLANK))
+    return next(((words[1], word) for word in words[2:] if word == "O" or _TYPED.match(word)), None)
+
+
+def _rows(source: Source, divide: Divide, comment: re.Pattern[str]) -> Numbered:
     for blank, group in groupby(source.lines(), lambda numbered: not numbered[1].strip(_BLANK)):
         lines, length = [], 0
         for number, line in () if blank else islice(group, MAX_TEXT):
-            if length <= 20 * MAX_TEXT and not _COMMENT.match(line):
+            if length <= 20 * MAX_TEXT and not comment.match(line):
                 lines.append((number, line))
                 length += len(line)
         if not lines:
             continue
-        pairs = [_divide(line) for _, line in lines]
+        pairs = [divide(line) for _, line in lines]
         if length > 20 * MAX_TEXT or len(lines) == MAX_TEXT:
             yield lines[0][0], Unread(LONG_TEXT, "".join(line for _, line in lines))
         elif None in pairs:

@@ -1,5 +1,8 @@
 """Rows whose fields stand side by side: any table, IDRISI, doccano, and the data sets known by their columns."""
 
+import json
+import warnings
+from ast import literal_eval
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -23,10 +26,21 @@ def read_labels(record: Record, row: Fields, columns: Mapping[str, str]) -> None
 
 def _read_idrisi(record: Record, mentions: object) -> None:
     if isinstance(mentions, str):  # A table's cell.
-        mentions = parse(mentions) if mentions.strip() else None
+        mentions = _parse_cell(mentions) if mentions.strip() else None
     if mentions is not None:
         spans = [_idrisi_span(mention) for mention in mentions] if isinstance(mentions, list) else None
         record.kind, record.answer = "mentions", {"spans": spans}
+
+
+def _parse_cell(cell: str) -> object:
+    """pandas writes a list as Python does, with single quotes."""
+    if not cell.startswith("[{'"):
+        return parse(cell)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return parse(json.dumps(literal_eval(cell)))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return cell
 
 
 def _idrisi_span(mention: Any) -> Any:

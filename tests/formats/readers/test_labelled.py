@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotate.errors import Refused
 from annotate.formats import idrisi_bilou
 from annotate.formats.reading import read_posts
 from annotate.formats.records import Record
@@ -152,3 +153,25 @@ def test_brat_documents_come_from_a_zip_a_folder_or_either_file(tmp_path):
 def test_a_broken_brat_document_costs_only_itself(tmp_path):
     posts, faults = read(tmp_path, zipped(BRAT | {"set/7.ann": b"T1\tCITY x y\n"}))
     assert ([post.external_id for post in posts], "set/7.txt" in faults[1]) == (["8"], True)
+
+
+@pytest.mark.parametrize("later", ["", "\tO", "\t-\tsomeone"])
+def test_numbered_tokens_give_their_words_and_their_first_tags(tmp_path, later):
+    tokens = zip(TEXT.split(), ["O", "O", "B-CITY", "I-CITY", "O"], strict=True)
+    sentence = "".join(f"{place}\t{word}\t{tag}{later}\n" for place, (word, tag) in enumerate(tokens, 1))
+    posts, faults = read(tmp_path, f"#\ta source\n{sentence}\n# sent_id = 2\n{sentence}")
+    assert ([(post.text, post.answer) for post in posts], faults) == ([(TEXT, marks(TEXT, "New York"))] * 2, {})
+
+
+def test_a_treebank_is_refused_by_name(tmp_path):
+    with pytest.raises(Refused, match="CoNLL-U"):
+        read(
+            tmp_path,
+            "# text = In Derna\n1\tIn\tin\tADP\t_\t_\t2\tcase\t_\t_\n2\tDerna\t_\tPROPN\t_\t_\t0\troot\t_\t_\n",
+        )
+
+
+def test_mentions_that_pandas_wrote_into_a_cell_are_read(tmp_path):
+    spans = [{"text": "New York", "type": "CITY", "start_offset": 9, "end_offset": 17}]
+    posts, _ = read(tmp_path, f'text,location_mentions\n{TEXT},"{spans}"\nCut short,"{str(spans)[:-9]}"\n')
+    assert [(post.answer, len(post.notes)) for post in posts] == [(marks(TEXT, "New York"), 0), (None, 1)]
