@@ -16,8 +16,8 @@ _NAMING = (
     "acct",
     "handle",
 )  # How the names of the fields that hold one end.
-# Not a display name, which anyone may share.
-_ACCOUNT_FIELD = re.compile(r"(?:user|author)?[\W_]*(?:(?:screen|user)[\W_]*name|handle|acct)", re.IGNORECASE)
+# Not a display name, which anyone may share. A nickname on Weibo is one account's alone.
+_ACCOUNT_FIELD = re.compile(r"(?:user|author)?[\W_]*(?:(?:screen|user)[\W_]*name|handle|acct)|用户昵称", re.IGNORECASE)
 
 
 def account_names(fields: Mapping[str, Any]) -> Iterator[str]:

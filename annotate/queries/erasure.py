@@ -184,7 +184,9 @@ def _id_behind(name: str, project: Project, events: Collection[Event]) -> str:
     """A person goes by their handle, but a platform's file gives an id as the author, and the handle beside it."""
     posts, own = Post.objects.filter(event__in=events), set(project.events.values_list("pk", flat=True))
     is_author = posts.filter(_by(name)).exists()
-    holding = posts.alias(written=Cast("extra", TextField())).filter(written__icontains=name.removeprefix("@"))
+    holding = posts.alias(written=Cast("extra", TextField()))
+    if name.isascii():  # SQLite stores other letters of JSON as escapes.
+        holding = holding.filter(written__icontains=name.removeprefix("@"))
     ids = {
         author
         for event, author, extra in holding.exclude(author="").values_list("event", "author", "extra").iterator()

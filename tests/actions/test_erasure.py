@@ -213,6 +213,12 @@ def test_an_author_who_was_known_only_by_handle_does_not_come_back_with_an_id(pr
     assert load(project, tmp_path, jsonl(later, {"text": "Rain"})).rejected == 1
 
 
+def test_a_weibo_nickname_finds_its_account(project, tmp_path):
+    load(project, tmp_path, "id,user_id,用户昵称,微博正文\n1,10000001,用户甲,郑州暴雨\n2,20000002,用户乙,地铁进水\n")
+    erase_author(OPERATOR, project, author="@用户甲")
+    assert [post.text for post in Post.objects.all()] == ["地铁进水"]
+
+
 def test_a_namesake_on_another_server_stays_and_a_shared_handle_is_refused(project, tmp_path):
     def status(number, acct):
         return {"id": number, "content": "Hi", "account": {"id": f"1000000{number}", "username": "desk", "acct": acct}}
