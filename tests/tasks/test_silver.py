@@ -8,6 +8,7 @@ from annotate.actions.silver import ask_for_silver, withdraw_silver
 from annotate.jobs import running
 from annotate.models import Certificate
 from annotate.queries.access import OPERATOR
+from annotate.queries.advice import outcome_of
 from annotate.queries.silver import silver_count, silver_of, standing_certificate
 from annotate.tasks import refresh
 from annotate.tasks import silver as job
@@ -66,6 +67,11 @@ def test_a_model_that_the_audit_contradicts_labels_nothing(project, member):
     audit(member, 14, lambda item: NOTHING)
     assert ask(project).state == Certificate.State.BEYOND
     assert not silver_count(project)
+
+
+def test_a_pool_that_is_too_small_to_audit_is_not_blamed_on_the_model(project):
+    add_posts(project, *texts(30))
+    assert "may take over half of them" in outcome_of(ask(project, 0.9))[1]
 
 
 def test_each_new_test_of_the_same_answers_is_stricter_and_a_failure_leaves_the_silver(project, member):
