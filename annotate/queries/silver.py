@@ -13,6 +13,8 @@ def silver_of(project: Project) -> QuerySet[Silver]:
 
 
 def silver_count(project: Project) -> int:
+    if not project.certificates.exists():  # Most have never asked for any, and their pages count no items.
+        return 0
     return project.items.filter(silvered=True, state=Item.State.FRESH).count()
 
 

@@ -21,9 +21,9 @@ def ask(member, item, method="post"):
     return getattr(client_of(member), method)(f"/api/projects/{member.project.slug}/items/{item.pk}/why/")
 
 
-def explained(member, item):
+def explained(member, item, examples=0):
     assert ask(member, item).json() == {"state": "waiting"}
-    member.project.versions.update(examples=0)  # The scene's version has no head, so the pretrained model explains.
+    member.project.versions.update(examples=examples)  # It has no head, so only the pretrained model can explain.
     run_jobs("explain")
     return ask(member, item, "get").json()
 
@@ -93,5 +93,4 @@ def test_a_missing_worker_and_a_failure_are_told(held):
     ana, item = held
     reply = client_of(ana).post(f"/api/projects/quake/items/{item.pk}/why/")
     assert (reply.status_code, "No worker" in reply.json()["detail"]) == (400, True)
-    ana.project.versions.update(examples=1)  # It has no stored head.
-    assert explained(ana, item) == {"state": "failed"}
+    assert explained(ana, item, examples=1) == {"state": "failed"}
