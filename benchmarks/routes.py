@@ -101,7 +101,7 @@ def labelling(project: "Project", client: Client) -> Iterator[tuple[str, float]]
     held: list[dict[str, Any]] = []
     yield "A cold model's first ranked suggestions", cpu(start_model)
     send("next")
-    times = []
+    times: list[float] = []
     while held and len(times) < _ANSWERS:
         sent = {"key": uuid.uuid4().hex, "item": held[0]["id"], "answer": held[0]["suggestion"]}
         times.append(cpu(partial(send, "answers", **sent, next={})))

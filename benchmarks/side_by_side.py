@@ -27,7 +27,7 @@ _REPEATS = 20
 _PAINTS = 9
 _TEAM = 10
 _TEAM_SECONDS = 15
-_WORDS = {"a common word": "flood", "a rare word": "kaikoura", "no match": "xylophone"}
+_WORDS = {"a common word": "flood", "no match": "xylophone"}
 
 
 class Figure(NamedTuple):

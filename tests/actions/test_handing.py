@@ -136,6 +136,7 @@ def test_a_share_of_items_is_drawn_at_random_and_shown_blind_to_everyone(project
     assert blind == {answer.item_id for answer in (answer_next(second) for _ in answers) if answer.suggestion is None}
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's query plans.")
 @pytest.mark.parametrize("audit_share", [0, 1])
 def test_handing_out_reads_only_indexes(project, audit_share, django_assert_max_num_queries):
     configure(OPERATOR, project, audit_share=audit_share, gold_share=0.5)
@@ -147,7 +148,7 @@ def test_handing_out_reads_only_indexes(project, audit_share, django_assert_max_
         plans = [
             row[-1]
             for query in asked.captured_queries
-            if query["sql"].startswith('SELECT "annotate_item"')
+            if query["sql"].startswith(('SELECT "annotate_item"', 'SELECT 1 AS "a" FROM "annotate_item"'))
             for row in cursor.execute("EXPLAIN QUERY PLAN " + query["sql"]).fetchall()
             if "annotate_item " in row[-1] or "B-TREE" in row[-1]
         ]
