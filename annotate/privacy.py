@@ -153,3 +153,11 @@ def _is_quantity(groups: list[str], *, spaced: bool) -> bool:
     if max(sizes) <= 2:  # Some countries write phone numbers in pairs.
         return min(sizes) == 1
     return sum(sizes) == 7 and (spaced or sizes != [3, 4])
+
+
+def mask_id(post_id: str) -> str:
+    """A post's id may be an address that names its author's account. Any other id is left as it is."""
+    if post_id.startswith("at://"):
+        account, slash, rest = post_id.removeprefix("at://").partition("/")
+        return f"at://{_LETTERS.sub(lambda word: '0' * len(word[0]), account)}{slash}{rest}"
+    return mask(post_id) if "/" in post_id else post_id

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotate.privacy import mask
+from annotate.privacy import mask, mask_id
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,15 @@ def test_masking_takes_linear_time(unit):
     start = time.process_time()
     assert len(mask(text)) == len(text)
     assert time.process_time() - start < 3
+
+
+@pytest.mark.parametrize(
+    ("given_id", "shown"),
+    [
+        ("at://did:plc:abc12/app.bsky.feed.post/3k", "at://000:000:00000/app.bsky.feed.post/3k"),
+        ("https://twitter.com/some_one/status/123456789012", "https://twitter.com/00000000/status/123456789012"),
+        ("123456789012", "123456789012"),
+    ],
+)
+def test_an_id_loses_only_the_account_in_it(given_id, shown):
+    assert mask_id(given_id) == shown

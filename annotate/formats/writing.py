@@ -23,7 +23,7 @@ from annotate.formats.link_privacy import concealed
 from annotate.formats.records import Record, Writer
 from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
-from annotate.privacy import mask
+from annotate.privacy import mask, mask_id
 
 _WRITERS = {
     "idrisi-jsonl": idrisi_jsonl.WRITER,
@@ -59,7 +59,7 @@ def pseudonymised(post: Record, kind: Kind) -> Record:
     return Record(
         key=post.key,
         event=post.event,
-        external_id=post.external_id,
+        external_id=mask_id(post.external_id),
         text=text,
         posted_at=post.posted_at,
         extra={name: post.extra[name] for name in _IMPERSONAL if isinstance(post.extra.get(name), str)},

@@ -8,7 +8,7 @@ from django.db import models
 from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
 from annotate.models.posts import Event
-from annotate.privacy import mask
+from annotate.privacy import mask, mask_id
 
 _SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 _PEOPLE = [MinValueValidator(1), MaxValueValidator(20)]
@@ -98,6 +98,9 @@ class Project(models.Model):
     def shown(self, text: str) -> str:
         """A post's text as this project's pages and API may show it."""
         return text if self.show_handles and not self.kind.by_author else mask(text)
+
+    def shown_id(self, post_id: str) -> str:
+        return post_id if self.show_handles else mask_id(post_id)
 
     @property
     def street_tiles(self) -> bool:

@@ -77,7 +77,7 @@ def predictions(
 
     def labelled(asked: Asked) -> Record:
         post, answers = asked.record, [answer(question) for question in asked.questions]
-        plain = replace(pseudonymised(post, project.kind), text=post.text)
+        plain = replace(pseudonymised(post, project.kind), external_id=post.external_id, text=post.text)
         if has_parts(project.kind_name):
             return replace(
                 plain, parts=[Part(part.subject, one) for part, one in zip(post.parts, answers, strict=True)]

@@ -46,7 +46,7 @@ def _subject(item: Item) -> Mention | None:
 
 
 def _post(item: Item) -> str | None:
-    return None if item.project.kind.by_author else item.post.external_id
+    return None if item.project.kind.by_author else item.project.shown_id(item.post.external_id)
 
 
 def _posted_at(item: Item) -> datetime | None:

@@ -183,7 +183,7 @@ def _privacy(release: Release) -> Iterator[str]:
         yield (
             "It is pseudonymised: authors and positions are dropped, and handles, e-mail addresses and phone numbers "
             "are masked. That is not anonymity. **Post ids and text can still be traced** to their authors, and names "
-            "stay in the text. An id that is an address, as on Bluesky, holds its author's account."
+            "stay in the text."
         )
     yield (
         "If an author is erased, this release is withdrawn. Whoever holds a copy should then replace it "

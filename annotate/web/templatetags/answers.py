@@ -39,9 +39,9 @@ def item_title(project: Project, item: Item) -> str:
     if project.kind.by_author:
         return f"Author {item.author.pseudonym}"
     if item.subject is None:
-        return f"Post {item.post.external_id}"
+        return f"Post {project.shown_id(item.post.external_id)}"
     words = quoted(item.subject, project.shown(item.post.text))["text"]
-    return format_html("“<bdi>{}</bdi>” in post {}", words, item.post.external_id)
+    return format_html("“<bdi>{}</bdi>” in post {}", words, project.shown_id(item.post.external_id))
 
 
 @register.filter
@@ -52,3 +52,8 @@ def details(answer: Answer, project: Project) -> list[tuple[str, str]]:
 @register.filter
 def label_name(code: str, project: Project) -> str:
     return project.label_names.get(code, code)
+
+
+@register.simple_tag
+def post_id(project: Project, item: Item) -> str:
+    return project.shown_id(item.post.external_id)
