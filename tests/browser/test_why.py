@@ -13,6 +13,7 @@ def test_x_shows_the_words_without_moving_anything_and_only_for_a_suggestion(sit
     project = categories_project()
     items = add_posts(project, "🌊🌊 Our <b>house</b> was damaged on Monday", "No suggestion here")
     suggest(project, items[:1])
+    project.versions.update(examples=0)  # It has no head, so only the pretrained model can explain.
     page = open_editor(visit, join(project, "ana"))
     places = [page.locator(part).bounding_box() for part in (".passage", ".choices")]
     staff()
