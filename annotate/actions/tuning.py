@@ -1,5 +1,6 @@
 """What a lead does about fine-tuning: choose what it learns from, start and stop it, and pick the model that serves."""
 
+import os
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -42,8 +43,8 @@ def configure_tuning(actor: Actor, project: Project, **chosen: Any) -> None:
         changed = {name for name, value in chosen.items() if getattr(tuning, name) != value}
         if "base" in changed and actor is not OPERATOR and not actor.is_superuser:
             raise Forbidden("Only an administrator can choose the base, because the server loads what it names.")
-        if len(chosen.get("base", "")) > LONGEST_BASE:
-            raise Refused(f"Write the base in at most {LONGEST_BASE} characters.")
+        if "base" in changed:
+            _check_base(chosen["base"])
         Tuning.objects.update_or_create(project=project, defaults=chosen)
         if "shared" in changed and chosen["shared"]:
             log(actor, Deed.DISCLOSURE, project, "Every lead may learn from its decisions")
@@ -186,6 +187,13 @@ def drop_files(model: TunedModel, *fields: str) -> None:
 def _authorise(actor: Actor, project: Project) -> None:
     authorise(actor, project, Role.LEAD)
     require_fine_tuning(project)
+
+
+def _check_base(base: str) -> None:
+    if len(base) > LONGEST_BASE:
+        raise Refused(f"Write the base in at most {LONGEST_BASE} characters.")
+    if base.startswith(("/", ".", "~")) and not os.path.isdir(base):  # noqa: PTH112  It must not raise on a bad name.
+        raise Refused(f"The base {base} is not a folder on the server. Give its full path, or a hub model's name.")
 
 
 def _check_material(project: Project, *, afresh: bool) -> None:
