@@ -33,6 +33,8 @@ class Crisismark:
 
     def prepare(self, project: str, posts: Path) -> Path:
         self._lead.post("/api/v1/projects/", json={"slug": project, "kind": "mentions"})
+        while self.client.get(f"/api/projects/{project}/").json()["model"]["state"] == "no-worker":
+            time.sleep(0.5)
         return posts
 
     def load(self, project: str, file: Path) -> None:

@@ -43,7 +43,7 @@ class Figure(NamedTuple):
 def measure(product: Product, files: dict[str, Path], count: int) -> Iterator[Figure]:
     for project, work, target in (("posts", "Import posts, s", 2), ("spans", "Import posts with spans, s", 8)):
         file = product.prepare(project, files[project])
-        yield Figure(work, target, *cost_of(product.pid, partial(product.load, project, file)))
+        yield Figure(work, target, *cost_of(product.pid, partial(product.load, project, file), importing=True))
         if product.count(project) != count:
             raise RuntimeError(f"{product.name} did not import every post.")
 
@@ -96,7 +96,7 @@ def _rush(product: Product, team: list[httpx.Client]) -> Figure:
     note = (
         f"{total / seconds:.1f} a second, {sum(times > 1 for times in handed.values())} of {len(handed)} items handed"
         f" out twice, {sum(failures)} errors, {product.models_trained() - models} retrains"
-        f" in {after[1] - before[1]:.1f} s of CPU"
+        f", {after[1] - before[1]:.1f} s of CPU in workers"
     )
     return Figure(
         "Ten annotators, ms an answer", 10, 1000 * seconds / total, 1000 * (after[0] - before[0]) / total, note
@@ -131,6 +131,7 @@ def main() -> None:
     parser.add_argument("--posts", type=int, nargs="+", default=[100_000, 10_000])
     parser.add_argument("--studio", type=Path, help="where Label Studio is, or is to be, installed and kept")
     parser.add_argument("--encoders", type=Path, help="a folder of converted encoders to reuse")
+    parser.add_argument("--alone", action="store_true", help="only Crisismark's figures, with no ratios")
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -139,12 +140,14 @@ def main() -> None:
                 project: write_posts(chosen.data, folder / f"{project}.jsonl", count, labelled=project == "spans")
                 for project in ("posts", "spans")
             }
-            with label_studio.running(chosen.studio or folder / "label-studio") as studio:
-                theirs = _watched(LabelStudio(studio), files, count)
+            if not chosen.alone:
+                with label_studio.running(chosen.studio or folder / "label-studio") as studio:
+                    theirs = _watched(LabelStudio(studio), files, count)
             installation = with_encoders(folder / f"home-{count}", chosen.encoders)
             with installation.serving() as server:
                 ours = _watched(Crisismark(installation, server), files, count)
-            _report(count, theirs, ours)
+            if not chosen.alone:
+                _report(count, theirs, ours)
 
 
 if __name__ == "__main__":
