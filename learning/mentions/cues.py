@@ -71,11 +71,8 @@ JOINED: dict[str, float] = {
 }
 
 # The same two questions, where the encoder was fine-tuned on mentions. It counts for half, because it is too sure of
-# the posts that it has learned, and the head would learn nothing from those. It has weighed the other cues already.
-INSIDE_WHEN_TUNED = {name: 0.15 * worth for name, worth in INSIDE_WITHOUT_TAGGER.items()} | {
-    "always": -0.55,
-    "tuned_odds": 2,
-}
+# the posts that it has learned, and the head would learn nothing from those. It has weighed the name lists already.
+INSIDE_WHEN_TUNED = {"always": 0.15, "tuned_odds": 2}
 JOINED_WHEN_TUNED = {name: 0.15 * worth for name, worth in JOINED.items()} | {"tuned_later_odds": 2}
 
 _PLACE_TAGS = ("LOC", "GPE", "FAC", "LOCATION")
