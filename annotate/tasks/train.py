@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from annotate.actions.tuning import NothingToLearn, start_tuning
 from annotate.errors import Refused
-from annotate.jobs.awaiting import advance
+from annotate.jobs.awaiting import advance, see_through
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Job, ModelVersion, Project, Queue, TunedModel
 from annotate.queries.access import OPERATOR
@@ -23,7 +23,7 @@ def train(project: Project, on_progress: Callable[[Job], object] = lambda job: N
     # A run that was already under way may have read older settings, so only a later one counts.
     first = job.attempt + 1
     while True:
-        _advance(job, on_progress)
+        advance(job, on_progress)
         finished = job.attempt - (job.state == Job.State.RUNNING)
         if finished < first:
             continue
@@ -49,7 +49,7 @@ def tune(project: Project, on_progress: Callable[[Job], object], *, afresh: bool
 
 
 def _see_judged(model: TunedModel, on_progress: Callable[[Job], object]) -> TunedModel:
-    finish(model.project.jobs.get(name=JOB), on_progress)
+    see_through(model.project.jobs.get(name=JOB), on_progress)
     model.refresh_from_db()
     if not model.held_out:
         raise Refused(f"Fine-tune {model.number} was {model.get_state_display().lower()} before it finished.")
@@ -63,25 +63,12 @@ def _await_reranker(project: Project, on_progress: Callable[[Job], object]) -> N
         return
     if job.state == Job.State.FAILED:
         job = enqueue(project, job.name, Queue.HEAVY, job.key)
-    finish(job, on_progress)
+    see_through(job, on_progress)
 
 
 def _await_questions(project: Project, on_progress: Callable[[Job], object]) -> None:
     """Authors' timelines and pictures' captions are part of what a model reads."""
     prepare_now(project)
     for job in caption.due(project):
-        finish(job, on_progress)
+        see_through(job, on_progress)
     project.refresh_from_db()
-
-
-def finish(job: Job, on_progress: Callable[[Job], object] = lambda job: None) -> None:
-    """Returns once the job has no work left, and runs it here if no worker does."""
-    while job.state in (Job.State.QUEUED, Job.State.RUNNING):
-        _advance(job, on_progress)
-    if job.error:
-        raise Refused(job.error)
-
-
-def _advance(job: Job, on_progress: Callable[[Job], object]) -> None:
-    advance(job)
-    on_progress(job)

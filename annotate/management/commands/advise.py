@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from annotate.actions.silver import ask_for_curve
+from annotate.jobs.awaiting import see_through
 from annotate.models import Curve
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.advice import advise, points_of
-from annotate.tasks.train import finish
 
 
 class Command(BaseCommand):
@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         project = find_project(slug)
-        finish(ask_for_curve(OPERATOR, project))
+        see_through(ask_for_curve(OPERATOR, project))
         curve = Curve.objects.get(project=project)
         advice, points = advise(project, curve), points_of(curve)
         tuned = None if curve.tuned_right is None else curve.tuned_right / curve.audited

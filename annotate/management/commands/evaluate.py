@@ -13,6 +13,7 @@ from annotate.formats.labels import has_parts
 from annotate.formats.reading import read_posts
 from annotate.formats.records import Record
 from annotate.formats.source import Options
+from annotate.jobs.awaiting import see_through
 from annotate.kinds.base import Answer
 from annotate.kinds.scrutiny import scrutiny_of
 from annotate.management.progress import progress_on
@@ -26,7 +27,6 @@ from annotate.queries.score_sheet import Sheet, sheet_of
 from annotate.tasks.evaluate_file import evaluate_links, evaluate_posts, unseen_posts
 from annotate.tasks.file_media import FileMedia
 from annotate.tasks.predict import cautions, event_of_file
-from annotate.tasks.train import finish
 from learning.links.evaluation import figures, table
 
 
@@ -72,7 +72,7 @@ class Command(BaseCommand):
         asked = ask_for_evaluation(OPERATOR, project, train, test, deep=deep)
         if not test:
             self._caution(project.events.values_list("name", flat=True).first() or "")
-        finish(project.jobs.get(name=evaluations.JOB), progress_on(self.stderr))
+        see_through(project.jobs.get(name=evaluations.JOB), progress_on(self.stderr))
         found = evaluations.evaluations_of(project).filter(pk=asked.pk).first()
         if found is None:
             raise Refused("The evaluation was cancelled, or another took its place.")

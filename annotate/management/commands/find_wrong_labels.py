@@ -6,10 +6,10 @@ from django.core.management import BaseCommand
 
 from annotate.actions.scrutiny import ask_for_search
 from annotate.errors import Refused
+from annotate.jobs.awaiting import see_through
 from annotate.management.progress import progress_on
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.suspects import checkable, doubted, reasons_of
-from annotate.tasks.train import finish
 
 
 class Command(BaseCommand):
@@ -24,7 +24,7 @@ class Command(BaseCommand):
         project = find_project(slug)
         if top is not None and not 0 <= top < 2**31:
             raise Refused("--top is a number of decisions, from 0.")
-        finish(ask_for_search(OPERATOR, project), progress_on(self.stderr))
+        see_through(ask_for_search(OPERATOR, project), progress_on(self.stderr))
         found, checked = doubted(project), checkable(project).count()
         rows: list[dict[str, Any]] = [
             {

@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 
 from annotate.actions.impact import renew_suggestions, set_sentiment_model
 from annotate.errors import Refused
+from annotate.jobs.awaiting import see_through
 from annotate.management.progress import progress_on
 from annotate.models import Event, Project
 from annotate.queries.access import OPERATOR, find_project
@@ -18,7 +19,7 @@ from annotate.queries.impact.tables import TABLES, level_rows
 from annotate.queries.models import fresh_items
 from annotate.queries.tuning import serving_model
 from annotate.tasks.sentiment import score_window
-from annotate.tasks.train import finish, train
+from annotate.tasks.train import train
 from learning.impact.matching import LEVELS, RULES
 
 _SUMMED = ("levels", "decided_levels", "model_levels", "unfiltered_levels")
@@ -72,7 +73,7 @@ class Command(BaseCommand):
         try:
             train(project, progress_on(self.stderr))
             renew_suggestions(project)
-            finish(project.jobs.get(name="refresh"), progress_on(self.stderr))
+            see_through(project.jobs.get(name="refresh"), progress_on(self.stderr))
         except Refused as refusal:
             return [f"The model could not label the remaining posts. {refusal}"]
         return []

@@ -7,13 +7,13 @@ from django.template.defaultfilters import pluralize
 from annotate.actions import feeding
 from annotate.actions.sifting import THRESHOLD, catch_up, set_sieve
 from annotate.errors import Refused
+from annotate.jobs.awaiting import see_through
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Project, Queue
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.cohort import cautions
 from annotate.queries.sifting import sieve_of, yield_of
 from annotate.tasks.authors import prepare_now
-from annotate.tasks.train import finish
 
 
 class Command(BaseCommand):
@@ -33,7 +33,7 @@ class Command(BaseCommand):
             set_sieve(OPERATOR, project, None)
             feeding.catch_up(project)
             for job in project.jobs.filter(name="take_event"):
-                finish(job)
+                see_through(job)
         else:
             self._sift(project, **{name: options[name] for name in ("by", "label", "threshold", "on")})
         if project.kind.by_author:
@@ -65,7 +65,7 @@ class Command(BaseCommand):
         assert sieve
         if sieve.by_model and source.decided_count < source.item_count:
             self.stderr.write(f"Scoring the undecided posts of {source.slug}.")
-            finish(enqueue(source, "refresh", Queue.FAST))
+            see_through(enqueue(source, "refresh", Queue.FAST))
         catch_up(project)
         counts = yield_of(sieve)
         self.stdout.write(

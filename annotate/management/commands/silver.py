@@ -7,11 +7,12 @@ from django.core.management import BaseCommand
 
 from annotate.actions.silver import ask_for_silver, check_request, collect_audit, withdraw_silver
 from annotate.errors import Refused
+from annotate.jobs.awaiting import see_through
 from annotate.models import Project
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.advice import outcome_of
 from annotate.queries.silver import JOB, latest_request, silver_count, standing_certificate
-from annotate.tasks.train import finish, train
+from annotate.tasks.train import train
 
 _REPORTED = ("state", "precision", "threshold", "audited", "supporting", "wrong", "more", "pool", "uncovered", "risk")
 
@@ -34,7 +35,7 @@ class Command(BaseCommand):
             check_request(project, precision, loose=options["spans"])
             train(project)
             ask_for_silver(OPERATOR, project, precision, loose=options["spans"])
-            finish(project.jobs.get(name=JOB))
+            see_through(project.jobs.get(name=JOB))
         elif options["spans"]:
             raise Refused("--spans goes with --precision.")
         elif collect is not None:
