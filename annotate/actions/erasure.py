@@ -156,7 +156,11 @@ def _forget_placements(project: Project, found: Footprint) -> None:
 
 @transaction.atomic
 def _delete_posts(found: Footprint, outcome: Outcome) -> None:
-    list(Event.objects.select_for_update().filter(pk__in=[event.pk for event in found.posts_by_event]).order_by("pk"))
+    list(
+        Event.objects.select_for_update(no_key=True)
+        .filter(pk__in=[event.pk for event in found.posts_by_event])
+        .order_by("pk")
+    )
     media = delete_media(found.posts)
     # `predict` keeps the captions of a file's pictures, and nothing says whose those were.
     Caption.objects.exclude(digest__in=Frame.objects.values("digest")).delete()

@@ -97,7 +97,7 @@ def _authorise(actor: Actor, event: Event) -> None:
 def _changing(actor: Actor, event: Event) -> Iterator[Event]:
     """Yields the event freshly read. Saving it unchanged would set every model to work for nothing."""
     with transaction.atomic():
-        locked = Event.objects.defer(None).select_for_update().get(pk=event.pk)
+        locked = Event.objects.defer(None).select_for_update(no_key=True).get(pk=event.pk)
         _authorise(actor, locked)
         before = _content(locked)
         yield locked

@@ -41,7 +41,7 @@ class Arrival:
 def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> tuple[list[Arrival], list[Problem]]:
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
-    event = Event.objects.select_for_update().get(pk=report.event_id or 0)
+    event = Event.objects.select_for_update(no_key=True).get(pk=report.event_id or 0)
     posts = event.posts.filter(external_id__in=among({each.record.external_id for each in arrivals}))
     variants: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for external_id, text, variant in posts.values_list("external_id", "text", "variant"):

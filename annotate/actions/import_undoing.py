@@ -108,7 +108,7 @@ def _take_labels(project: Project, upload: Import, batch: ImportBatch) -> None:
 
 
 def _take_posts(project: Project, upload: Import, batch: ImportBatch) -> None:
-    event = Event.objects.select_for_update().get(pk=upload.event_id or 0)
+    event = Event.objects.select_for_update(no_key=True).get(pk=upload.event_id or 0)
     # The sum keeps SQLite from choosing the event's index, by which it would read every post.
     posts = Post.objects.alias(owner=F("event") + 0).filter(pk__range=batch.posts, owner=event.pk)
     ids = set(project.items.filter(pk__range=batch.items).values_list("pk", flat=True))

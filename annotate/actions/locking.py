@@ -30,7 +30,8 @@ def writing(project: Project) -> Iterator[Project]:
         yield held
         return
     with transaction.atomic():
-        locked = Project.objects.select_for_update().get(pk=project.pk)
+        # A full lock would also hold up every row that refers to the project, and deadlock with a job that adds one.
+        locked = Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         before = {name: getattr(locked, name) for name in _TOTALS}
         token = _held.set(locked)
         try:
