@@ -8,7 +8,7 @@ demo: .venv/product
 	$(BIN)/crisismark demo --port $(PORT)
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/tools node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -16,6 +16,12 @@ NOT_A_MEMBER = 4403
 
 
 class ProjectSocket(AsyncJsonWebsocketConsumer):
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        finally:  # `disconnect` is not called after an error, and the relay would run for ever.
+            relay.leave(self.channel_name)
+
     async def connect(self) -> None:
         member = await self._member() if self._from_own_page() else None
         if member is None:
@@ -25,9 +31,6 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
         await relay.join(self.channel_name)
         await self.accept()
-
-    async def disconnect(self, code: int) -> None:
-        relay.leave(self.channel_name)
 
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         """Pages have nothing to say here."""

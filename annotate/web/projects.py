@@ -54,7 +54,7 @@ def _presets() -> list[tuple[str, Any]]:
 
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200)
-    kind = forms.ChoiceField(choices=_kinds)
+    kind = forms.ChoiceField(choices=_kinds, initial="mentions")
     preset = forms.ChoiceField(
         label="Label set",
         choices=_presets,
@@ -66,7 +66,7 @@ class ProjectForm(forms.Form):
         Event.objects.none(),
         required=False,
         empty_label="Name it when importing",
-        help_text="A mentions project starts with the posts that the event already has.",
+        help_text="Unless it links mentions, the project starts with the posts that the event already has.",
     )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
