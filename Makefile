@@ -8,7 +8,8 @@ demo: .venv/product
 	$(BIN)/crisismark demo --port $(PORT)
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m compileall -q annotate benchmarks inference learning
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/tools node_modules/.package-lock.json
 	$(BIN)/ruff check .

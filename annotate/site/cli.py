@@ -7,7 +7,7 @@ from typing import cast
 
 import django
 from django.conf import settings
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import BaseCommand, call_command, execute_from_command_line
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
@@ -22,6 +22,7 @@ def main() -> None:
     # Not setdefault: a shell set up for another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotate.site.settings"
     os.umask(0o077)
+    BaseCommand.requires_system_checks = []  # They load every page, which doubles a command's start. `check` runs them.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         django.setup()

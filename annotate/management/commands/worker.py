@@ -10,7 +10,6 @@ from annotate.models import Queue
 
 class Command(BaseCommand):
     help = "Runs one worker: `fast` suggests and retrains, `heavy` imports."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", required=True, choices=Queue.values)
