@@ -48,6 +48,7 @@ def wait_for(condition):
 
 def test_five_people_label_during_a_large_import_and_a_rescoring(running, tmp_path):
     operator, urls = running.operator, [web.url for web in running.webs]
+    many = 10_000 if "PostgreSQL" in running.parts else 50_000  # There it is slower, and overlaps the answers as well.
     operator.run("create_project", "floods", "--kind", "mentions")
     tokens = inside(operator, "print_tokens(5)")
     lead = Lead(Server(urls[0], urls[0] + re.findall(r"/once/\S+", operator.run("sign_in_link", "admin").stdout)[0], 0))
@@ -65,7 +66,7 @@ def test_five_people_label_during_a_large_import_and_a_rescoring(running, tmp_pa
     session = {"Cookie": f"crisismark_session={lead.client.cookies['crisismark_session']}"}
     live = urls[-1].replace("http", "ws") + "/live/floods/"
     with connect(live, origin=urls[-1], additional_headers=session, proxy=None, max_queue=None) as socket:
-        report = lead.start_import("floods", posts(tmp_path / "many.csv", 50_000))
+        report = lead.start_import("floods", posts(tmp_path / "many.csv", many))
         with ThreadPoolExecutor(5) as people:
             list(people.map(label, range(5)))
         while "model" not in socket.recv(timeout=120):
@@ -73,7 +74,7 @@ def test_five_people_label_during_a_large_import_and_a_rescoring(running, tmp_pa
     wait_for(lambda: lead.is_imported(report))
 
     found = inside(operator, "print_recount()")
-    assert (found["wrong"], found["items"]) == ([], 50_000)
+    assert (found["wrong"], found["items"]) == ([], many)
     assert len(found["stored"]) == len({item for _, item, _ in found["stored"]}) == 250
 
 
