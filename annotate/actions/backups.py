@@ -75,7 +75,7 @@ def restore(path: Path) -> None:
                     cursor.execute(statement)
     except (zipfile.BadZipFile, KeyError) as error:
         raise Refused(f"{path} is not a whole Crisismark backup ({error}).") from None
-    call_command("migrate", verbosity=0, skip_checks=True)
+    call_command("migrate", verbosity=0)
 
 
 def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> list[str]:

@@ -45,5 +45,5 @@ def _migrate() -> None:
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_lock(1)")  # Against other machines, until the connection closes.
-        call_command("migrate", verbosity=0, skip_checks=True)
+        call_command("migrate", verbosity=0)
         connection.close()
