@@ -26,7 +26,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith(
+    "https://"
+)
 if SECURE_SSL_REDIRECT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 30 * 86_400
@@ -34,6 +36,7 @@ if SECURE_SSL_REDIRECT:
 # Cookies are shared by every port of a host, where other Django sites may run.
 SESSION_COOKIE_NAME = "crisismark_session"
 CSRF_COOKIE_NAME = "crisismark_csrf"
+LANGUAGE_COOKIE_NAME = "crisismark_language"
 
 # Online search is the operator's choice, and Nominatim's policy asks for a way to reach them.
 NOMINATIM_URL = os.environ.get("CRISISMARK_NOMINATIM_URL", "").strip().rstrip("/")
@@ -64,6 +67,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -88,6 +92,7 @@ TEMPLATES = [
             "builtins": ["django.templatetags.i18n"],
             "context_processors": [
                 "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
@@ -151,6 +156,14 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotate.api.refusals.explain",
 }
 API_REQUESTS_A_MINUTE = 12_000
+
+# Each language is named in its own words, for the reader who knows no other.
+LANGUAGES = [("en", "English"), ("ar", "العربية")]
+LANGUAGE_CODE = "en"
+LANGUAGE_COOKIE_AGE = 365 * 86_400
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOCALE_PATHS = [_PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "annotate.locale"
 
 TIME_ZONE = "UTC"
 LOGGING = {
