@@ -17,6 +17,7 @@ from annotate.web import (
     impact,
     label,
     labels,
+    languages,
     logbook,
     media,
     monitoring,
@@ -64,6 +65,7 @@ _IN_PROJECT = [
 
 urlpatterns = [
     *accounts.urlpatterns,
+    *languages.urlpatterns,
     *tokens.urlpatterns,
     *projects.urlpatterns,
     *crisis_map.urlpatterns,

@@ -11,7 +11,7 @@ from annotate.models import Import, Invitation, Role
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
 
-PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health"}
+PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health", "set-language", "javascript-catalog"}
 ADMINISTRATORS = {"server-log", "metrics"}  # test_monitoring.py tries these.
 ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
