@@ -6,7 +6,7 @@ import hashlib
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils import translation
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
@@ -36,3 +36,6 @@ def _script(language: str, *folders: object) -> bytes:
     """Django reads `folders` from its settings. They are here to key the cache."""
     with translation.override(language):
         return JavaScriptCatalog().get(HttpRequest()).content
+
+
+urlpatterns = [path("catalogue/<str:language>.js", script, name="catalogue")]
