@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from annotate.web import (
     accounts,
+    catalogue,
     cohort,
     crisis_map,
     dashboard,
@@ -66,6 +67,7 @@ _IN_PROJECT = [
 urlpatterns = [
     *accounts.urlpatterns,
     *languages.urlpatterns,
+    *catalogue.urlpatterns,
     *tokens.urlpatterns,
     *projects.urlpatterns,
     *crisis_map.urlpatterns,
