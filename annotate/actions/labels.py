@@ -11,6 +11,7 @@ from annotate.actions.projects import configure
 from annotate.actions.silver import clear_silver
 from annotate.errors import Refused
 from annotate.formats.label_sets import preset_of
+from annotate.formats.source import Options
 from annotate.kinds.base import Kind, Label, Preset
 from annotate.kinds.spellings import CODE, COMMAND_KEYS, MAX_CODE, MAX_NAME, find_code, new_label, spelling
 from annotate.models import Annotation, Decision, Project, Role
@@ -53,13 +54,13 @@ def adopt(actor: Actor, project: Project, preset: Preset) -> None:
         configure(actor, project, **preset.options, **({"guideline": preset.guideline} if stock else {}))
 
 
-def adopt_column(actor: Actor, project: Project, paths: Sequence[Path], column: str) -> bool:
+def adopt_column(actor: Actor, project: Project, paths: Sequence[Path], options: Options) -> bool:
     """Gives an empty project a column's classes, if it still has the default labels and the column has none of them."""
     kind = project.kind
     if not kind.preset_for or project.item_count or project.labels != list(kind.first_preset.labels):
         return False
     try:
-        found = preset_of(paths, project.kind_name, column)
+        found = preset_of(paths, project.kind_name, options)
         if any(find_code(label["code"], project.labels) for label in found.labels):
             return False
         adopt(actor, project, found)

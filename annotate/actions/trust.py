@@ -28,20 +28,27 @@ def quiz_questions_left(project: Project, member: Member) -> int | None:
     return max(0, left - held) if left > 0 else None
 
 
-def pose(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
-    """A gold question that looks like any other item: blind as often, and otherwise with a suggestion."""
+def pose(project: Project, member: Member, item: Item, reason: Reason, instead_of: Item | None = None) -> Hold:
+    """A gold question that looks like any other item: blind as often, and otherwise with a suggestion.
+
+    If a script gave the suggestion for the item whose turn it takes, its own looks like a script's.
+    """
     hold = Hold(item=item, member=member, reason=reason)
     version = project.versions.order_by("-number").first()
     # A key has no scores for a clip's frames, and a suggestion without them would give the question away.
     telling = project.kind.reads_captions and has_clip(item.post_id)
-    if version and dice.random() >= project.audit_share and not telling:
+    scripted = instead_of is not None and instead_of.predictions.exists()
+    if (scripted or (version and not telling)) and dice.random() >= project.audit_share:
         kind = project.kind
         right, wrong = kind.disguise(kind.tidy(item.decision.answer), item.span), None
         if dice.random() < TRAP_SHARE:
             rivals = Finder(project, item).candidates() if kind.uses_places else []
             wrong = kind.spoil(right, item.post.text, project.codes, dice, rivals)
-        hold.suggestion = as_suggested(item, wrong or right) if kind.by_author else wrong or right
-        hold.trap, hold.version = wrong is not None, version
+        hold.trap, shown = wrong is not None, wrong or right
+        if scripted:
+            hold.suggestion = kind.tidy(shown)
+        else:
+            hold.suggestion, hold.version = as_suggested(item, shown) if kind.by_author else shown, version
     return hold
 
 

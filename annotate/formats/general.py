@@ -16,14 +16,13 @@ from annotate.kinds.base import Kind, Label
 _NO_POST = Record(external_id="", text="")
 
 
-def writers(kind_name: str, kind: Kind) -> dict[str, Writer]:
+def writers(kind: Kind) -> dict[str, Writer]:
     return {
         "jsonl": Writer(
             title="JSON Lines",
             about="One post a line, with its answer. It can be imported again.",
             extension="jsonl",
             media_type="application/jsonl",
-            kinds=[kind_name],
             write=partial(_write_jsonl, kind),
         ),
         "csv": Writer(
@@ -31,7 +30,6 @@ def writers(kind_name: str, kind: Kind) -> dict[str, Writer]:
             about="One post a row, for a spreadsheet or a data frame. It can be imported again.",
             extension="csv",
             media_type="text/csv",
-            kinds=[kind_name],
             write=partial(_write_csv, kind),
         ),
     }

@@ -59,7 +59,6 @@ WRITER = Writer(
     about="A point for each linked mention, for a map. An unlinkable one has its reason and no point.",
     extension="geojson",
     media_type="application/geo+json",
-    kinds=["links"],
     write=write,
 )
 
@@ -68,7 +67,6 @@ def of_posts(kind: Kind) -> Writer:
     return replace(
         WRITER,
         about="A feature for each post, at the point that it was sent from if it has one, to about a kilometre.",
-        kinds=(),
         write=partial(_write_posts, kind),
     )
 

@@ -116,7 +116,6 @@ def writer(kind: Kind) -> Writer:
         about="Unpack it, and give the folder to datasets.load_dataset. For splits, make a release.",
         extension="zip",
         media_type=MEDIA_TYPE,
-        kinds=(),
         write=lambda posts, labels, lost: zipped(_files(Table(kind, labels), posts)),
     )
 

@@ -70,7 +70,6 @@ WRITER = Writer(
     about="One token a line with its tag, for training taggers. Of nested mentions it keeps the outer one.",
     extension="txt",
     media_type="text/plain; charset=utf-8",
-    kinds=["mentions"],
     write=write,
     count_losses=lambda answer, lost: list(_outermost(answer["spans"], lost)),
 )

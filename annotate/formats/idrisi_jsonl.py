@@ -63,6 +63,5 @@ WRITER = Writer(
     about="One post a line, with every mention, its type and its offsets.",
     extension="jsonl",
     media_type="application/jsonl",
-    kinds=["mentions"],
     write=write,
 )

@@ -28,6 +28,5 @@ WRITER = Writer(
     about="One post a line, with each mention’s place, confidence and judgements. It can be imported again.",
     extension="jsonl",
     media_type="application/jsonl",
-    kinds=["links"],
     write=write,
 )

@@ -5,11 +5,9 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from annotate.errors import Refused
-from annotate.formats.records import Fault, Record
+from annotate.formats.records import CHOICES, Fault, Record
 from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.spellings import spelling
-
-CHOICES = "categories"  # The `Record.kind` of classes that a reader has found, whatever the project's kind.
 
 
 class CellReader:
@@ -23,7 +21,7 @@ class CellReader:
 
     def find(self, record: Record) -> None:
         """A named column comes first, then what the reader found, then a column that is well known."""
-        if self._column or record.kind != CHOICES:
+        if self._column or record.found != CHOICES:
             column = self._column or _first_of(self._usual, tuple(record.extra))
             record.answer = {"labels": record.extra[column]} if column in record.extra else None
             record.signed = ()

@@ -10,11 +10,11 @@ from annotate.kinds import get_kind
 from annotate.kinds.base import Preset
 
 
-def preset_of(paths: Sequence[Path], kind_name: str, label_column: str = "") -> Preset:
+def preset_of(paths: Sequence[Path], kind_name: str, options: Options | None = None) -> Preset:
     """The kind's first preset, unless it takes its labels from files."""
-    kind, options = get_kind(kind_name), Options(label_column=label_column)
+    kind = get_kind(kind_name)
     if not kind.preset_for:
-        return next(iter(kind.presets.values()))
+        return kind.first_preset
     posts = (post for path in paths for post in read_posts(path, kind_name, (), lambda fault: None, options=options))
     answers = (answer for post in posts for answer in (post.answer, *(each.answer for each in post.signed)))
     preset = kind.preset_for(answer["labels"] for answer in answers if answer)

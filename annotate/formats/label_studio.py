@@ -16,7 +16,6 @@ def writer(kind: Kind) -> Writer:
         about="A task for each post, with its decision as the annotation.",
         extension="json",
         media_type="application/json",
-        kinds=(),
         write=partial(_write, kind),
     )
 

@@ -1,18 +1,20 @@
-"""Turns a file's labels into answers for a project. What differs between kinds is in `_CHECKS` and `_DIVIDERS`."""
+"""Turns a file's labels into answers for a project: from a cell, as spans, or as a link for each mention."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import Refused
 from annotate.formats.entity_tags import UNTYPED, EntityTags
-from annotate.formats.fields import check_storable
+from annotate.formats.fields import check_storable, is_missing
 from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
-from annotate.formats.records import SILVER, Fault, Part, Record
+from annotate.formats.records import PREDICTED, SILVER, SPANS, Fault, Part, Record
 from annotate.kinds import get_kind
-from annotate.kinds.base import Answer, Label
+from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 
@@ -21,7 +23,7 @@ _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
 
 def has_parts(kind: str) -> bool:
     """Whether the kind's items are a record's `parts`, and not its post."""
-    return kind in _DIVIDERS
+    return bool(get_kind(kind).fed_by)
 
 
 def published_names(labels: Sequence[Label]) -> dict[str, str]:
@@ -31,39 +33,47 @@ def published_names(labels: Sequence[Label]) -> dict[str, str]:
 
 
 def checker(
-    kind: str,
+    kind: Kind | None,
     labels: Sequence[Label],
     *,
     posts_only: bool = False,
     label_column: str = "",
     rows: Iterable[Record | Fault] = (),
-    settings: Mapping[str, Any] | None = None,
 ) -> Callable[[Record], None]:
     """A function that makes a record's labels valid for the project, and takes off with a note those that are not."""
-    if not kind or (posts_only and not has_parts(kind)):
+    if not kind or (posts_only and not kind.fed_by):
         return _unlabel
-    if (asked := get_kind(kind).under(settings or {})).from_cell:
-        return partial(_check_cells, CellReader(asked, labels, label_column, rows))
+    if kind.from_cell:
+        return partial(_check_cells, CellReader(kind, labels, label_column, rows))
     if label_column:
-        raise Refused(f"A {kind} project takes no labels from a column. Import the file without naming one.")
+        raise Refused("This kind of project takes no labels from a column. Import the file without naming one.")
     codes = {name.casefold(): code for code, name in published_names(labels).items()}
     codes |= {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
     known = [label["code"] for label in labels]
     tags = EntityTags(codes, known)
-    if has_parts(kind):
-        return partial(_DIVIDERS[kind], tags, known, posts_only)
-    return partial(_check_record, kind, tags, known)
+    if kind.fed_by:
+        return partial(_divide_into_mentions, tags, known, posts_only)
+    return partial(_check_record, tags, known)
 
 
-def drop_silver(record: Record) -> None:
-    """Imported labels become gold, so those that an export marked as a model's are taken off."""
-    if (mark := str(record.extra.get(SILVER)).lower()) not in ("true", "false"):
+def drop_model_labels(record: Record) -> None:
+    """Imported labels become gold, so those that an export or `predict` marked as a model's are taken off."""
+    silver = str(record.extra.get(SILVER)).lower()
+    if silver in ("true", "false"):
+        del record.extra[SILVER]
+    predicted = not is_missing(record.extra.pop(PREDICTED, None))
+    labelled = record.answer is not None or record.signed or any(part.answer for part in record.parts)
+    if not (silver == "true" or (predicted and labelled)):
         return
-    del record.extra[SILVER]
-    if mark == "true":
-        _unlabel(record)
-        record.parts = [part._replace(answer=None) for part in record.parts]
-        record.notes.append("Its labels are silver, which a model made, so they were left out.")
+    _unlabel(record)
+    record.parts = [part._replace(answer=None) for part in record.parts]
+    record.notes.append(
+        _(
+            "A model predicted its labels, so they were left out. If people checked them, remove the field {field}."
+        ).format(field=PREDICTED)
+        if predicted
+        else _("Its labels are silver, which a model made, so they were left out.")
+    )
 
 
 def _unlabel(record: Record) -> None:
@@ -75,10 +85,10 @@ def _check_cells(reader: CellReader, record: Record) -> None:
     _check_answers(record, lambda answer, repairs: reader.read(answer, record))
 
 
-def _check_record(kind: str, tags: EntityTags, known: Sequence[str], record: Record) -> None:
-    if record.kind != kind:
+def _check_record(tags: EntityTags, known: Sequence[str], record: Record) -> None:
+    if record.found != SPANS:
         _unlabel(record)
-    _check_answers(record, lambda answer, repairs: _CHECKS[kind](answer, record.text, tags, known, repairs))
+    _check_answers(record, lambda answer, repairs: _check_spans(answer, record.text, tags, known, repairs))
 
 
 def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer | None]) -> None:
@@ -104,7 +114,7 @@ def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer |
     record.signed = signed
 
 
-def _check_mentions(answer: Answer, text: str, tags: EntityTags, known: Sequence[str], repairs: list[str]) -> Answer:
+def _check_spans(answer: Answer, text: str, tags: EntityTags, known: Sequence[str], repairs: list[str]) -> Answer:
     """Keeps the spans' order, nesting and repeats."""
     places = [span for span in _spans(answer) if not tags.is_no_place(span["type"], repairs)]
     return {"spans": [check_span(_repaired(span, text, tags, repairs), text, known) for span in places]}
@@ -206,7 +216,3 @@ def _locate(span: dict[str, Any], text: str, repairs: list[str]) -> None:
             repairs.append(
                 f"“{quoted}” is not at [{start}, {end}), so it was moved to [{span['start']}, {span['end']})."
             )
-
-
-_CHECKS = {"mentions": _check_mentions}
-_DIVIDERS = {"links": _divide_into_mentions}

@@ -22,7 +22,6 @@ def writers(kind: Kind) -> dict[str, Writer]:
         about="One answer or skip a line, with who gave it, the time taken and whether a suggestion was shown.",
         extension="jsonl",
         media_type="application/jsonl",
-        kinds=(),
         write=_write_lines,
     )
     grouped = replace(

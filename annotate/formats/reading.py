@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from annotate.errors import Refused
-from annotate.formats.labels import checker, drop_silver, has_parts
+from annotate.formats.labels import checker, drop_model_labels
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.packing import Member, gunzipped, members_of
 from annotate.formats.readers import brat, plain
@@ -45,12 +45,12 @@ class Reading:
     ) -> None:
         options = options or Options()
         self._path = path
-        if kind:
-            asked = get_kind(kind)
+        asked = get_kind(kind).under(options.settings) if kind else None
+        if asked:
             options = replace(options, timelines=asked.by_author, pictorial=asked.from_cell is not None)
         self._options = options
-        self._takes_answers = bool(kind) and not posts_only and not has_parts(kind)
-        self._checker = partial(checker, kind, labels, posts_only=posts_only, settings=options.settings)
+        self._takes_answers = bool(asked and not posts_only and not asked.fed_by)
+        self._checker = partial(checker, asked, labels, posts_only=posts_only)
         self.title = ""  # Of the format.
         self.unit = "line"  # What rows are counted in.
         self.file = ""  # The one inside an archive, or the sheet of a workbook, that the last row came from.
@@ -148,7 +148,7 @@ class Reading:
                     check(row)
                     if signed and not row.signed and row.answer is None and len(row.notes) == noted:
                         row.notes.append("Its answers are not of this project's kind, so they were left out.")
-                    drop_silver(row)
+                    drop_model_labels(row)
                     if row.notes:
                         row.notes = [self.sayable(note) for note in row.notes]
                     yield row

@@ -10,6 +10,9 @@ from annotate.kinds.base import Answer, Label
 
 _LONGEST_CAUSE = 300
 SILVER = "silver"  # In `Record.extra`: whether its labels are a model's. Only an export that may hold those has it.
+PREDICTED = "crisismark_model"  # In each line that `predict` writes: the number of the model whose answer it is.
+# What a reader can find in a row by itself: `{"spans": [...]}`, or `{"labels": [...]}` for the whole post.
+SPANS, CHOICES = "spans", "choices"
 
 
 class SignedAnswer(NamedTuple):
@@ -48,7 +51,7 @@ class Record:
     captions: Sequence[str] = ()  # Model-written, of its pictures. No reader fills them.
     clips: Sequence[Sequence[str]] = ()  # The same, of each video's keyframes.
     extra: dict[str, Any] = field(default_factory=dict)
-    kind: str = ""  # The kind that `answer` and `signed` belong to.
+    found: str = ""  # `SPANS` or `CHOICES`: the form in which a reader left `answer` and `signed`.
     answer: Answer | None = None  # None when the post has no label, which is not a label that marks nothing.
     signed: Sequence[SignedAnswer] = ()
     parts: Sequence[Part] = ()  # In place of `answer`, for a kind whose items are parts of a post.
@@ -74,7 +77,6 @@ class Writer:
     about: str
     extension: str
     media_type: str
-    kinds: Sequence[str]
     # (posts, the project's labels, a tally of what the format could not hold) -> the file, a post at a time.
     write: Callable[[Iterable[Record], Sequence[Label], Counter[str]], Iterator[bytes]]
     # Adds to that tally without writing, for a page. None for a format that holds everything.

@@ -72,7 +72,6 @@ WRITERS = {
         about="One author a row. With what identifies people, one post a row, which can be imported again.",
         extension="csv",
         media_type="text/csv",
-        kinds=(),
         write=_write_csv,
     ),
     "jsonl": Writer(
@@ -80,7 +79,6 @@ WRITERS = {
         about="One author a line. With what identifies people, each line holds their posts too.",
         extension="jsonl",
         media_type="application/jsonl",
-        kinds=(),
         write=_write_jsonl,
     ),
     "geojson": Writer(
@@ -88,7 +86,6 @@ WRITERS = {
         about="A feature for each author, with no geometry. With what identifies people, homes and posts are points.",
         extension="geojson",
         media_type="application/geo+json",
-        kinds=(),
         write=_write_geojson,
     ),
 }

@@ -25,24 +25,23 @@ from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
 from annotate.privacy import mask, mask_id
 
-_WRITERS = {
-    "idrisi-jsonl": idrisi_jsonl.WRITER,
-    "idrisi-bilou": idrisi_bilou.WRITER,
-    "conll": idrisi_bilou.CONLL,
-    "idrisi-lmd": idrisi_lmd.WRITER,
-    "geojson": geojson.WRITER,
-}
+_OF_SPANS = {"idrisi-jsonl": idrisi_jsonl.WRITER, "idrisi-bilou": idrisi_bilou.WRITER, "conll": idrisi_bilou.CONLL}
+_OF_LINKS = {"idrisi-lmd": idrisi_lmd.WRITER, "geojson": geojson.WRITER}
 # Any other field of a file could hold a name, an address or a place.
 _IMPERSONAL = ("humAID_class", "info_class")
 
 
 def writers_for(kind: str, settings: Mapping[str, Any] | None = None) -> dict[str, Writer]:
-    """The first that writes JSON Lines is the kind's own shape."""
     asked = get_kind(kind).under(settings or {})
-    own = {name: writer for name, writer in _WRITERS.items() if kind in writer.kinds} | general.writers(kind, asked)
+    own = (_OF_LINKS if asked.uses_places else {} if asked.cells else _OF_SPANS) | general.writers(asked)
     own.setdefault("geojson", geojson.of_posts(asked))
     others = {"label-studio": label_studio.writer(asked), "huggingface": hugging_face.writer(asked)}
     return (timelines.WRITERS if asked.by_author else own) | others | raw_answers.writers(asked)
+
+
+def lines_writer(kind: str, settings: Mapping[str, Any]) -> Writer:
+    """The kind's own shape of JSON Lines, in which releases and predictions are written."""
+    return next(writer for writer in writers_for(kind, settings).values() if writer.extension == "jsonl")
 
 
 def get_writer(name: str, kind: str, settings: Mapping[str, Any] | None = None) -> Writer:

@@ -35,6 +35,8 @@ class Preset:
     labels: list[Label]
     guideline: str
     options: Mapping[str, Value] = field(default_factory=dict)
+    language: str = ""  # A new event in this language starts with it.
+    held_back: Sequence[str] = ()  # The codes that a new event's sieve does not let through.
 
 
 class Tab(NamedTuple):
@@ -166,11 +168,13 @@ class Kind:
     loosely: str = ""  # What is judged when units' labels are left aside, if silver can be asked for on that alone.
     fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
     label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
-    editor: str  # The editor's module, under static/.
+    # The editor's module and its style sheet, as static files. A `static` folder in the kind's is served as kinds/NAME.
+    editor: str
+    stylesheet: str
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
     validate: Callable[[object, str, Collection[str]], Answer]
     # (answer, text) -> the answer quoting from this text, which is the post's own or its masked form.
-    requote: Callable[[Answer, str], Answer]
+    requote: Callable[[Answer, str], Answer] = lambda answer, text: answer
     # A stored answer -> the same as an editor or a model would give it, without an imported file's repeats.
     tidy: Callable[[Answer], Answer]
     # (text, answer, label names by code, keys of units to set apart) -> the marked post as escaped HTML.
@@ -192,11 +196,6 @@ class Kind:
     details: Callable[[Answer, Mapping[str, str]], list[tuple[str, str]]] = lambda answer, names: []
     # Two answers that differ -> a sentence on how far.
     contrast: Callable[[Answer, Answer], str] | None = None
-
-    @property
-    def has_map(self) -> bool:
-        return self.uses_places or self.reads_event
-
     # Where a file's row holds a label without being told, the likeliest first.
     label_columns: Sequence[str] = ()
     # (that field's value, all the row's other fields, the project's labels) -> an answer, or None if it gives none.
@@ -206,7 +205,10 @@ class Kind:
     from_column: Callable[[Iterable[Any]], Callable[..., Answer | None]] | None = None
     preset_for: Callable[[Iterable[Any]], Preset] | None = None  # A file's values of that field -> a label set for it.
     # An answer -> its fields in the `jsonl` and `csv` exports. With no answer, the same fields, empty.
+    # A kind that labels whole posts has this and `from_cell`, or else its answers are `mentions.spans`.
     cells: Callable[[Answer | None], dict[str, Any]] | None = None
+    # (a suggestion, the model's confidence) -> what `predict` writes of it.
+    for_file: Callable[[Answer, float], Answer] = lambda answer, chance: answer
     withhold: Callable[[Answer], Answer] = lambda answer: answer  # What a pseudonymised export may keep of an answer.
     # (a decision or a suggestion, the suggestion's `Item.options`, label codes) -> how surely the post is wanted by
     # someone who wants those labels, from 0 to 1. A project of a kind that has this can sift posts for another.
@@ -214,6 +216,10 @@ class Kind:
     # (a decision or a suggestion, its item's subject) -> what it tells the event's map.
     findings: Callable[[Answer, Subject], Findings] = lambda answer, subject: Findings()
     tells: str = ""  # The field of `Findings` that it fills. With none, not even its posts are on the map.
+
+    @property
+    def has_map(self) -> bool:
+        return self.uses_places or self.reads_event
 
     @property
     def first_preset(self) -> Preset:

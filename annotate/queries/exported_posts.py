@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 
-from annotate.formats.labels import has_parts
 from annotate.formats.records import Part, Record
 from annotate.models import Decision, Event, Item, Project
 from annotate.queries.author_exports import exported_authors
@@ -40,7 +39,7 @@ def records_of(project: Project, tier: Tier, *, identified: bool) -> Iterator[Re
     """Posts come whole, for `pseudonymised` to reduce. An author's fields depend on `identified`."""
     if project.kind.by_author:
         return exported_authors(project, project.items.filter(tier.wanted), tier.answer, identified=identified)
-    return (_divided_posts if has_parts(project.kind_name) else _whole_posts)(project, tier, _EventNames())
+    return (_divided_posts if project.kind.fed_by else _whole_posts)(project, tier, _EventNames())
 
 
 def pages(rows: QuerySet[Model], *fields: str) -> Iterator[list[tuple[Any, ...]]]:

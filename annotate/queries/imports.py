@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotate.errors import Refused
-from annotate.formats.labels import has_parts
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
@@ -85,7 +84,7 @@ def preview(upload: Import, path: Path) -> Preview:
                     seen.problems.append(Problem(reading.file, row.line, row.cause, rejected=True))
         else:
             seen.whole = True
-        if has_parts(upload.project.kind_name):
+        if upload.project.kind.fed_by:
             _check_mentions(upload, path, seen)
     except Refused as refusal:
         seen.refusal = refusal

@@ -11,8 +11,9 @@ from annotate.queries.labels import labels_since
 from annotate.queries.models import clock_before_last
 from annotate.queries.tuning import serving_model
 from annotate.tasks.judging import Judge
+from annotate.tasks.learners import pretrained_encoder
 from annotate.tasks.predict import serving_learner
-from annotate.tasks.untaught import pretrained_encoder, untaught
+from annotate.tasks.untaught import untaught
 from learning.curve import expected_gain, sizes
 from learning.loop import Limits
 from learning.protocol import Learner

@@ -20,10 +20,11 @@ from annotate.queries.models import serving_version
 from annotate.queries.score_sheet import Tested, sheet_of, tags_of
 from annotate.queries.suspects import checkable
 from annotate.queries.tuning import REVISITED
+from annotate.tasks.learners import pretrained_encoder
 from annotate.tasks.predict import serving_learner
 from annotate.tasks.tune_encoder import workshop
 from annotate.tasks.tuning_plan import tune_on
-from annotate.tasks.untaught import pretrained_encoder, untaught
+from annotate.tasks.untaught import untaught
 from inference.tuning.plan import Progress
 from inference.tuning.process import TuningError
 from learning.loop import Limits

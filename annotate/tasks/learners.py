@@ -20,7 +20,7 @@ from annotate.queries.tuning import serving_model
 from annotate.tasks.tuned_files import local_source
 from inference.encoder import Encoder
 from inference.store import EncoderUnavailableError
-from learning.protocol import Learner, Prediction
+from learning.protocol import Learner
 
 # Every answer wakes the model, and a failing download would otherwise keep the worker from other projects.
 RETRY_SECONDS = 20
@@ -32,11 +32,8 @@ _failures: dict[str, tuple[float, str]] = {}
 class KindLearner(Protocol):
     """The module `learner` in a kind's folder."""
 
-    PREDICTION_FORMAT: str  # The export format that `predict` writes.
-
     def default_encoder(self, language: str) -> str: ...
     def make_learner(self, supplies: Supplies, codes: Sequence[str]) -> Learner[Any, Any]: ...
-    def for_file(self, prediction: Prediction) -> Answer: ...
     def score(self, pairs: Sequence[tuple[Answer, Answer]]) -> float | None: ...
 
 
@@ -46,8 +43,12 @@ def kind_learner(kind_name: str) -> KindLearner:
 
 
 def encoder_of(project: Project) -> str:
-    if tuned := serving_model(project):
-        return tuned.source
+    tuned = serving_model(project)
+    return tuned.source if tuned else pretrained_encoder(project)
+
+
+def pretrained_encoder(project: Project) -> str:
+    """Not the serving one, which may have been fine-tuned on any decision."""
     return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
 
 

@@ -6,15 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.labels import has_parts
-from annotate.formats.records import Part, Record
-from annotate.formats.writing import get_writer, pseudonymised
+from annotate.formats.records import PREDICTED, Part, Record
+from annotate.formats.writing import lines_writer, pseudonymised
 from annotate.models import Project
 from annotate.queries.asking import Asked, Origin, asker
 from annotate.queries.asking.excerpt import excerpts_of
 from annotate.queries.models import serving_version
 from annotate.tasks.briefing import Briefing
-from annotate.tasks.learners import kind_learner, open_learner, stored_head
+from annotate.tasks.learners import open_learner, stored_head
 from annotate.tasks.predict_authors import author_lines
 from learning.protocol import Answer, Learner, Question, Restored
 from learning.storage import load_head
@@ -32,7 +31,7 @@ def cautions(project: Project, event: str) -> Iterator[str]:
     if project.clock > (version.clock if version else 0):
         yield f"Some labels are not learned yet. To use them, first run: crisismark train {project.slug}"
     names = list(project.events.values_list("name", flat=True))
-    if (has_parts(project.kind_name) or project.kind.reads_event) and names and event not in names:
+    if (project.kind.fed_by or project.kind.reads_event) and names and event not in names:
         yield f"The file is taken as a new event. If it is not, give --event with one of: {', '.join(names)}"
 
 
@@ -67,22 +66,25 @@ def predictions(
     project: Project, learner: Learner[Any, Any], posts: Iterable[Record], origin: Origin
 ) -> Iterator[bytes]:
     """A line for each post, in the kind's export shape. The text is as it came; the author and position are not."""
-    kind = kind_learner(project.kind_name)
+    version = serving_version(project)
+    mark = {PREDICTED: version.number if version else 0}
 
     def answer(question: Question) -> Answer:
-        return kind.for_file(learner.predict(learner.encode(question)))
+        prediction = learner.predict(learner.encode(question))
+        return project.kind.for_file(prediction.answer, prediction.confidence)
 
     if project.kind.by_author:
-        return author_lines(project, posts, origin, answer)
+        return author_lines(project, posts, origin, answer, mark)
 
     def labelled(asked: Asked) -> Record:
         post, answers = asked.record, [answer(question) for question in asked.questions]
         plain = replace(pseudonymised(post, project.kind), external_id=post.external_id, text=post.text)
-        if has_parts(project.kind_name):
+        plain.extra |= mark
+        if project.kind.fed_by:
             return replace(
                 plain, parts=[Part(part.subject, one) for part, one in zip(post.parts, answers, strict=True)]
             )
         return replace(plain, answer=answers[0])
 
-    writer = get_writer(kind.PREDICTION_FORMAT, project.kind_name)
+    writer = lines_writer(project.kind_name, project.options)
     return writer.write(map(labelled, asker(project.kind).of_records(posts, origin)), project.labels, Counter())

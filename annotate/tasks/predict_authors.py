@@ -1,6 +1,6 @@
 """Pre-labels the authors of a file, storing nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 
 from annotate.formats.idrisi_jsonl import json_line
@@ -14,7 +14,11 @@ from learning.protocol import Answer, Question
 
 
 def author_lines(
-    project: Project, posts: Iterable[Record], origin: Origin, answer: Callable[[Question], Answer]
+    project: Project,
+    posts: Iterable[Record],
+    origin: Origin,
+    answer: Callable[[Question], Answer],
+    mark: Mapping[str, int],
 ) -> Iterator[bytes]:
     """A line for each post with its author's answer, so that it joins to the file by row and needs no handle.
 
@@ -38,6 +42,7 @@ def author_lines(
                 **{name: given.get(name) for name in ("label", "confidence")},
                 **{f"{name}_day": day_of(given.get(name), onset) for name in ("left", "returned")},
                 "reason": given.get("reason"),
+                **mark,
             }
         )
     yield from map(lines.__getitem__, handles)

@@ -11,8 +11,9 @@ from annotate.kinds.scrutiny import Case, scrutiny_of
 from annotate.models import Project, Suspect
 from annotate.queries.cases import cases_of
 from annotate.queries.suspects import CLEARED, checkable
+from annotate.tasks.learners import pretrained_encoder
 from annotate.tasks.suspicion import Finding, findings
-from annotate.tasks.untaught import pretrained_encoder, untaught
+from annotate.tasks.untaught import untaught
 from learning.folds import blocks
 
 BLOCK = 3000  # Decisions that are checked against one another, and whose features are in memory together.

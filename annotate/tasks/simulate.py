@@ -1,11 +1,11 @@
 """Replays a labelled file through the code that serves annotators, with no project."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from annotate.errors import Refused
-from annotate.formats.labels import has_parts
 from annotate.formats.reading import read_posts
 from annotate.formats.source import Options
 from annotate.kinds import get_kind
@@ -32,23 +32,23 @@ def read_examples(
     kind_name: str,
     on_fault: Callable[[str], object] | None = None,
     start: Preset | None = None,
-    label_column: str = "",
+    options: Options | None = None,
     media: Sequence[Path] = (),
 ) -> list[Example]:
     """The file's labelled items, as one event. Those with no label, or a faulty one, are reported and left out."""
-    start = start or get_kind(kind_name).first_preset
-    options = Options(label_column=label_column, settings=start.options)
+    kind = get_kind(kind_name)
+    start = start or kind.first_preset
+    options = replace(options or Options(), settings=start.options)
     read = list(read_posts(path, kind_name, start.labels, on_fault, options=options))
-    recipes = recipes_of(MediaSettings()) if get_kind(kind_name).reads_captions else []
+    recipes = recipes_of(MediaSettings()) if kind.reads_captions else []
     posts = FileMedia(path, media, recipes, on_fault or (lambda cause: None)).captioned(lambda: read)
     items: list[tuple[Question, Answer | None]] = []
-    for post, questions in asker(get_kind(kind_name)).of_records(posts, Origin(path)):
-        answers = [part.answer for part in post.parts] if has_parts(kind_name) else [post.answer]
+    for post, questions in asker(kind).of_records(posts, Origin(path)):
+        answers = [part.answer for part in post.parts] if kind.fed_by else [post.answer]
         items += zip(questions, answers, strict=True)
     examples = [Example(question, answer) for question, answer in items if answer is not None]
     if not examples:
         raise Refused(f"{path}: No post in it has {kind_name} labels.")
     if on_fault and len(examples) < len(items):
-        noun = get_kind(kind_name).noun
-        on_fault(f"{path}: {len(items) - len(examples):,} of {len(items):,} {noun}s have no usable labels.")
-    return with_onset(examples, str(path), on_fault) if get_kind(kind_name).by_author else examples
+        on_fault(f"{path}: {len(items) - len(examples):,} of {len(items):,} {kind.noun}s have no usable labels.")
+    return with_onset(examples, str(path), on_fault) if kind.by_author else examples

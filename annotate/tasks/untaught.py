@@ -5,14 +5,9 @@ from typing import Any
 
 from annotate.models import Project
 from annotate.queries.gazetteer.search import Gazetteer
-from annotate.tasks.learners import kind_learner, open_learner
+from annotate.tasks.learners import open_learner
 from learning.links.briefed import Briefed
 from learning.protocol import Learner
-
-
-def pretrained_encoder(project: Project) -> str:
-    """Not the serving one, which may have been fine-tuned on any decision."""
-    return project.encoder or kind_learner(project.kind_name).default_encoder(project.language)
 
 
 def untaught(project: Project, source: str, questions: Iterable[Any]) -> Learner[Any, Any]:

@@ -8,6 +8,7 @@ from annotate.actions.captions import configure_media
 from annotate.actions.importing import Choices, import_file
 from annotate.errors import Forbidden, Refused
 from annotate.formats.reading import read_posts
+from annotate.formats.source import Options
 from annotate.jobs.running import run_job
 from annotate.models import Attachment, Caption, Item, Job, Role
 from annotate.queries.access import OPERATOR
@@ -170,6 +171,6 @@ def test_a_files_posts_get_captions_and_nothing_else_is_kept(asked, tmp_path):
     assert "1 of the media" in warnings[1]
 
     write_posts(path, [(2, "Road", "", "caution_and_advice")], LABELLED)
-    (example,) = read_examples(path, "categories", label_column="label", media=[tmp_path / "by-id"])
+    (example,) = read_examples(path, "categories", options=Options(label_column="label"), media=[tmp_path / "by-id"])
     assert example.question.captions[0].endswith(" 80")
     assert not Attachment.objects.exists()

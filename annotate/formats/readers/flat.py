@@ -9,9 +9,8 @@ from typing import Any
 from annotate.formats.columns import columns_of
 from annotate.formats.fields import Fields, Numbered
 from annotate.formats.json_rows import parse
-from annotate.formats.label_cells import CHOICES
 from annotate.formats.readers.base import Shape, named, objects
-from annotate.formats.records import Record
+from annotate.formats.records import CHOICES, SPANS, Record
 from annotate.formats.spreadsheets import GUARDED, unguarded
 
 _DOCCANO_KEYS = ("label", "labels", "entities", "cats")
@@ -29,7 +28,7 @@ def _read_idrisi(record: Record, mentions: object) -> None:
         mentions = _parse_cell(mentions) if mentions.strip() else None
     if mentions is not None:
         spans = [_idrisi_span(mention) for mention in mentions] if isinstance(mentions, list) else None
-        record.kind, record.answer = "mentions", {"spans": spans}
+        record.found, record.answer = SPANS, {"spans": spans}
 
 
 def _parse_cell(cell: str) -> object:
@@ -62,11 +61,11 @@ def _read_doccano(record: Record) -> None:
         if not isinstance(given, list):
             continue
         if given and all(spans := [_doccano_span(each) for each in given]):
-            record.kind, record.answer = "mentions", {"spans": spans}
+            record.found, record.answer = SPANS, {"spans": spans}
             del record.extra[key]
             return
-        if key != "entities" and all(isinstance(each, str) for each in given) and (given or not record.kind):
-            record.kind, record.answer = CHOICES, {"labels": given}
+        if key != "entities" and all(isinstance(each, str) for each in given) and (given or not record.found):
+            record.found, record.answer = CHOICES, {"labels": given}
 
 
 def _doccano_span(given: object) -> dict[str, Any] | None:

@@ -8,14 +8,13 @@ from annotate.errors import Refused
 from annotate.formats.columns import column_named
 from annotate.formats.fields import Fields, Numbered, check_storable, is_missing
 from annotate.formats.json_rows import parse
-from annotate.formats.label_cells import CHOICES
 from annotate.formats.readers.base import Shape, at, objects
-from annotate.formats.records import Record, SignedAnswer
+from annotate.formats.records import CHOICES, SPANS, Record, SignedAnswer
 from annotate.kinds.base import Answer
 
 _LONGEST_NAME = 120
 _LONGEST_ANSWER = 24 * 3600  # Seconds.
-_KINDS = {"labels": "mentions", "choices": CHOICES}  # By the type of a result.
+_FORMS = {"labels": SPANS, "choices": CHOICES}  # By the type of a result.
 # In a flat row these describe the answer. Its "created_at" is not the post's time.
 _OF_ANSWER = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _LOOKED_AHEAD = 200
@@ -32,7 +31,7 @@ def _fields(task: Fields) -> Fields:
 def _label(record: Record, task: Fields, columns: Mapping[str, str]) -> None:
     annotations = _objects(task.get("annotations"))
     types = {str(result.get("type")) for annotation in annotations for result in _objects(annotation.get("result"))}
-    used = next((each for each in _KINDS if each in (types or [task.get("usual_type")])), None)
+    used = next((each for each in _FORMS if each in (types or [task.get("usual_type")])), None)
     if used is None:
         if annotations:
             record.notes.append(
@@ -40,7 +39,7 @@ def _label(record: Record, task: Fields, columns: Mapping[str, str]) -> None:
                 "If a column holds choices, name it (--label-column NAME)."
             )
         return
-    record.kind = _KINDS[used]
+    record.found = _FORMS[used]
     signed = [SignedAnswer(annotator_of(each), _answer(each, used), seconds_of(each)) for each in annotations]
     if len(signed) == 1 and not signed[0].annotator:
         record.answer = signed[0].answer
@@ -100,7 +99,7 @@ def _tasks(rows: Numbered, label_column: str) -> Numbered:
     results = [result for each in answers for result in objects(each.get("result"))]
     asked = column_named(label_column, {str(result.get("from_name")) for result in results})
     types = [result.get("type") for result in results if asked in ("", result.get("from_name"))]
-    usual = next((each for each in _KINDS if each in types), None) if types else "labels"
+    usual = next((each for each in _FORMS if each in types), None) if types else "labels"
     for number, task in chain(first, rows):
         if isinstance(task, dict):
             task.setdefault("usual_type", usual)  # A pull knows it from the labelling config.
@@ -118,7 +117,7 @@ def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
     controls = {name: control for row in rows_seen for name, control in _controls(row, label_column)}
     asked = column_named(label_column, controls)
     taken = {asked: controls[asked]} if asked else controls
-    usual = next((each for each in _KINDS if each in taken.values()), None)
+    usual = next((each for each in _FORMS if each in taken.values()), None)
     groups = (group for _, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()))
     for task in (task for group in groups for task in _slices(group)):
         numbers, alike = zip(*task, strict=True)

@@ -9,9 +9,7 @@ from learning.categories.classifier import CategoryLearner
 from learning.categories.lessons import category_syllabus
 from learning.categories.metrics import macro_f1
 from learning.lessons import Syllabus
-from learning.protocol import Answer, Prediction
 
-PREDICTION_FORMAT = "jsonl"
 score = macro_f1
 
 
@@ -25,10 +23,6 @@ small_base = default_encoder
 def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
     codes = [label["code"] for label in labels]
     return category_syllabus(codes, multiple=settings["multiple"], cleaning=settings["cleaning"])
-
-
-def for_file(prediction: Prediction) -> Answer:
-    return prediction.answer
 
 
 def make_learner(supplies: Supplies, codes: Sequence[str]) -> CategoryLearner:

@@ -7,18 +7,13 @@ from annotate.kinds.supplies import Supplies
 from learning.categories.metrics import macro_f1
 from learning.evacuation.classifier import EvacuationLearner
 from learning.evacuation.timeline import Rules
-from learning.protocol import Answer, Prediction
+from learning.protocol import Answer
 
-PREDICTION_FORMAT = "jsonl"
 default_encoder = categories.default_encoder
 
 
 def score(pairs: Sequence[tuple[Answer, Answer]]) -> float | None:
     return macro_f1(({"labels": [ours["label"]]}, {"labels": [theirs["label"]]}) for ours, theirs in pairs)
-
-
-def for_file(prediction: Prediction) -> Answer:
-    return prediction.answer
 
 
 def make_learner(supplies: Supplies, codes: Sequence[str]) -> EvacuationLearner:

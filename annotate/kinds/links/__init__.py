@@ -3,7 +3,7 @@
 from operator import itemgetter
 
 from annotate.kinds.base import Kind, Tab
-from annotate.kinds.links.answers import make_answer, requote, tidy, validate
+from annotate.kinds.links.answers import for_file, make_answer, requote, tidy, validate
 from annotate.kinds.links.comparison import compare, contrast, units
 from annotate.kinds.links.feeding import FEED_RULE
 from annotate.kinds.links.findings import findings
@@ -30,6 +30,7 @@ KIND = Kind(
     scoreboard=SCOREBOARD,
     closed_labels=False,
     editor="js/kinds/links/editor.js",
+    stylesheet="css/kinds/links-editor.css",
     validate=validate,
     requote=requote,
     tidy=tidy,
@@ -43,6 +44,7 @@ KIND = Kind(
     unanswered=make_answer,
     details=details,
     contrast=contrast,
+    for_file=for_file,
     findings=findings,
     tells="links",
 )

@@ -67,6 +67,11 @@ def tidy(answer: Answer) -> Answer:
     return make_answer(**{name: value for name, value in answer.items() if name != "published"})
 
 
+def for_file(answer: Answer, chance: float) -> Answer:
+    """A confidence of 1 to 3 is a person's, so the model gives its probability under another name."""
+    return answer | {"confidence": None, "published": {"probability": round(chance, 4)}}
+
+
 def _features(sent: object) -> dict[str, str]:
     if not isinstance(sent, dict) or any(name not in FEATURES or said not in JUDGEMENTS for name, said in sent.items()):
         raise Refused(f"Features give one of {', '.join(JUDGEMENTS)} to any of: {', '.join(FEATURES)}.")

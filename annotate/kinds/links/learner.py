@@ -22,7 +22,6 @@ from learning.links.place import Place, Whereabouts
 from learning.links.ranker import MOST_CANDIDATES, Ranker
 from learning.protocol import Arrays, Choices, Excerpt, Floats, Learner, Prediction, Restored
 
-PREDICTION_FORMAT = "idrisi-lmd"
 _REJUDGED = 40  # Candidates whose uncertainty is worked out again for one ranking, the longest-standing first.
 _SETTLED = 1e-3  # The weight of an item whose name has just been answered.
 _NEVER = -1
@@ -187,11 +186,6 @@ def default_encoder(language: str) -> str:
 
 def make_learner(supplies: Supplies, codes: Sequence[str]) -> Learner[Excerpt, Asked]:
     return LinkLearner(supplies.places())
-
-
-def for_file(prediction: Prediction) -> Answer:
-    """A confidence of 1 to 3 is a person's, so the model gives its probability under another name."""
-    return prediction.answer | {"confidence": None, "published": {"probability": round(prediction.confidence, 4)}}
 
 
 def measure(prediction: Prediction, gold: Answer) -> Scores:

@@ -20,6 +20,7 @@ KIND = Kind(
     named=True,
     loosely="spans, whatever their types",
     editor="js/kinds/mentions/editor.js",
+    stylesheet="css/kinds/mentions-editor.css",
     validate=validate,
     requote=requote,
     tidy=tidy,

@@ -10,9 +10,8 @@ from learning.mentions.features import PostFeatures
 from learning.mentions.lessons import mention_syllabus
 from learning.mentions.tagger import MentionLearner
 from learning.metrics import mean_post_f1
-from learning.protocol import Answer, Learner, Prediction
+from learning.protocol import Learner
 
-PREDICTION_FORMAT = "idrisi-jsonl"
 score = mean_post_f1
 
 
@@ -27,10 +26,6 @@ def small_base(language: str) -> str:
 
 def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
     return mention_syllabus([label["code"] for label in labels])
-
-
-def for_file(prediction: Prediction) -> Answer:
-    return prediction.answer
 
 
 def make_learner(supplies: Supplies, codes: Sequence[str]) -> Learner[str, PostFeatures]:

@@ -4,7 +4,7 @@ from annotate.kinds.base import Kind, Tab
 from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.findings import Findings
-from annotate.kinds.relevance.answers import Grade, contrast, details, disguise, requote, strength, tidy, validate
+from annotate.kinds.relevance.answers import Grade, contrast, details, disguise, strength, tidy, validate
 from annotate.kinds.relevance.columns import LABEL_COLUMNS, cells, from_cell, from_column
 from annotate.kinds.relevance.presets import PRESETS
 from learning.relevance.grades import VALUES, score_of
@@ -29,8 +29,8 @@ KIND = Kind(
     fixed_labels=True,
     label_key="",
     editor="js/kinds/relevance/editor.js",
+    stylesheet="css/kinds/relevance-editor.css",
     validate=validate,
-    requote=requote,
     tidy=tidy,
     render=_GRADE.render,
     units=_GRADE.units,

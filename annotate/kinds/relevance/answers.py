@@ -31,10 +31,6 @@ def tidy(answer: Answer) -> Answer:
     return {"grade": answer["grade"]}
 
 
-def requote(answer: Answer, text: str) -> Answer:
-    return answer
-
-
 def strength(answer: Answer, options: Sequence[Mapping[str, Any]] | None, codes: Collection[str]) -> float:
     """The grades have an order, so the score says it all, whichever are wanted."""
     return score_of(answer)

@@ -7,13 +7,11 @@ from annotate.kinds.base import Label
 from annotate.kinds.categories.learner import default_encoder as default_encoder
 from annotate.kinds.supplies import Supplies
 from learning.lessons import Syllabus
-from learning.protocol import Answer, Prediction
+from learning.protocol import Answer
 from learning.relevance.grades import score_of
 from learning.relevance.learner import RelevanceLearner
 from learning.relevance.lessons import relevance_syllabus
 from learning.relevance.measures import r_squared
-
-PREDICTION_FORMAT = "jsonl"
 
 
 def score(pairs: Sequence[tuple[Answer, Answer]]) -> float | None:
@@ -25,10 +23,6 @@ small_base = default_encoder
 
 def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:
     return relevance_syllabus(settings["cleaning"])
-
-
-def for_file(prediction: Prediction) -> Answer:
-    return prediction.answer
 
 
 def make_learner(supplies: Supplies, codes: Sequence[str]) -> RelevanceLearner:

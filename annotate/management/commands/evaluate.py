@@ -9,7 +9,6 @@ from django.core.management import BaseCommand
 
 from annotate.actions.scrutiny import ask_for_evaluation
 from annotate.errors import Refused
-from annotate.formats.labels import has_parts
 from annotate.formats.reading import read_posts
 from annotate.formats.records import Record
 from annotate.formats.source import Options
@@ -17,6 +16,7 @@ from annotate.jobs.awaiting import see_through
 from annotate.kinds.base import Answer
 from annotate.kinds.scrutiny import scrutiny_of
 from annotate.management.progress import progress_on
+from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.management.sheet_text import sheet_text
 from annotate.models import Project
 from annotate.queries import evaluations
@@ -40,7 +40,7 @@ class Command(BaseCommand):
         parser.add_argument("slug")
         parser.add_argument("file", type=Path, nargs="?")
         parser.add_argument("--event", default="", help="the file's event; by default the project's only one")
-        parser.add_argument("--label-column", default="", help="the file's column of labels")
+        add_reading_options(parser)
         parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside it")
         parser.add_argument("--train", nargs="+", action="extend", default=[], metavar="EVENT")
         parser.add_argument("--test", nargs="+", action="extend", default=[], metavar="EVENT")
@@ -65,7 +65,7 @@ class Command(BaseCommand):
         elif project.kind.by_author:
             raise Refused("A model of authors is scored on the audit, or with --train and --test. Give no file.")
         else:
-            self._on_file(file, event_of_file(project, options["event"]), options["label_column"], options["media"])
+            self._on_file(file, event_of_file(project, options["event"]), reading_options(options), options["media"])
 
     def _on_decisions(self, train: Sequence[str], test: Sequence[str], *, deep: bool) -> None:
         project = self._project
@@ -83,12 +83,12 @@ class Command(BaseCommand):
         facts = {"learned": found.learned, "left_out": found.left_out}
         self._write(evaluations.basis_of(found), facts, cast(Sheet, found.sheet), examples)
 
-    def _on_file(self, file: Path, event: str, label_column: str, media: Sequence[Path]) -> None:
+    def _on_file(self, file: Path, event: str, reading: dict[str, Any], media: Sequence[Path]) -> None:
         project = self._project
         zone = project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
-        options = Options(time_zone=zone, label_column=label_column, settings=project.options)
+        options = Options(time_zone=zone, settings=project.options, **reading)
         posts = list(read_posts(file, project.kind_name, project.labels, options=options))
-        if has_parts(project.kind_name):
+        if project.kind.fed_by:
             self._on_links(file, posts, event)
             return
         labelled = [post for post in posts if post.answer is not None]

@@ -12,6 +12,7 @@ from annotate.actions.labels import adopt_column
 from annotate.errors import Refused
 from annotate.formats.columns import PARTS
 from annotate.formats.records import printable
+from annotate.formats.source import Options
 from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.models import Import, ImportProblem, Project
 from annotate.queries.access import OPERATOR, find_project
@@ -32,7 +33,6 @@ class Command(BaseCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="file")
         parser.add_argument("--event", default="", help="made if it is new; by default, the project's only event")
         parser.add_argument("--posts-only", action="store_true", help="ignore the labels in the files")
-        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
         parser.add_argument(
             "--media", action="append", default=[], type=Path, metavar="PATH", help="a folder or zip of their media"
         )
@@ -44,11 +44,10 @@ class Command(BaseCommand):
         choices = Choices(
             event_name=event,
             posts_only=options["posts_only"],
-            label_column=options["label_column"],
             **reading_options(options),
         )
         labelled = choices.label_column and not choices.posts_only and not options["preview"]
-        if labelled and adopt_column(OPERATOR, project, files, choices.label_column):
+        if labelled and adopt_column(OPERATOR, project, files, Options(**reading_options(options))):
             self.stdout.write(f"{project.slug} now has the file's labels: {', '.join(project.codes)}.")
         progress = self._progress if self.stdout.isatty() else None
         refusals = []

@@ -26,7 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--output", required=True, type=Path)
         parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside it")
         parser.add_argument("--event", default="", help="the event of the posts; by default the project's only one")
-        add_reading_options(parser)
+        add_reading_options(parser, labels=False)
 
     def handle(self, *args: Any, slug: str, file: Path, output: Path, **options: Any) -> None:
         project = find_project(slug)

@@ -7,6 +7,8 @@ from django.core.management import BaseCommand
 from annotate.actions.labels import adopt
 from annotate.errors import Refused
 from annotate.formats.label_sets import preset_of
+from annotate.formats.source import Options
+from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.queries.access import OPERATOR, find_project
 
 
@@ -18,7 +20,7 @@ class Command(BaseCommand):
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("--preset")
         source.add_argument("--from", dest="files", nargs="+", type=Path, metavar="FILE", help="labelled posts")
-        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
+        add_reading_options(parser)
 
     def handle(self, *args: Any, slug: str, preset: str | None, files: list[Path] | None, **options: Any) -> None:
         project = find_project(slug)
@@ -27,6 +29,8 @@ class Command(BaseCommand):
             raise Refused(f"A {project.kind_name} project cannot take its labels from a file.")
         if not files and preset not in presets:
             raise Refused(f"There is no preset “{preset}”. Choose from: {', '.join(presets)}.")
-        found = preset_of(files, project.kind_name, options["label_column"]) if files else presets[preset or ""]
+        found = (
+            preset_of(files, project.kind_name, Options(**reading_options(options))) if files else presets[preset or ""]
+        )
         adopt(OPERATOR, project, found)
         self.stdout.write(f"{project.slug} has the labels: {', '.join(project.codes)}.")

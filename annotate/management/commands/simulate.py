@@ -7,6 +7,8 @@ from django.core.management import BaseCommand
 
 from annotate.errors import Refused
 from annotate.formats.label_sets import preset_of
+from annotate.formats.source import Options
+from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.models import Project
 from annotate.tasks.learners import kind_learner
 from annotate.tasks.simulate import default_learner, read_examples
@@ -26,16 +28,16 @@ class Command(BaseCommand):
         parser.add_argument("--seed", default=0, type=int)
         parser.add_argument("--language", default=Project.Language.ENGLISH, choices=Project.Language.values)
         parser.add_argument("--encoder", default="", help="a hub name or folder, in place of the language's default")
-        parser.add_argument("--label-column", default="", metavar="NAME", help="the column that labels each post")
+        add_reading_options(parser)
         parser.add_argument("--media", action="append", default=[], type=Path, help="a folder or zip not beside them")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, kind: str, budget: int, seed: int, **options: Any) -> None:
         if budget < 1 or seed < 0:
             raise Refused("The budget must be at least 1, and the seed at least 0.")
-        paths, column = [options["pool"], options["test"]], options["label_column"]
-        start = preset_of(paths, kind, column)
-        pool, test = (read_examples(path, kind, self.stderr.write, start, column, options["media"]) for path in paths)
+        paths, reading = [options["pool"], options["test"]], Options(**reading_options(options))
+        start = preset_of(paths, kind, reading)
+        pool, test = (read_examples(path, kind, self.stderr.write, start, reading, options["media"]) for path in paths)
         learner = default_learner(kind, options["language"], options["encoder"], start)
         strategy, score = STRATEGIES[options["strategy"]], kind_learner(kind).score
         curve = simulate(learner, strategy, pool, test, score, budget=budget, seed=seed)

@@ -19,7 +19,7 @@ from annotate.folding import fingerprint, fold
 from annotate.formats.hugging_face import Table
 from annotate.formats.idrisi_jsonl import json_line
 from annotate.formats.records import SILVER, Record
-from annotate.formats.writing import pseudonymised, writers_for
+from annotate.formats.writing import lines_writer, pseudonymised, writers_for
 from annotate.models import Release
 from annotate.queries.exported_posts import SILVER_TIER, gold_tier, records_of
 from annotate.queries.releases import Entry
@@ -60,9 +60,8 @@ class Gathered:
 
     def __init__(self, release: Release) -> None:
         self.release, self.project, self._kind = release, release.project, release.project.kind
-        writers = writers_for(self.project.kind_name, self.project.options)
-        self._json = next(writer for writer in writers.values() if writer.extension == "jsonl")
-        self.bilou = writers.get("idrisi-bilou")
+        self._json = lines_writer(self.project.kind_name, self.project.options)
+        self.bilou = writers_for(self.project.kind_name, self.project.options).get("idrisi-bilou")
         self.table = Table(self._kind, self.project.labels)
         self.spools: defaultdict[str, Spool] = defaultdict(Spool)
         self.facts: list[Facts] = []
