@@ -60,6 +60,7 @@ from annotate.models.review import Ruling as Ruling
 from annotate.models.scrutiny import Evaluation as Evaluation
 from annotate.models.scrutiny import MarkedAnswer as MarkedAnswer
 from annotate.models.scrutiny import Suspect as Suspect
+from annotate.models.search import Signatures as Signatures
 from annotate.models.sieves import Crossing as Crossing
 from annotate.models.sieves import Sieve as Sieve
 from annotate.models.silver import AuditDraw as AuditDraw
