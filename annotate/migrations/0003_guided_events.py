@@ -1,0 +1,47 @@
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("annotate", "0002_kinds_models_releases"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Signatures",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True,
+                        primary_key=True,
+                        serialize=False,
+                        verbose_name="ID",
+                    ),
+                ),
+                ("block", models.PositiveIntegerField()),
+                ("bit", models.PositiveSmallIntegerField()),
+                ("posts", models.BinaryField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="sieve",
+            name="awaited",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AlterField(
+            model_name="invitation",
+            name="digest",
+            field=models.CharField(max_length=64),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.UniqueConstraint(fields=("digest", "project"), name="one_invitation_per_link"),
+        ),
+        migrations.AddConstraint(
+            model_name="signatures",
+            constraint=models.UniqueConstraint(fields=("block", "bit"), name="one_row_per_bit"),
+        ),
+    ]
