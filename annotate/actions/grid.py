@@ -24,7 +24,7 @@ _SECOND_OPINIONS = 100  # Looked through for one screen.
 
 
 def least_confidence(project: Project) -> float:
-    if "grid_confidence" not in project.settings:
+    if not project.kind.has_grid:
         raise Refused("This kind of project has no grid.")
     return float(project.settings["grid_confidence"])
 

@@ -218,6 +218,10 @@ class Kind:
     tells: str = ""  # The field of `Findings` that it fills. With none, not even its posts are on the map.
 
     @property
+    def has_grid(self) -> bool:
+        return any(tab.route == "grid" for tab in self.tabs)
+
+    @property
     def has_map(self) -> bool:
         return self.uses_places or self.reads_event
 
