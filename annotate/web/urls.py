@@ -4,7 +4,6 @@ from django.urls import include, path
 
 from annotate.web import (
     accounts,
-    catalogue,
     cohort,
     crisis_map,
     dashboard,
@@ -67,7 +66,6 @@ _IN_PROJECT = [
 urlpatterns = [
     *accounts.urlpatterns,
     *languages.urlpatterns,
-    *catalogue.urlpatterns,
     *tokens.urlpatterns,
     *projects.urlpatterns,
     *crisis_map.urlpatterns,
