@@ -1,11 +1,16 @@
 """Tags and filters that any page may use."""
 
+from collections.abc import Iterable
+
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 from markdown_it import MarkdownIt
 
+from annotate.kinds.base import Kind
 from annotate.models import Member, Role
 
 register = template.Library()
@@ -35,3 +40,20 @@ def markdown(source: str) -> SafeString:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def noun_for(kind: Kind, count: int) -> StrOrPromise:
+    """What to call so many of the kind's items."""
+    return kind.noun if count == 1 else kind.nouns
+
+
+@register.filter
+def listed(names: Iterable[object]) -> SafeString:
+    """Users' names for things, each in its own direction, as one part of a sentence."""
+    return format_html_join(_(", "), "<bdi>{}</bdi>", ((name,) for name in names))
+
+
+@register.filter
+def quoted(wordings: Iterable[str]) -> SafeString:
+    return format_html_join(_(", "), "“<bdi>{}</bdi>”", ((wording,) for wording in wordings))
