@@ -1,5 +1,6 @@
 /** A row of buttons, one for each label, each with its key. What is only suggested looks unlike what is chosen. */
 
+import { gettext } from "./i18n.js";
 import { element } from "./label/elements.js";
 import { chord } from "./label/keys.js";
 
@@ -11,7 +12,7 @@ export class Choices {
    * @param {(code: string) => void} choose
    * @param {string} title For screen readers.
    */
-  constructor(labels, choose, title = "Labels") {
+  constructor(labels, choose, title = gettext("Labels")) {
     this.labels = labels;
     this.choose = choose;
     this.buttons = labels.map((label) => this.#button(label));

@@ -28,13 +28,13 @@ export const percent = numbers({ style: "percent" });
 export const decimal = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 /**
- * Fills each `%(name)s`. A number is written as the language writes it.
+ * Fills each `%(name)s` that it has a value for. A number is written as the language writes it.
  * @param {string} message
  * @param {Record<string, string | number>} values
  */
 export function interpolate(message, values) {
-  return message.replace(/%\((\w+)\)s/g, (_, name) => {
-    const value = values[name];
+  return message.replace(/%\((\w+)\)s/g, (place, name) => {
+    const value = values[name] ?? place;
     return typeof value === "number" ? number(value) : value;
   });
 }
@@ -45,6 +45,16 @@ export function interpolate(message, values) {
  */
 export function isolated(text) {
   return `\u2068${text}\u2069`;
+}
+
+/** @param {string} text A user's. */
+export function quoted(text) {
+  return interpolate(gettext("“%(words)s”"), { words: isolated(text) });
+}
+
+/** @param {string[]} parts */
+export function listed(parts) {
+  return parts.join(pgettext("between the parts of a list", ", "));
 }
 
 /**

@@ -1,5 +1,6 @@
 /** "Why?": on request, lists the words that drove the suggestion, and tints them in the post without moving it. */
 
+import { gettext, percent } from "./i18n.js";
 import { element } from "./label/elements.js";
 import { chord } from "./label/keys.js";
 
@@ -10,16 +11,15 @@ import { chord } from "./label/keys.js";
 /** @typedef {{state: string, words: Driver[], shares: Partial<Record<Source, number>>, rough: boolean}} Explanation */
 
 /** For the key sheet. @type {[string[], string]} */
-export const WHY_KEY = [["X"], "Why? Show or hide the words that drove the suggestion"];
+export const WHY_KEY = [["X"], gettext("Why? Show or hide the words that drove the suggestion")];
 
-const TITLES = { post: "Post", caption: "Captions (model-written)" };
-const PERCENT = new Intl.NumberFormat("en", { style: "percent" });
+const TITLES = { post: gettext("Post"), caption: gettext("Captions (model-written)") };
 // In milliseconds.
 const PAUSE = 250;
 const PATIENCE = 60_000;
 
 export class Why {
-  #button = element("button", "quiet small", "Why? ", element("kbd", "", "X"));
+  #button = element("button", "quiet small", gettext("Why?"), " ", element("kbd", "", "X"));
   #reasons = element("div", "reasons");
   /** Put it below the post. */
   element = element("div", "drivers", this.#button, this.#reasons);
@@ -68,7 +68,7 @@ export class Why {
     if (this.#button.ariaExpanded === "true" || !ask) return this.#close();
     const [turn, address, deadline] = [++this.#turn, this.#address, Date.now() + PATIENCE];
     this.#button.ariaExpanded = "true";
-    this.#say("Trying the post with words left out…");
+    this.#say(gettext("Trying the post with words left out…"));
     try {
       /** @type {Explanation} */
       let reply = await ask(address, {});
@@ -78,7 +78,12 @@ export class Why {
       }
       if (turn !== this.#turn) return;
       if (reply.state === "ready") this.#draw(reply);
-      else this.#say(reply.state === "failed" ? "That failed. A lead can see the cause." : "The worker is busy. Ask again later.");
+      else
+        this.#say(
+          reply.state === "failed"
+            ? gettext("That failed. A lead can see the cause.")
+            : gettext("The worker is busy. Ask again later."),
+        );
     } catch (error) {
       if (turn === this.#turn) this.#say(/** @type {Error} */ (error).message);
     }
@@ -91,25 +96,33 @@ export class Why {
 
   /** @param {Explanation} explanation */
   #draw({ words, shares, rough }) {
-    if (!words.length) return this.#say("No word stands out.");
+    if (!words.length) return this.#say(gettext("No word stands out."));
     const isStrong = (/** @type {Driver} */ { share }) => share >= words[0].share / 2;
     const sources = /** @type {[Source, number][]} */ (Object.entries(shares));
     // A database may store an object's keys in any order.
     sources.sort(([one]) => (one === "post" ? -1 : 1));
     const rows = sources.map(([source, share]) => {
-      const title = sources.length > 1 ? `${TITLES[source]}: ${PERCENT.format(share)}` : "Words in favour";
+      const title = sources.length > 1 ? `${TITLES[source]}: ${percent(share)}` : gettext("Words in favour");
       const chips = words
         .filter((driver) => driver.source === source)
         .map((driver) =>
-          element("span", isStrong(driver) ? "driver strong" : "driver", element("bdi", "", driver.word), ` ${PERCENT.format(driver.share)}`),
+          element(
+            "span",
+            isStrong(driver) ? "driver strong" : "driver",
+            element("bdi", "", driver.word),
+            ` ${percent(driver.share)}`,
+          ),
         );
       return element("p", source, element("span", "source", title), ...chips);
     });
-    if (rough) rows.push(element("p", "", "This is a rough guide: the post is too long to try every word."));
+    if (rough) rows.push(element("p", "", gettext("This is a rough guide: the post is too long to try every word.")));
     this.#reasons.replaceChildren(...rows);
     this.#reasons.scrollIntoView({ block: "nearest" });
     this.#tint("why-strong", words.filter(isStrong));
-    this.#tint("why-weak", words.filter((driver) => !isStrong(driver)));
+    this.#tint(
+      "why-weak",
+      words.filter((driver) => !isStrong(driver)),
+    );
   }
 
   /**
@@ -123,7 +136,15 @@ export class Why {
     const units = (/** @type {number} */ offset) => points.slice(0, offset).join("").length;
     const ranges = drivers
       .flatMap(({ spans }) => spans)
-      .map(([start, end]) => new StaticRange({ startContainer: text, startOffset: units(start), endContainer: text, endOffset: units(end) }));
+      .map(
+        ([start, end]) =>
+          new StaticRange({
+            startContainer: text,
+            startOffset: units(start),
+            endContainer: text,
+            endOffset: units(end),
+          }),
+      );
     CSS.highlights?.set(name, new Highlight(...ranges));
   }
 }

@@ -4,9 +4,10 @@
  * @typedef {{grid: number[], colours: string[], posts: Count, by_colour: number[], cells: number[][]}} Cells
  */
 
+import { LOCALE, brief, gettext, interpolate } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { boundsOf, nearest } from "../map/boxes.js";
-import { brief, setup, told, total } from "./wording.js";
+import { setup, told, total } from "./wording.js";
 
 /** @import * as Leaflet from "leaflet" */
 /** @import { Count } from "./wording.js" */
@@ -44,11 +45,15 @@ export class Layers {
     for (const cell of found.cells) {
       const [count, name] = [countOf(cell), nameOf(found, cell[0])];
       const size = 24 + 22 * Math.sqrt(total(count) / Math.max(most, 20));
-      const icon = L.divIcon({ className: `cluster ${count.model === total(count) ? "model" : ""}`, iconSize: [size, size] });
+      const icon = L.divIcon({
+        className: `cluster ${count.model === total(count) ? "model" : ""}`,
+        iconSize: [size, size],
+      });
       const marker = this.button(this.at(cell), icon, told(count), () => this.open(told(count), { cells: name }));
       const drawn = /** @type {HTMLElement} */ (marker.addTo(this.points).getElement());
       drawn.append(ring(cell.slice(6)), element("span", "total", brief(total(count))));
-      if (count.model && count.model < total(count)) drawn.append(element("span", "tier", `${brief(count.model)} model`));
+      if (count.model && count.model < total(count))
+        drawn.append(element("span", "tier", interpolate(gettext("%(count)s model"), { count: brief(count.model) })));
       drawn.dataset.cell = name;
       if (name === focused) drawn.focus({ preventScroll: true });
     }
@@ -67,16 +72,31 @@ export class Layers {
     for (const area of areas) {
       const bounds = area.box && boundsOf(area.box, view.getCenter().lng);
       if (!bounds || !view.contains(bounds.getSouthWest()) || named.length >= MOST_OUTLINES) continue;
-      const [corner, far] = [bounds.getSouthWest(), bounds.getNorthEast()].map((each) => this.map.latLngToLayerPoint(each));
+      const [corner, far] = [bounds.getSouthWest(), bounds.getNorthEast()].map((each) =>
+        this.map.latLngToLayerPoint(each),
+      );
       // A speck would pass for a point.
-      if (corner.distanceTo(far) < 60 || named.some(({ x, y }) => Math.abs(y - corner.y) < 22 && Math.abs(x - corner.x) < 170)) continue;
+      if (
+        corner.distanceTo(far) < 60 ||
+        named.some(({ x, y }) => Math.abs(y - corner.y) < 22 && Math.abs(x - corner.x) < 170)
+      )
+        continue;
       if (total(area.posts) < (least ||= LEAST_SHARE * total(area.posts))) break;
       named.push(corner);
-      L.rectangle(bounds, { className: `area ${area.posts.gold ? "" : "model"}`, interactive: false }).addTo(this.outlines);
-      const html = element("span", "", element("bdi", "", area.name), ` · ${setup.types[area.type].toLowerCase()} · ${brief(total(area.posts))}`);
+      L.rectangle(bounds, { className: `area ${area.posts.gold ? "" : "model"}`, interactive: false }).addTo(
+        this.outlines,
+      );
+      const html = element(
+        "span",
+        "",
+        element("bdi", "", area.name),
+        ` · ${setup.types[area.type].toLocaleLowerCase(LOCALE)} · ${brief(total(area.posts))}`,
+      );
       const icon = L.divIcon({ className: "area-name", html, iconSize: [0, 0] });
       const press = () => this.open(area.name, { place: area.key });
-      this.button(bounds.getSouthWest(), icon, `${area.name}: ${told(area.posts)}`, press).setZIndexOffset(-1e4).addTo(this.outlines);
+      this.button(bounds.getSouthWest(), icon, `${area.name}: ${told(area.posts)}`, press)
+        .setZIndexOffset(-1e4)
+        .addTo(this.outlines);
     }
   }
 
@@ -90,7 +110,10 @@ export class Layers {
     return L.marker(at, { icon, title, autoPanOnFocus: false })
       .on("add", ({ target }) => (target.getElement().ariaLabel = title))
       .on("click", press)
-      .on("keydown", ({ originalEvent }) => ["Enter", " "].includes(originalEvent.key) && (originalEvent.preventDefault(), press()));
+      .on(
+        "keydown",
+        ({ originalEvent }) => ["Enter", " "].includes(originalEvent.key) && (originalEvent.preventDefault(), press()),
+      );
   }
 
   /** @param {number[]} cell */

@@ -1,5 +1,6 @@
 /** An event's situation page: joins the filters, the map, the slider and the lists, and keeps them live. */
 
+import { gettext, interpolate, number } from "../i18n.js";
 import { element, part, write } from "../label/elements.js";
 import { chord } from "../label/keys.js";
 import { createAtlas } from "../map/atlas.js";
@@ -10,7 +11,7 @@ import { listPlaces } from "./lists.js";
 import { closePosts, openPosts } from "./posts.js";
 import { ask, attempt, inTurn } from "./requests.js";
 import { Slider } from "./slider.js";
-import { number, setup, told, total } from "./wording.js";
+import { setup, told, total } from "./wording.js";
 
 /** @import { Cells } from "./layers.js" */
 /** @import { Place, Places } from "./lists.js" */
@@ -35,15 +36,20 @@ function box() {
 
 const drawCells = inTurn(async () => {
   const heat = view.get("layer") === "heat";
-  for (const link of downloads) link.href = `${setup.api}download/?${query({ ...box(), form: link.dataset.download ?? "" })}`;
+  for (const link of downloads)
+    link.href = `${setup.api}download/?${query({ ...box(), form: link.dataset.download ?? "" })}`;
   /** @type {Cells} */
   const cells = (shown.cells = await ask(`cells/?${query({ ...box(), zoom: map.getZoom(), heat })}`));
   layers.drawCells(cells, heat);
   const key = [...cells.by_colour.entries()]
     .filter(([, posts]) => posts)
     .sort(([, one], [, other]) => other - one)
-    .map(([hue, posts]) => element("li", `hue-${hue}`, element("bdi", "", cells.colours[hue]), " ", element("b", "", number(posts))));
-  const model = cells.posts.model ? [element("span", "tier", `${heat ? "Striped" : "Dashed"}: the model’s`)] : [];
+    .map(([hue, posts]) =>
+      element("li", `hue-${hue}`, element("bdi", "", cells.colours[hue]), " ", element("b", "", number(posts))),
+    );
+  const model = cells.posts.model
+    ? [element("span", "tier", heat ? gettext("Striped: the model’s") : gettext("Dashed: the model’s"))]
+    : [];
   part("legend").replaceChildren(...model.map((note) => element("li", "", note)), ...key);
   count();
 });
@@ -60,7 +66,8 @@ const drawTimeline = inTurn(async () => slider.draw(await ask(`timeline/?${query
 
 function drawAll() {
   const chosen = String(view.getAll("labels").sort());
-  for (const button of ready) button.ariaPressed = String(!button.disabled && String(labelsOf(button).sort()) === chosen);
+  for (const button of ready)
+    button.ariaPressed = String(!button.disabled && String(labelsOf(button).sort()) === chosen);
   write("least", view.get("relevance") ?? "");
   return Promise.all([drawCells(), drawPlaces(), drawTimeline()]);
 }
@@ -68,7 +75,8 @@ function drawAll() {
 function count() {
   if (!shown.cells || !shown.places) return;
   const wide = total(shown.places.in_areas);
-  write("counts", `Here: ${told(shown.cells.posts)}.${wide ? ` ${number(wide)} in areas.` : ""}`);
+  const said = wide ? gettext("Here: %(posts)s. %(wide)s in areas.") : gettext("Here: %(posts)s.");
+  write("counts", interpolate(said, { posts: told(shown.cells.posts), wide }));
 }
 
 /** @param {HTMLElement} button */
@@ -79,7 +87,8 @@ function labelsOf(button) {
 /** @param {Place} place */
 function visit({ name, key, lat, lon, box }) {
   if (box) map.fitBounds(boundsOf(box, 0), { padding: [20, 20] });
-  else if (lat !== null && lon !== null && !map.getBounds().contains([lat, lon])) map.panTo([lat, lon], { animate: false });
+  else if (lat !== null && lon !== null && !map.getBounds().contains([lat, lon]))
+    map.panTo([lat, lon], { animate: false });
   openPosts(name, { place: key });
 }
 
@@ -101,8 +110,22 @@ const watch = inTurn(async () => {
   clearTimeout(nextWatch);
   nextWatch = setTimeout(watchIfSeen, PAUSE.most);
   const { state, exact_points, bounds } = await ask("");
-  write("state", state.trouble ? `Out of date. ${state.trouble}` : state.drawing ? "Drawing the map: counts are short so far…" : state.behind ? "Updating…" : "Up to date");
-  write("exactness", exact_points ? "Authors’ own points are exact." : "Authors’ own points are rounded to about a kilometre.");
+  write(
+    "state",
+    state.trouble
+      ? interpolate(gettext("Out of date. %(cause)s"), { cause: state.trouble })
+      : state.drawing
+        ? gettext("Drawing the map: counts are short so far…")
+        : state.behind
+          ? gettext("Updating…")
+          : gettext("Up to date"),
+  );
+  write(
+    "exactness",
+    exact_points
+      ? gettext("Authors’ own points are exact.")
+      : gettext("Authors’ own points are rounded to about a kilometre."),
+  );
   part("nothing").hidden = Boolean(bounds) || state.drawing;
   shown.bounds = bounds;
   if (!placed) fit();
@@ -164,11 +187,15 @@ part("close").onclick = closePosts;
 part("list").onclick = () => shown.cells && openPosts(told(shown.cells.posts), { cells: shown.cells.grid.join("/") });
 part("exact")?.addEventListener("click", () => {
   const exact_points = Boolean(part("exact").getAttribute("value"));
-  const warning = "Everyone who opens this map, or downloads it, will see where authors were to the metre. This is logged.";
-  if (!exact_points || confirm(warning)) attempt("exact", () => ask("", "PATCH", { exact_points }).then(() => location.reload()));
+  const warning = gettext(
+    "Everyone who opens this map, or downloads it, will see where authors were to the metre. This is logged.",
+  );
+  if (!exact_points || confirm(warning))
+    attempt("exact", () => ask("", "PATCH", { exact_points }).then(() => location.reload()));
 });
 document.addEventListener("keydown", press, true);
 document.addEventListener("visibilitychange", watchIfSeen);
-for (const topic of ["progress", "model", "job", "settings"]) document.body.addEventListener(`live-${topic}`, watchIfSeen);
+for (const topic of ["progress", "model", "job", "settings"])
+  document.body.addEventListener(`live-${topic}`, watchIfSeen);
 fillForm();
 watch();

@@ -5,6 +5,7 @@
  * @typedef {{text: string, posted_at: string | null, answers: Saying[]}} Post
  */
 
+import { gettext, interpolate } from "../i18n.js";
 import { element, part, write } from "../label/elements.js";
 import { query } from "./address.js";
 import { ask, attempt } from "./requests.js";
@@ -12,7 +13,12 @@ import { when } from "./wording.js";
 
 const PAGE = 20;
 /** @type {Record<string, string>} */
-const TIERS = { gold: "gold", silver: "model: silver", suggestion: "model", none: "unlabelled" };
+const TIERS = {
+  gold: gettext("gold"),
+  silver: gettext("model: silver"),
+  suggestion: gettext("model"),
+  none: gettext("unlabelled"),
+};
 /** @type {Element | null} */
 let opener = null;
 let latest = 0;
@@ -51,7 +57,8 @@ function load(address) {
     const { results, next } = await ask(address);
     if (mine !== latest) return;
     part("post-list").append(...results.map(card));
-    if (!part("post-list").children.length) part("post-list").append(element("li", "muted", "No post fits this view."));
+    if (!part("post-list").children.length)
+      part("post-list").append(element("li", "muted", gettext("No post fits this view.")));
     Object.assign(part("more"), { hidden: !next, onclick: () => load(`posts/${new URL(next ?? "").search}`) });
   });
 }
@@ -59,19 +66,25 @@ function load(address) {
 /** @param {Post} post */
 function card({ text, posted_at, answers }) {
   const words = Object.assign(element("div", "post-text", text), { dir: "auto" });
-  return element("li", "", element("span", "help", posted_at ? when(posted_at) : "No time"), words, ...answers.map(saying));
+  return element(
+    "li",
+    "",
+    element("span", "help", posted_at ? when(posted_at) : gettext("No time")),
+    words,
+    ...answers.map(saying),
+  );
 }
 
 /** @param {Saying} said */
 function saying({ item, project, about, says, tier, flagged }) {
-  const button = element("button", "small quiet", flagged ? "In review" : "Wrong?");
-  button.title = `Send it to review in ${project}`;
+  const button = element("button", "small quiet", flagged ? gettext("In review") : gettext("Wrong?"));
+  button.title = interpolate(gettext("Send it to review in %(project)s"), { project });
   button.ariaDisabled = String(flagged);
   button.onclick = () =>
     attempt("flag", async () => {
       if (button.ariaDisabled === "true") return;
       await ask("flags/", "POST", { item });
-      Object.assign(button, { textContent: "In review", ariaDisabled: "true" });
+      Object.assign(button, { textContent: gettext("In review"), ariaDisabled: "true" });
     });
   const words = element("span", "", element("bdi", "muted", about), ": ", element("bdi", "", says));
   return element("div", "saying", element("span", `tier ${tier}-tier`, TIERS[tier]), words, button);

@@ -1,5 +1,6 @@
 /** Asks the map's API, and shows what goes wrong. */
 
+import { gettext, interpolate } from "../i18n.js";
 import { part } from "../label/elements.js";
 import { setup } from "./wording.js";
 
@@ -15,10 +16,14 @@ export async function ask(address, method = "GET", content) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": setup.csrf };
   const url = new URL(address, new URL(setup.api, location.href));
   const reply = await fetch(url, { method, headers, body: content && JSON.stringify(content) }).catch(() => {
-    throw new Error("The server cannot be reached, so the map may be out of date.");
+    throw new Error(gettext("The server cannot be reached, so the map may be out of date."));
   });
-  if (reply.status === 401) throw new Error("You are signed out. Reload the page to sign in.");
-  if (!reply.ok) throw new Error((await reply.json().catch(() => ({}))).detail ?? `The server has a fault (${reply.status}).`);
+  if (reply.status === 401) throw new Error(gettext("You are signed out. Reload the page to sign in."));
+  if (!reply.ok)
+    throw new Error(
+      (await reply.json().catch(() => ({}))).detail ??
+        interpolate(gettext("The server has a fault (%(status)s)."), { status: reply.status }),
+    );
   return reply.status === 204 ? null : reply.json();
 }
 

@@ -4,10 +4,11 @@
  * @typedef {{start: string | null, minutes: number, steps: Count[], untimed: Count, located: Count}} Timeline
  */
 
+import { gettext, interpolate, ngettext } from "../i18n.js";
 import { part, write } from "../label/elements.js";
 import { clamp } from "../map/boxes.js";
 import { change, view } from "./address.js";
-import { lasting, number, setup, total, when } from "./wording.js";
+import { lasting, setup, total, when } from "./wording.js";
 
 /** @import { Count } from "./wording.js" */
 
@@ -45,7 +46,9 @@ export class Slider {
     const chosen = Math.max(0, Math.round((end - since) / 60_000)) || 0;
     const sizes = [...new Set([0, ...WINDOWS.map((size) => size * minutes), chosen])].sort((one, other) => one - other);
     if (String(sizes) !== String([...windows.options].map((option) => option.value))) {
-      windows.replaceChildren(...sizes.map((size) => new Option(size ? lasting(size) : "All so far", String(size))));
+      windows.replaceChildren(
+        ...sizes.map((size) => new Option(size ? lasting(size) : gettext("All so far"), String(size))),
+      );
     }
     windows.value = String(chosen);
 
@@ -60,16 +63,30 @@ export class Slider {
     slider.value = String(clamp(step, 1, Number(slider.max)));
     const [end, length] = [this.start + slider.valueAsNumber * this.step, Number(windows.value) * 60_000];
     const written = (/** @type {number} */ time) => new Date(time).toISOString().replace(":00.000", "");
-    change({ since: length ? written(end - length) : "", until: length || slider.value !== slider.max ? written(end) : "" });
+    change({
+      since: length ? written(end - length) : "",
+      until: length || slider.value !== slider.max ? written(end) : "",
+    });
     this.describe();
     return this.moved();
   }
 
   describe() {
     const [since, until] = ["since", "until"].map((name) => Date.parse(view.get(name) ?? ""));
-    const period = until ? `${since ? `${when(since)} to` : "Up to"} ${when(until)}` : since ? `From ${when(since)}` : `All, from ${when(this.start)}`;
-    const left = this.untimed && (since || until) ? ` Without ${number(this.untimed)} that have no time.` : "";
-    write("period", `${period} (${setup.zone}).${left}`);
+    const [to, from] = [
+      since ? gettext("%(since)s to %(until)s") : gettext("Up to %(until)s"),
+      since ? gettext("From %(since)s") : gettext("All, from %(since)s"),
+    ];
+    const period = interpolate(until ? to : from, {
+      since: when(since || this.start),
+      until: until ? when(until) : "",
+    });
+    const count = since || until ? this.untimed : 0;
+    const left = interpolate(
+      ngettext("Without %(count)s that has no time.", "Without %(count)s that have no time.", count),
+      { count },
+    );
+    write("period", `${period} (${setup.zone}).${count ? ` ${left}` : ""}`);
     slider.ariaValueText = period;
     [...part("bars").children].forEach((each, step) => {
       const time = this.start + step * this.step;

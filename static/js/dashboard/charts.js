@@ -7,6 +7,8 @@
  * @typedef {{labels: string[], series: {name: string, points: Point[]}[]}} Plot
  */
 
+import { LOCALE, decimal, gettext, interpolate, number, percent } from "../i18n.js";
+
 const Chart = /** @type {any} */ (window).Chart;
 const CAP = 4;
 const PERCENT = { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 0 };
@@ -25,38 +27,42 @@ const whiskers = {
   /** @param {any} chart */
   beforeDatasetsDraw(chart) {
     const { ctx: pen, scales } = chart;
-    chart.data.datasets.forEach((/** @type {{points: Point[], borderColor: string}} */ series, /** @type {number} */ place) => {
-      if (!chart.isDatasetVisible(place)) return;
-      pen.save();
-      pen.strokeStyle = series.borderColor;
-      pen.globalAlpha = 0.6;
-      pen.beginPath();
-      series.points.forEach(({ low, high }, index) => {
-        if (low == null || high == null) return;
-        const { x } = chart.getDatasetMeta(place).data[index];
-        const [bottom, top] = [low, high].map((value) => scales.y.getPixelForValue(Math.max(value, scales.y.min)));
-        pen.moveTo(x, bottom);
-        pen.lineTo(x, top);
-        for (const y of [bottom, top]) {
-          pen.moveTo(x - CAP, y);
-          pen.lineTo(x + CAP, y);
-        }
-      });
-      pen.stroke();
-      pen.restore();
-    });
+    chart.data.datasets.forEach(
+      (/** @type {{points: Point[], borderColor: string}} */ series, /** @type {number} */ place) => {
+        if (!chart.isDatasetVisible(place)) return;
+        pen.save();
+        pen.strokeStyle = series.borderColor;
+        pen.globalAlpha = 0.6;
+        pen.beginPath();
+        series.points.forEach(({ low, high }, index) => {
+          if (low == null || high == null) return;
+          const { x } = chart.getDatasetMeta(place).data[index];
+          const [bottom, top] = [low, high].map((value) => scales.y.getPixelForValue(Math.max(value, scales.y.min)));
+          pen.moveTo(x, bottom);
+          pen.lineTo(x, top);
+          for (const y of [bottom, top]) {
+            pen.moveTo(x - CAP, y);
+            pen.lineTo(x + CAP, y);
+          }
+        });
+        pen.stroke();
+        pen.restore();
+      },
+    );
   },
 };
 
 /**
  * @param {string} name
  * @param {Point} point
- * @param {boolean} percent
+ * @param {boolean} shares
  */
-function describe(name, { value, low, high, n }, percent) {
-  const write = (/** @type {number} */ figure) => (percent ? `${Math.round(100 * figure)}%` : figure.toFixed(2));
-  if (value == null || low == null || high == null) return `${name}: ${value?.toLocaleString("en") ?? "undefined"}`;
-  return `${name}: ${write(value)} (${write(low)} to ${write(high)}, n = ${n?.toLocaleString("en")})`;
+function describe(name, { value, low, high, n = 0 }, shares) {
+  const write = shares ? percent : decimal;
+  if (value == null || low == null || high == null)
+    return `${name}: ${value == null ? gettext("undefined") : number(value)}`;
+  const figures = { value: write(value), low: write(low), high: write(high) };
+  return interpolate(gettext("%(name)s: %(value)s (%(low)s to %(high)s, n = %(n)s)"), { name, ...figures, n });
 }
 
 /**
@@ -65,7 +71,7 @@ function describe(name, { value, low, high, n }, percent) {
  * @param {DOMStringMap} data
  */
 function options(counts, style, data) {
-  const percent = "percent" in data;
+  const shares = "percent" in data;
   const ticks = { color: style.color, maxRotation: 0 };
   return {
     animation: false,
@@ -80,14 +86,15 @@ function options(counts, style, data) {
         max: counts ? undefined : 1,
         grid: { color: style.borderTopColor },
         border: { display: false },
-        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1, format: percent ? PERCENT : undefined },
+        ticks: { ...ticks, maxTicksLimit: 6, precision: counts ? 0 : 1, format: shares ? PERCENT : undefined },
       },
     },
     plugins: {
       legend: { align: "end", labels: { color: style.color, usePointStyle: true, boxHeight: 7 } },
       tooltip: {
         callbacks: {
-          label: (/** @type {any} */ { dataset, dataIndex }) => describe(dataset.label, dataset.points[dataIndex], percent),
+          label: (/** @type {any} */ { dataset, dataIndex }) =>
+            describe(dataset.label, dataset.points[dataIndex], shares),
         },
       },
     },
@@ -131,6 +138,7 @@ function drawAll() {
   for (const box of document.querySelectorAll("[data-chart]")) draw(/** @type {HTMLElement} */ (box));
 }
 
+Chart.defaults.locale = LOCALE;
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 document.addEventListener("htmx:after:swap", drawAll);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);

@@ -1,9 +1,10 @@
 /** An event's page: its map, and drawing on it by pointer or keyboard. Each finished shape is sent as a form. */
 
+import { gettext, interpolate, plainFigures } from "../i18n.js";
 import { part, write } from "../label/elements.js";
 import { belongsToControl, chord } from "../label/keys.js";
 import { createAtlas } from "../map/atlas.js";
-import { boundsOf } from "../map/boxes.js";
+import { boundsOf, position } from "../map/boxes.js";
 import { drawFeatures } from "../map/features.js";
 import { Sketch } from "./sketch.js";
 
@@ -67,13 +68,18 @@ function refresh() {
   control("#undo").disabled = !sketch?.corners.length;
   control("#finish").disabled = !sketch || sketch.lacking > 0;
   const { lat, lng } = map.getCenter().wrap();
-  const next = sketch?.lacking ? `Marks still needed: ${sketch.lacking}.` : "Press Enter to add it.";
+  const next = sketch?.lacking
+    ? interpolate(gettext("Marks still needed: %(count)s."), { count: sketch.lacking })
+    : gettext("Press Enter to add it.");
+  const how = gettext(
+    "Click the map, or move it with the arrows (Shift for small steps; + and − zoom) and press Space.",
+  );
+  const where = interpolate(gettext("The cross is at %(position)s."), { position: position({ lat, lon: lng }) });
   write(
     "hint",
     sketch
-      ? `Click the map, or move it with the arrows (Shift for small steps; + and − zoom) and press Space. ` +
-          `The cross is at ${lat.toFixed(4)}, ${lng.toFixed(4)}. ${next}`
-      : "Choose what to draw. The arrows move the map, and + and − zoom. A site with no time takes the onset.",
+      ? `${how} ${where} ${next}`
+      : gettext("Choose what to draw. The arrows move the map, and + and − zoom. A site with no time takes the onset."),
   );
 }
 
@@ -85,9 +91,12 @@ function mark(corner) {
 
 function goToTyped() {
   const field = control("#centre");
-  const [lat, lon, ...rest] = field.value.trim().split(/\s*[,;]\s*|\s+/).map(Number);
+  const [lat, lon, ...rest] = plainFigures(field.value)
+    .trim()
+    .split(/\s*[,;]\s*|\s+/)
+    .map(Number);
   const good = !rest.length && Math.abs(lat) <= 90 && Math.abs(lon) <= 180;
-  field.setCustomValidity(good ? "" : "Give a latitude and a longitude, such as 40.58, -73.98.");
+  field.setCustomValidity(good ? "" : gettext("Give a latitude and a longitude, such as 40.58, -73.98."));
   if (!field.reportValidity()) return;
   map.setView([lat, lon], Math.max(map.getZoom(), Math.min(closest, 11)), { animate: false });
   frame.focus({ preventScroll: true });
@@ -97,11 +106,11 @@ function goToTyped() {
  * Says whether it was a key for moving the map.
  * @param {KeyboardEvent} event
  */
-function steer({ key, shiftKey, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey) return false;
-  const step = shiftKey ? STEP.fine : STEP.plain;
+function steer(event) {
+  const key = event.key === "+" && !event.ctrlKey && !event.metaKey ? "=" : chord(event).replace(/^Shift\+/, "");
+  const step = event.shiftKey ? STEP.fine : STEP.plain;
   if (key in ARROWS) map.panBy(L.point(ARROWS[key]).multiplyBy(step), { animate: false });
-  else if (["+", "=", "-"].includes(key)) map.setZoom(map.getZoom() + (key === "-" ? -1 : 1));
+  else if (["=", "-"].includes(key)) map.setZoom(map.getZoom() + (key === "-" ? -1 : 1));
   else return false;
   return true;
 }
@@ -136,4 +145,6 @@ map.on("moveend", refresh);
 
 open();
 refresh();
-Promise.all([load("zone"), load("site")]).catch(() => write("hint", "The shapes did not load. Reload the page."));
+Promise.all([load("zone"), load("site")]).catch(() =>
+  write("hint", gettext("The shapes did not load. Reload the page.")),
+);

@@ -1,6 +1,7 @@
 /** One post in the grid, with the labels that it will be given. */
 
 import { nameOf } from "../choices.js";
+import { gettext } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { thumbnails } from "../media/thumbnails.js";
 
@@ -59,9 +60,11 @@ export class Card {
 
   #draw() {
     this.changed = this.chosen.toSorted().join() !== this.suggested.toSorted().join();
-    const names = this.chosen.length ? this.chosen.map((code) => nameOf(this.labels, code)) : ["No label applies"];
+    const names = this.chosen.length
+      ? this.chosen.map((code) => nameOf(this.labels, code))
+      : [gettext("No label applies")];
     const chips = names.map((name) => element("bdi", this.changed ? "chip" : "chip suggested", name));
-    const aside = element("span", "chip differs", "Set aside for the Label page");
+    const aside = element("span", "chip differs", gettext("Set aside for the Label page"));
     this.#chips.replaceChildren(...(this.rejected ? [aside] : chips));
     this.element.classList.toggle("rejected", this.rejected);
   }

@@ -1,6 +1,7 @@
 /** The grid: deals a screen of cards, takes changes by key or click, and confirms them all in one request. */
 
 import { Choices } from "../choices.js";
+import { gettext, interpolate } from "../i18n.js";
 import { keepFocusOffButtons, part, write } from "../label/elements.js";
 import { belongsToControl, chord } from "../label/keys.js";
 import { Outage, Refusal, Server, SignedOut } from "../label/server.js";
@@ -13,7 +14,6 @@ import { Card } from "./card.js";
 // A second press of Enter must not confirm a screen that nobody has read.
 const GLANCE = 700;
 const RETRY = 2000;
-const NUMBER = new Intl.NumberFormat("en");
 
 const server = new Server(JSON.parse(part("setup").textContent ?? ""));
 const stopwatch = new Stopwatch(() => {});
@@ -50,7 +50,8 @@ function render() {
   part("cards").setAttribute("aria-activedescendant", element.id);
   choices.show(rejected ? [] : chosen, changed ? [] : suggested);
   const kept = cards.filter((card) => !card.rejected).length;
-  write("verb", kept === cards.length ? `Confirm all ${kept}` : `Confirm ${kept} of ${cards.length}`);
+  const verb = kept === cards.length ? gettext("Confirm all %(all)s") : gettext("Confirm %(kept)s of %(all)s");
+  write("verb", interpolate(verb, { kept, all: cards.length }));
 }
 
 /** @param {Hand} hand */
@@ -60,8 +61,7 @@ function show({ items, waiting, progress }) {
   part("cards").replaceChildren(...cards.map((card) => card.element));
   place = 0;
   write("why", waiting);
-  const [mine, decided, all] = [progress.mine, progress.decided, progress.items].map(NUMBER.format);
-  write("progress", `${mine} by you · ${decided} of ${all} decided`);
+  write("progress", interpolate(gettext("%(mine)s by you · %(decided)s of %(items)s decided"), progress));
   stopwatch.restart(0);
   scrollTo(0, 0);
 }
@@ -80,12 +80,13 @@ async function send() {
   for (;;) {
     try {
       show(await server.post("grid", content));
-      say(kept.length ? `${kept.length} saved` : "");
+      say(kept.length ? interpolate(gettext("%(count)s saved"), { count: kept.length }) : "");
       break;
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Outage)) throw error;
-      const next = error instanceof Refusal ? "Set that post aside, or reload the page." : "Trying again.";
-      say(`Not saved. ${error.message} ${next}`, error);
+      const next =
+        error instanceof Refusal ? gettext("Set that post aside, or reload the page.") : gettext("Trying again.");
+      say([gettext("Not saved."), error.message, next].join(" "), error);
       write("why", error.message);
       if (error instanceof Refusal) break;
       await new Promise((resolve) => setTimeout(resolve, RETRY));
@@ -110,11 +111,12 @@ function say(text, trouble) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (document.querySelector("dialog[open]") || belongsToControl(event) || choices.key(event)) return;
-  const columns = getComputedStyle(part("cards")).gridTemplateColumns.split(" ").length;
+  const { gridTemplateColumns, direction } = getComputedStyle(part("cards"));
+  const [columns, right] = [gridTemplateColumns.split(" ").length, direction === "rtl" ? -1 : 1];
   /** @type {Record<string, () => unknown>} */
   const commands = {
-    ArrowLeft: () => select(place - 1),
-    ArrowRight: () => select(place + 1),
+    ArrowLeft: () => select(place - right),
+    ArrowRight: () => select(place + right),
     ArrowUp: () => select(place - columns),
     ArrowDown: () => select(place + columns),
     x: () => event.repeat || part("reject").click(),

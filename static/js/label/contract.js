@@ -53,10 +53,12 @@
  * @typedef {object} EditorModule
  * @property {(root: HTMLElement, options: Options) => Editor} mount
  * @property {[keys: string[], meaning: string][]} KEYS For the key sheet.
+ * @property {{decided: (items: number) => string, skipped: string}} [NOUN] The sentences that name an item, where it is
+ *   not a post. `decided` leaves places for the counts `decided` and `items`.
  * @property {string} UNAIDED One sentence, for an item with no suggestion.
  * @property {(root: HTMLElement, answers: Answer[], topic: Topic, options: Options) => void} [overview] Draws rival
  *   answers together, for review.
- * @property {(suggestion: Answer) => string} describeSuggestion One sentence.
+ * @property {(suggestion: Answer, labels: Label[]) => string} describeSuggestion One sentence.
  * @property {(answer: Answer | null, key: Answer, labels: Label[]) => string[]} differences A sentence for each.
  */
 

@@ -1,5 +1,6 @@
 /** Decides what is on the screen: the post in hand, an earlier answer, a refused one, a quiz's key, or nothing. */
 
+import { gettext, interpolate } from "../i18n.js";
 import { concluded } from "./contract.js";
 import { Courier } from "./courier.js";
 import { Drafts } from "./drafts.js";
@@ -98,10 +99,12 @@ export class Desk {
       if (this.sitting !== from || this.quiz) return;
       this.keepDraft();
       if (earlier) return this.#open({ ...earlier, source: "history" });
-      this.remark = "You have no earlier answer.";
+      this.remark = gettext("You have no earlier answer.");
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
-      this.remark = `Your earlier answers could not be fetched. ${error.message}`;
+      this.remark = interpolate(gettext("Your earlier answers could not be fetched. %(cause)s"), {
+        cause: error.message,
+      });
     }
     this.page.render();
   }
@@ -166,7 +169,9 @@ export class Desk {
   #stored(entry, { saved, feedback }) {
     const known = this.history.answers[this.history.indexOf(entry.item.id)]?.revision ?? entry.revision;
     if (saved.revision > known) {
-      const reason = "You have since changed this answer in another browser. Accept again to replace that with this.";
+      const reason = gettext(
+        "You have since changed this answer in another browser. Accept again to replace that with this.",
+      );
       this.outbox.giveBack({ ...entry, revision: saved.revision + 1 }, reason);
     }
     this.history.note(saved);

@@ -1,5 +1,6 @@
 /** Shows a quiz question's key beside the person's answer. */
 
+import { gettext, interpolate, percent } from "../i18n.js";
 import { element, part, write } from "./elements.js";
 
 /** @import {Editor, EditorModule} from "./contract.js" */
@@ -8,9 +9,9 @@ import { element, part, write } from "./elements.js";
 
 /** @type {Record<string, string>} */
 const STANDINGS = {
-  new: "The quiz goes on.",
-  qualified: "You have passed the quiz.",
-  paused: "You have not passed the quiz. Ask a lead of this project to look at it with you.",
+  new: gettext("The quiz goes on."),
+  qualified: gettext("You have passed the quiz."),
+  paused: gettext("You have not passed the quiz. Ask a lead of this project to look at it with you."),
 };
 
 export class FeedbackPanel {
@@ -44,7 +45,9 @@ export class FeedbackPanel {
     }
     const differences = this.kind.differences(quiz.answer, key, labels);
     part("differences").replaceChildren(...differences.map((sentence) => element("li", "", sentence)));
-    const mark = score === 1 ? "Right." : `${quiz.answer ? "This" : "A skip"} scores ${Math.floor(100 * score)}%.`;
+    const short = quiz.answer ? gettext("This scores %(score)s.") : gettext("A skip scores %(score)s.");
+    const mark =
+      score === 1 ? gettext("Right.") : interpolate(short, { score: percent(Math.floor(100 * score) / 100) });
     write("verdict", `${mark} ${STANDINGS[standing] ?? ""}`);
     part("verdict").className = `notice ${standing === "paused" ? "error" : score === 1 ? "success" : "warning"}`;
   }

@@ -1,5 +1,6 @@
 /** What opens over or beside the post: the flag's comment, the key sheet and the guideline. */
 
+import { composing } from "./controls.js";
 import { element, part } from "./elements.js";
 import { chord } from "./keys.js";
 import { Shelf } from "./shelf.js";
@@ -31,8 +32,7 @@ export function flagDialog(desk) {
   part("flag-cancel").onclick = () => dialog.close();
   comment.onkeydown = (event) => {
     const pressed = chord(event);
-    // An input method uses Enter to choose its characters. Safari says so only by the code 229.
-    if (event.isComposing || event.keyCode === 229 || !["Enter", "Ctrl+Enter"].includes(pressed)) return;
+    if (composing(event) || !["Enter", "Ctrl+Enter"].includes(pressed)) return;
     event.preventDefault();
     finish(pressed === "Enter" ? "accept" : "skip");
   };

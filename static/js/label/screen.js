@@ -1,12 +1,18 @@
 /** Shows the desk's state in the page's template. */
 
+import { gettext, interpolate, ngettext } from "../i18n.js";
 import { part, write } from "./elements.js";
 import { SignedOut } from "./server.js";
 
 /** @import {EditorModule} from "./contract.js" */
 /** @import {Desk} from "./desk.js" */
 
-const NUMBER = new Intl.NumberFormat("en");
+/** @type {NonNullable<EditorModule["NOUN"]>} */
+const POST = {
+  decided: (items) =>
+    ngettext("%(decided)s of %(items)s post decided", "%(decided)s of %(items)s posts decided", items),
+  skipped: gettext("You skipped this post."),
+};
 
 /**
  * @param {Desk} desk
@@ -15,7 +21,7 @@ const NUMBER = new Intl.NumberFormat("en");
 export function render(desk, kind) {
   renderBench(desk, kind);
   renderActions(desk);
-  renderProgress(desk);
+  renderProgress(desk, kind);
   renderSaving(desk);
 }
 
@@ -36,20 +42,21 @@ function renderBench(desk, kind) {
   say("occasion", occasion(desk));
   write("about", desk.remark || about(desk, kind));
   part("about").classList.toggle("unaided", sitting?.source === "queue" && !sitting.item.suggestion);
-  say("flagged", sitting?.flag ? `Flagged: ${sitting.flag}` : "");
+  say("flagged", sitting?.flag ? interpolate(gettext("Flagged: %(comment)s"), { comment: sitting.flag }) : "");
 }
 
 /** @param {Desk} desk */
 function whyEmpty({ courier, outbox, waiting }) {
-  if (courier.trouble) return "The next post comes as soon as the server answers.";
-  return waiting && !outbox.pending().length ? waiting : "Fetching the next one…";
+  if (courier.trouble) return gettext("The next post comes as soon as the server answers.");
+  return waiting && !outbox.pending().length ? waiting : gettext("Fetching the next one…");
 }
 
 /** @param {Desk} desk */
 function occasion({ sitting, quiz, history }) {
-  if (sitting?.source === "returned") return "Not saved";
-  if (sitting?.source === "history") return `${history.indexOf(sitting.item.id) + 1} back`;
-  return quiz || sitting?.item.quiz ? "Quiz" : "";
+  if (sitting?.source === "returned") return gettext("Not saved");
+  if (sitting?.source === "history")
+    return interpolate(gettext("%(steps)s back"), { steps: history.indexOf(sitting.item.id) + 1 });
+  return quiz || sitting?.item.quiz ? gettext("Quiz") : "";
 }
 
 /**
@@ -57,16 +64,16 @@ function occasion({ sitting, quiz, history }) {
  * @param {EditorModule} kind
  */
 function about({ sitting, quiz, edited, server }, kind) {
-  if (quiz) return quiz.feedback ? "" : "Checking your answer…";
+  if (quiz) return quiz.feedback ? "" : gettext("Checking your answer…");
   if (!sitting) return "";
-  if (sitting.source === "returned") return "Correct this answer, and accept it again.";
+  if (sitting.source === "returned") return gettext("Correct this answer, and accept it again.");
   if (sitting.source === "history") {
-    if (edited) return "Changed, but not submitted. Enter saves it.";
-    return sitting.answer ? "Your earlier answer." : `You skipped this ${server.setup.noun}.`;
+    if (edited) return gettext("Changed, but not submitted. Enter saves it.");
+    return sitting.answer ? gettext("Your earlier answer.") : (kind.NOUN ?? POST).skipped;
   }
   const { suggestion, quiz: marked } = sitting.item;
-  const offer = suggestion ? kind.describeSuggestion(suggestion) : kind.UNAIDED;
-  return marked ? `${offer} You will see the key next.` : offer;
+  const offer = suggestion ? kind.describeSuggestion(suggestion, server.setup.labels) : kind.UNAIDED;
+  return marked ? [offer, gettext("You will see the key next.")].join(" ") : offer;
 }
 
 /** @param {Desk} desk */
@@ -76,14 +83,20 @@ function renderActions(desk) {
   const enabled = { back: !quiz, forward: earlier, flag: sitting, skip: sitting, accept: sitting || quiz?.feedback };
   for (const [id, on] of Object.entries(enabled)) part(id).toggleAttribute("disabled", !on);
   const revising = desk.edited || !sitting?.answer;
-  write("verb", quiz ? "Go on" : !earlier ? "Accept" : revising ? "Save change" : "Keep");
+  write(
+    "verb",
+    quiz ? gettext("Go on") : !earlier ? gettext("Accept") : revising ? gettext("Save change") : gettext("Keep"),
+  );
 }
 
-/** @param {Desk} desk */
-function renderProgress({ progress, server }) {
+/**
+ * @param {Desk} desk
+ * @param {EditorModule} kind
+ */
+function renderProgress({ progress }, { NOUN = POST }) {
   if (!progress) return;
-  write("mine", `${count(progress.mine, "answer")} by you`);
-  write("decided", `${NUMBER.format(progress.decided)} of ${count(progress.items, server.setup.noun)} decided`);
+  write("mine", interpolate(ngettext("%(mine)s answer by you", "%(mine)s answers by you", progress.mine), progress));
+  write("decided", interpolate(NOUN.decided(progress.items), progress));
   Object.assign(part("progress"), { max: progress.items || 1, value: progress.decided });
 }
 
@@ -92,18 +105,24 @@ function renderSaving({ outbox, courier: { trouble }, sitting }) {
   const returned = outbox.returned.all();
   const unsent = outbox.pending().length;
   const unsaved = unsent + returned.length;
-  write("saving", unsaved ? `${count(unsaved, "answer")} not saved` : "All saved");
+  write(
+    "saving",
+    unsaved
+      ? interpolate(ngettext("%(unsaved)s answer not saved", "%(unsaved)s answers not saved", unsaved), { unsaved })
+      : gettext("All saved"),
+  );
   part("saving").className = `badge ${returned.length ? "error" : unsent && trouble ? "warning" : "plain"}`;
 
   const kept = outbox.fragile
-    ? "Keep this page open: the browser could not store your answers."
-    : "Your answers are kept in this browser, and sent as soon as they can be.";
+    ? gettext("Keep this page open: the browser could not store your answers.")
+    : gettext("Your answers are kept in this browser, and sent as soon as they can be.");
   part("trouble").hidden = !trouble;
-  write("cause", trouble ? `${trouble.message} ${unsent ? kept : "Trying again."}` : "");
+  write("cause", trouble ? [trouble.message, unsent ? kept : gettext("Trying again.")].join(" ") : "");
   part("sign-in").hidden = !(trouble instanceof SignedOut);
 
   const reason =
-    sitting?.reason ?? (returned.length ? "An answer was refused. It comes back next, for you to correct." : "");
+    sitting?.reason ??
+    (returned.length ? gettext("An answer was refused. It comes back next, for you to correct.") : "");
   part("refusal").hidden = !reason;
   write("reason", reason);
   part("discard").hidden = sitting?.source !== "returned";
@@ -116,12 +135,4 @@ function renderSaving({ outbox, courier: { trouble }, sitting }) {
 function say(id, text) {
   write(id, text);
   part(id).hidden = !text;
-}
-
-/**
- * @param {number} number
- * @param {string} noun
- */
-function count(number, noun) {
-  return `${NUMBER.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,5 +1,7 @@
 /** Calls the API, and tells an answer that was refused from one that should be sent again. */
 
+import { gettext, interpolate } from "../i18n.js";
+
 /** @import {Answer, Ask, Label, Options, Topic} from "./contract.js" */
 
 /**
@@ -7,7 +9,6 @@
  * @property {string} owner Names this installation, project and person.
  * @property {string} csrf
  * @property {string} editor
- * @property {string} noun What an item is called.
  * @property {Label[]} labels
  * @property {Options["searches"]} searches
  * @property {string} language
@@ -49,7 +50,7 @@ export class Server {
    */
   async get(name, query = "") {
     const { status, body } = await exchange(this.setup.addresses[name] + query, {});
-    if (status === 403 || status === 404) throw new Outage("You are no longer a member of this project.");
+    if (status === 403 || status === 404) throw new Outage(gettext("You are no longer a member of this project."));
     if (status !== 200) throw failure(status);
     return body;
   }
@@ -70,13 +71,15 @@ export class Server {
     if (reply.status === 200) return reply.body;
     const reason = reply.body?.detail;
     if (![400, 403, 404].includes(reply.status) || typeof reason !== "string") throw failure(reply.status);
-    throw reason.startsWith("CSRF") ? new Outage(`The server turned this page away (${reason})`) : new Refusal(reason);
+    throw reason.startsWith("CSRF")
+      ? new Outage(interpolate(gettext("The server turned this page away (%(reason)s)"), { reason }))
+      : new Refusal(reason);
   }
 
   async refresh() {
     /** @type {Setup} */
     const setup = await this.get("setup");
-    if (setup.owner !== this.setup.owner) throw new SignedOut("Someone else has signed in to this browser.");
+    if (setup.owner !== this.setup.owner) throw new SignedOut(gettext("Someone else has signed in to this browser."));
     this.setup = setup;
   }
 }
@@ -110,16 +113,17 @@ function posting(content, csrf) {
 async function exchange(address, request) {
   const options = { ...request, redirect: /** @type {const} */ ("manual"), signal: AbortSignal.timeout(PATIENCE) };
   const response = await fetch(address, options).catch(() => {
-    throw new Outage("The server cannot be reached.");
+    throw new Outage(gettext("The server cannot be reached."));
   });
-  if (response.status === 401 || response.type === "opaqueredirect") throw new SignedOut("You are signed out.");
+  if (response.status === 401 || response.type === "opaqueredirect")
+    throw new SignedOut(gettext("You are signed out."));
   const body = await response.json().catch(() => null);
   // A hotel's sign-in page also says 200.
-  if (response.ok && body === null) throw new Outage("The server's reply did not arrive whole.");
+  if (response.ok && body === null) throw new Outage(gettext("The server's reply did not arrive whole."));
   return { status: response.status, body };
 }
 
 /** @param {number} status */
 function failure(status) {
-  return new Outage(`The server has a fault (${status}).`);
+  return new Outage(interpolate(gettext("The server has a fault (%(status)s)."), { status }));
 }

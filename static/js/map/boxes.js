@@ -1,5 +1,7 @@
 /** Boxes and points on a map that repeats sideways. */
 
+import { isolated } from "../i18n.js";
+
 /** @typedef {number[]} Box West, south, east, north. West is above east across the antimeridian. */
 /** @typedef {{lat: number, lon: number}} Spot */
 
@@ -41,6 +43,14 @@ export function kilometresOutside(box, spot) {
     lat: clamp(spot.lat, bounds.getSouth(), bounds.getNorth()),
     lon: clamp(spot.lon, bounds.getWest(), bounds.getEast()),
   });
+}
+
+/**
+ * Latitude, then longitude, in a sentence of either direction.
+ * @param {Spot} spot
+ */
+export function position({ lat, lon }) {
+  return isolated(`${lat.toFixed(4)}, ${lon.toFixed(4)}`);
 }
 
 /**

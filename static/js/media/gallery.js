@@ -1,5 +1,6 @@
 /** One post's pictures and clips, one at a time. Every part has a fixed size, so nothing moves when a picture loads. */
 
+import { gettext, interpolate } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { chord } from "../label/keys.js";
 import { scoreStrip } from "./strip.js";
@@ -31,7 +32,11 @@ export class Gallery {
   #count = element("span", "muted");
   /** @type {Record<string, HTMLButtonElement>} By chord. */
   #buttons;
-  #cover = element("button", "media-cover", element("span", "", "May be distressing. Reveal ", element("kbd", "", "Shift V")));
+  #cover = element(
+    "button",
+    "media-cover",
+    element("span", "", gettext("May be distressing. Reveal"), " ", element("kbd", "", "Shift V")),
+  );
 
   /**
    * @param {Medium[]} media
@@ -42,10 +47,10 @@ export class Gallery {
     this.#extras = extras;
     const veiled = media.some((each) => each.distressing);
     this.#buttons = {
-      "Shift+v": button("Blur", "V", veiled, toggleVeil),
-      "Shift+p": button("Play", "P", media.some(isClip), () => this.#play()),
-      "Shift+m": button("Next", "M", media.length > 1, () => this.show((this.place + 1) % media.length)),
-      "Shift+l": button("Large", "L", Boolean(extras.enlarge), () => extras.enlarge?.()),
+      "Shift+v": button(gettext("Blur"), "V", veiled, toggleVeil),
+      "Shift+p": button(gettext("Play"), "P", media.some(isClip), () => this.#play()),
+      "Shift+m": button(gettext("Next"), "M", media.length > 1, () => this.show((this.place + 1) % media.length)),
+      "Shift+l": button(gettext("Large"), "L", Boolean(extras.enlarge), () => extras.enlarge?.()),
     };
     this.#buttons["Shift+v"].classList.add("media-blur");
     this.#cover.type = "button";
@@ -61,9 +66,12 @@ export class Gallery {
     this.place = place;
     const medium = this.#media[place];
     const shown = isClip(medium) ? this.#clip(medium) : this.#picture(medium);
-    shown.onerror = () => shown.replaceWith(element("p", "muted", "It could not be loaded."));
+    shown.onerror = () => shown.replaceWith(element("p", "muted", gettext("It could not be loaded.")));
     this.#stage.replaceChildren(shown, this.#cover);
-    this.#count.textContent = this.#media.length > 1 ? `${place + 1} of ${this.#media.length}` : "";
+    this.#count.textContent =
+      this.#media.length > 1
+        ? interpolate(gettext("%(some)s of %(all)s"), { some: place + 1, all: this.#media.length })
+        : "";
     this.#buttons["Shift+p"].disabled = !isClip(medium);
     this.#describe(medium.frames[0]);
     reveal(this.element, !isHidden(this.element));
@@ -88,7 +96,7 @@ export class Gallery {
   /** @param {Medium} medium */
   #picture({ address }) {
     this.#along.replaceChildren();
-    return Object.assign(element("img", ""), { src: address, alt: "The post’s picture" });
+    return Object.assign(element("img", ""), { src: address, alt: gettext("The post’s picture") });
   }
 
   /** @param {Medium} clip */
@@ -123,7 +131,7 @@ export class Gallery {
   /** @param {Frame} frame */
   #describe({ caption, explanation }) {
     const said = [caption, this.#extras.suggestion && explanation].filter(Boolean).join(" — ");
-    const mark = element("span", "badge plain", "Model-written");
+    const mark = element("span", "badge plain", gettext("Model-written"));
     this.#caption.replaceChildren(...(said ? [mark, " ", element("bdi", "", said)] : []));
   }
 }

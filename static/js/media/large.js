@@ -1,5 +1,6 @@
 /** Shows a post's media over the whole page. */
 
+import { gettext } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { chord } from "../label/keys.js";
 import { Gallery } from "./gallery.js";
@@ -13,9 +14,9 @@ export function showLarge(media, { place, revealed, suggestion }) {
   const gallery = new Gallery(media, { suggestion });
   gallery.show(place);
   reveal(gallery.element, revealed);
-  const close = element("button", "quiet small", "Close", element("kbd", "", "Esc"));
+  const close = element("button", "quiet small", gettext("Close"), element("kbd", "", "Esc"));
   const dialog = element("dialog", "media-large", close, gallery.element);
-  dialog.ariaLabel = "The post’s media";
+  dialog.ariaLabel = gettext("The post’s media");
   close.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
   dialog.onkeydown = (event) => {

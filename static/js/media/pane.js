@@ -1,5 +1,6 @@
 /** The place beside any kind's editor where the media of the post in hand are shown. */
 
+import { gettext } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { Gallery } from "./gallery.js";
 import { showLarge } from "./large.js";
@@ -33,7 +34,7 @@ export class MediaPane {
     if (showing !== this.#showing) {
       this.#showing = showing;
       this.#shown = topic?.media?.length ? (this.#ready.get(showing) ?? galleryOf(topic, distressing)) : null;
-      const none = element("p", "muted", topic ? "No picture or video" : "");
+      const none = element("p", "muted", topic ? gettext("No picture or video") : "");
       this.#root.replaceChildren(this.#shown?.element ?? none);
       if (this.#shown) this.#root.hidden = false;
     }

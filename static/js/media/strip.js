@@ -1,10 +1,9 @@
 /** The strip along a clip: a part for each keyframe, as wide as it lasts and filled as high as the model scores it. */
 
+import { gettext, interpolate, percent } from "../i18n.js";
 import { element } from "../label/elements.js";
 
 /** @import {Medium} from "./gallery.js" */
-
-const PERCENT = new Intl.NumberFormat("en", { style: "percent" });
 
 /**
  * @param {Medium} clip
@@ -14,12 +13,15 @@ const PERCENT = new Intl.NumberFormat("en", { style: "percent" });
 export function scoreStrip(clip, scores, seek) {
   const scored = scores?.length === clip.frames.length ? scores : undefined;
   const parts = clip.scenes.map(([second, frame], place) => {
-    const score = scored && PERCENT.format(scored[frame]);
+    const score = scored && percent(scored[frame]);
     const part = element("button", "", element("span", "", score ?? clock(second)));
     part.type = "button";
-    part.title = part.ariaLabel = `Keyframe at ${clock(second)}${score ? `: ${score} for the suggestion` : ""}`;
+    const said = score
+      ? gettext("Keyframe at %(time)s: %(score)s for the suggestion")
+      : gettext("Keyframe at %(time)s");
+    part.title = part.ariaLabel = interpolate(said, { time: clock(second), score: score ?? "" });
     part.style.flexGrow = String((clip.scenes[place + 1]?.[0] ?? clip.seconds) - second);
-    part.style.setProperty("--score", score ?? "0%");
+    part.style.setProperty("--score", `${Math.round(100 * (scored?.[frame] ?? 0))}%`);
     part.onclick = () => seek(second);
     return part;
   });

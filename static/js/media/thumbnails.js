@@ -1,5 +1,6 @@
 /** A post's media in a list or a grid: a row of one height, each opening large. */
 
+import { gettext, interpolate } from "../i18n.js";
 import { element } from "../label/elements.js";
 import { isClip } from "./gallery.js";
 import { showLarge } from "./large.js";
@@ -19,8 +20,8 @@ export function thumbnails(media) {
     const opener = element("button", "", picture);
     if (isClip(medium)) opener.append(element("span", "badge plain", `▶ ${clock(medium.seconds ?? 0)}`));
     opener.type = "button";
-    opener.ariaLabel = isClip(medium) ? "Open the clip" : "Open the picture";
-    if (caption) opener.title = `Model-written: ${caption}`;
+    opener.ariaLabel = isClip(medium) ? gettext("Open the clip") : gettext("Open the picture");
+    if (caption) opener.title = interpolate(gettext("Model-written: %(caption)s"), { caption });
     opener.onclick = (event) => {
       // The row may lie in something that a click chooses.
       event.stopPropagation();

@@ -4,6 +4,7 @@
  * @typedef {{value: number, low: number, high: number, n: number}} Rate
  */
 
+import { gettext, number, percent } from "../i18n.js";
 import { element, part } from "../label/elements.js";
 import { belongsToControl, chord } from "../label/keys.js";
 import { createAtlas } from "../map/atlas.js";
@@ -13,7 +14,6 @@ import { drawFeatures } from "../map/features.js";
 /** @type {{box: number[], rates: Record<string, Rate>[], unnamed: string}} */
 const { box, rates, unnamed } = JSON.parse(part("zone-rates").textContent ?? "");
 const sources = rates.map((byName) => new Map(Object.entries(byName)));
-const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 /** @param {HTMLElement} frame */
 async function draw(frame) {
@@ -33,13 +33,19 @@ async function draw(frame) {
     for (const zone of zones) {
       const name = zone.feature?.properties.name || unnamed;
       const rate = sources[source].get(name);
-      const figure = rate ? `${percent(rate.value)} (${percent(rate.low)}–${percent(rate.high)}, n = ${rate.n})` : "hidden";
+      const figure = rate
+        ? `${percent(rate.value)} (${percent(rate.low)}–${percent(rate.high)}, n = ${number(rate.n)})`
+        : gettext("hidden");
       zone.setStyle({ fillOpacity: rate ? 0.08 + 0.82 * rate.value : 0.3 });
       zone.getElement?.()?.classList.toggle("withheld", !rate);
       zone.unbindTooltip().bindTooltip(() => element("bdi", "", `${name}: ${figure}`), { sticky: true });
       if (rate && !labelled.has(name)) {
         labelled.add(name);
-        const icon = L.divIcon({ className: "rate-label", html: element("span", "", percent(rate.value)), iconSize: [0, 0] });
+        const icon = L.divIcon({
+          className: "rate-label",
+          html: element("span", "", percent(rate.value)),
+          iconSize: [0, 0],
+        });
         labels.addLayer(L.marker(zone.getBounds().getCenter(), { icon, interactive: false, keyboard: false }));
       }
     }

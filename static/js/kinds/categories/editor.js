@@ -1,28 +1,33 @@
 /** The categories editor: a post, and a key for each label. Where a post takes one label, that key answers. */
 
 import { Choices, nameOf } from "../../choices.js";
+import { gettext, interpolate, ngettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { WHY_KEY, Why } from "../../why.js";
 
 /** @import {Answer, Editor, Label, Options, Showing} from "../../label/contract.js" */
 
-const NONE = { code: "", name: "No label applies", key: "-" };
+const NONE = { code: "", name: gettext("No label applies"), key: "-" };
 const LONG_POST = 400;
 
 /** @type {[string[], string][]} */
 export const KEYS = [
-  [["1", "2", "…"], "Give that label. Where a post can have several, add it or take it off"],
-  [["-"], "No label applies, where a post can have several"],
-  [["↑", "↓"], "Scroll a long post"],
+  [["1", "2", "…"], gettext("Give that label. Where a post can have several, add it or take it off")],
+  [["-"], gettext("No label applies, where a post can have several")],
+  [["↑", "↓"], gettext("Scroll a long post")],
   WHY_KEY,
 ];
-export const UNAIDED = "No suggestion for this post. Choose yourself.";
+export const UNAIDED = gettext("No suggestion for this post. Choose yourself.");
 
 /** @param {Answer} suggestion */
 export function describeSuggestion({ labels }) {
-  if (!labels.length) return "The model suggests that no label applies. Enter accepts that.";
-  return `The model suggests the dashed label${labels.length > 1 ? "s" : ""}. Enter accepts; a label’s key changes it.`;
+  if (!labels.length) return gettext("The model suggests that no label applies. Enter accepts that.");
+  return ngettext(
+    "The model suggests the dashed label. Enter accepts; a label’s key changes it.",
+    "The model suggests the dashed labels. Enter accepts; a label’s key changes it.",
+    labels.length,
+  );
 }
 
 /**
@@ -35,8 +40,12 @@ export function differences(answer, key, labels) {
   const [given, right] = [answer?.labels ?? [], key.labels];
   const missed = labels.filter(({ code }) => right.includes(code) && !given.includes(code));
   return [
-    ...missed.map(({ name, description }) => `The key has “${name}”. ${description ?? ""}`.trim()),
-    ...given.filter((code) => !right.includes(code)).map((code) => `The key does not have “${nameOf(labels, code)}”.`),
+    ...missed.map(({ name, description }) =>
+      [interpolate(gettext("The key has “%(name)s”."), { name }), description].join(" ").trim(),
+    ),
+    ...given
+      .filter((code) => !right.includes(code))
+      .map((code) => interpolate(gettext("The key does not have “%(name)s”."), { name: nameOf(labels, code) })),
   ];
 }
 
@@ -106,7 +115,10 @@ class CategoriesEditor {
 
   conclude() {
     if (this.#chosen) return this.answer();
-    this.#say(this.multiple ? "Choose its labels, or press - if none applies." : "Choose a label first.", true);
+    this.#say(
+      this.multiple ? gettext("Choose its labels, or press - if none applies.") : gettext("Choose a label first."),
+      true,
+    );
     return null;
   }
 
@@ -138,7 +150,9 @@ class CategoriesEditor {
     this.#draw();
     onChange?.();
     if (!final || !onDone) return;
-    this.#receipt = `Your last answer: ${nameOf(this.choices.labels, code)}. B goes back to it.`;
+    this.#receipt = interpolate(gettext("Your last answer: %(name)s. B goes back to it."), {
+      name: nameOf(this.choices.labels, code),
+    });
     onDone();
   }
 
@@ -160,6 +174,6 @@ class CategoriesEditor {
     const chips = (this.#chosen ?? []).map((code) =>
       element("bdi", against?.labels.includes(code) ? "chip" : "chip differs", nameOf(this.options.labels, code)),
     );
-    return element("span", "chips", ...(chips.length ? chips : [this.#chosen ? NONE.name : "Skipped"]));
+    return element("span", "chips", ...(chips.length ? chips : [this.#chosen ? NONE.name : gettext("Skipped")]));
   }
 }

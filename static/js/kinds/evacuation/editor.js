@@ -1,6 +1,7 @@
 /** The evacuation editor: an author's three views, with the answer under them. */
 
 import { Choices } from "../../choices.js";
+import { gettext, interpolate } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { control } from "../../label/controls.js";
@@ -10,26 +11,26 @@ import { Views } from "./views.js";
 import { CONFIDENCES } from "./wording.js";
 
 export { overview } from "./viewer.js";
-export { UNAIDED, describeSuggestion, differences } from "./wording.js";
+export { NOUN, UNAIDED, describeSuggestion, differences } from "./wording.js";
 
 /** @import {Editor, EditorModule, Options, Showing, Topic} from "../../label/contract.js" */
 
 /** @type {EditorModule["KEYS"]} */
 export const KEYS = [
-  [["1", "2", "3"], "Evacuated, sheltered in place, unclear"],
-  [["Q", "W", "E"], "Confidence: a guess, likely, sure"],
-  [["L", "R"], "They left, or returned, at the selected post"],
-  [["A"], "They were away for the window"],
-  [["V"], "The selected post is evidence, or is not"],
-  [["H", "Shift H"], "Home is at the selected post; at the map's centre (or Shift-click)"],
-  [["X", "Z", "Shift Z"], "Clear times, evidence and home; undo; redo"],
-  [["↑", "↓", "PgUp", "PgDn"], "Select a post"],
-  [["N", "D"], "The next relevant post; the next from another place. Shift goes back"],
-  [["I", "/", "M"], "Filter the posts; find words; open the post's media"],
-  [["←", "→", ",", "."], "Move, narrow and widen the window"],
-  [["Space", "O", "T"], "Play; back to onset; zoom the timeline to the window"],
-  [["-", "=", "Shift arrows"], "Zoom and move the map"],
-  [["0"], "Frame the window's posts, all posts, or the home"],
+  [["1", "2", "3"], gettext("Evacuated, sheltered in place, unclear")],
+  [["Q", "W", "E"], gettext("Confidence: a guess, likely, sure")],
+  [["L", "R"], gettext("They left, or returned, at the selected post")],
+  [["A"], gettext("They were away for the window")],
+  [["V"], gettext("The selected post is evidence, or is not")],
+  [["H", "Shift H"], gettext("Home is at the selected post; at the map's centre (or Shift-click)")],
+  [["X", "Z", "Shift Z"], gettext("Clear times, evidence and home; undo; redo")],
+  [["↑", "↓", "PgUp", "PgDn"], gettext("Select a post")],
+  [["N", "D"], gettext("The next relevant post; the next from another place. Shift goes back")],
+  [["I", "/", "M"], gettext("Filter the posts; find words; open the post's media")],
+  [["←", "→", ",", "."], gettext("Move, narrow and widen the window")],
+  [["Space", "O", "T"], gettext("Play; back to onset; zoom the timeline to the window")],
+  [["-", "=", gettext("Shift arrows")], gettext("Zoom and move the map")],
+  [["0"], gettext("Frame the window's posts, all posts, or the home")],
 ];
 const RATINGS = CONFIDENCES.map((name, index) => ({ code: String(index + 1), name, key: "qwe"[index] }));
 
@@ -57,11 +58,24 @@ class EvacuationEditor {
     this.#options = options;
     this.#views = new Views(options, { loaded: () => this.#render(), moveHome: (point) => this.#moveHome(point) });
     this.#labels = new Choices(options.labels, (code) => this.#edit(() => this.#judgement.choose(code)));
-    this.#ratings = new Choices(RATINGS, (code) => this.#edit(() => this.#judgement.rate(Number(code))), "Confidence");
+    this.#ratings = new Choices(
+      RATINGS,
+      (code) => this.#edit(() => this.#judgement.rate(Number(code))),
+      gettext("Confidence"),
+    );
     /** @type {(name: string, key: string) => HTMLElement} */
     const detail = (name, key) => control(element("span", "", name), key, () => this.#act(key.toLowerCase()), "small");
-    this.#details = { left: detail("", "L"), returned: detail("", "R"), evidence: detail("", "V"), home: detail("", "H") };
-    const others = [detail("Away for the window", "A"), detail("Clear", "X"), detail("Undo", "Z")];
+    this.#details = {
+      left: detail("", "L"),
+      returned: detail("", "R"),
+      evidence: detail("", "V"),
+      home: detail("", "H"),
+    };
+    const others = [
+      detail(gettext("Away for the window"), "A"),
+      detail(gettext("Clear"), "X"),
+      detail(gettext("Undo"), "Z"),
+    ];
     for (const button of others) button.classList.add("quiet");
     this.#whole = element(
       "div",
@@ -90,7 +104,7 @@ class EvacuationEditor {
   }
 
   conclude() {
-    this.#lack.textContent = this.#views.gaze ? this.#judgement.lack : "The posts have not come yet.";
+    this.#lack.textContent = this.#views.gaze ? this.#judgement.lack : gettext("The posts have not come yet.");
     return this.#lack.textContent ? null : this.answer();
   }
 
@@ -138,7 +152,7 @@ class EvacuationEditor {
   /** @param {number[] | null} point */
   #moveHome(point) {
     if (point) this.#edit(() => this.#judgement.moveHome(point, this.#views.gaze?.story.timeline.home ?? null));
-    else this.#lack.textContent = "This post has no usable position. Shift H takes the map’s centre.";
+    else this.#lack.textContent = gettext("This post has no usable position. Shift H takes the map’s centre.");
   }
 
   /** @param {() => void} change */
@@ -155,16 +169,16 @@ class EvacuationEditor {
     this.#labels.show([label], suggested.has("label") ? [label] : []);
     this.#ratings.show([rating], suggested.has("confidence") ? [rating] : []);
     const when = (/** @type {string | null} */ time) => time && this.#views.gaze?.story.when(Date.parse(time) / 1000);
-    /** @type {Record<string, [string, unknown]>} */
+    /** What it says once given, and before. @type {Record<string, [value: string | number | null | undefined, string, string]>} */
     const values = {
-      left: ["Left", when(answer.left)],
-      returned: ["Returned", when(answer.returned)],
-      evidence: ["Evidence", answer.evidence.length],
-      home: ["Home", answer.home && "corrected"],
+      left: [when(answer.left), gettext("Left: %(value)s"), gettext("Left here")],
+      returned: [when(answer.returned), gettext("Returned: %(value)s"), gettext("Returned here")],
+      evidence: [answer.evidence.length, gettext("Evidence: %(value)s"), gettext("Evidence")],
+      home: [answer.home?.join(), gettext("Home: corrected"), gettext("Home here")],
     };
     for (const [field, button] of Object.entries(this.#details)) {
-      const [name, value] = values[field];
-      button.children[0].textContent = value ? `${name}: ${value}` : field === "evidence" ? name : `${name} here`;
+      const [value, given, open] = values[field];
+      button.children[0].textContent = value ? interpolate(given, { value }) : open;
       button.classList.add(field);
       button.classList.toggle("given", Boolean(value));
       button.classList.toggle("suggested", Boolean(value) && suggested.has(field));

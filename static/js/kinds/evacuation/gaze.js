@@ -1,5 +1,6 @@
 /** What the three views share: the window of time, the posts pointed at, the filter, and the answer so far. */
 
+import { gettext } from "../../i18n.js";
 import { clamp } from "../../map/boxes.js";
 import { DAY, HOUR, firstAtLeast } from "./story.js";
 
@@ -7,7 +8,12 @@ import { DAY, HOUR, firstAtLeast } from "./story.js";
 /** @import {Point, Story} from "./story.js" */
 /** @typedef {"hover" | "selection" | "window" | "axis" | "filter" | "answer" | "map" | "scroll" | "look"} Aspect */
 
-export const FILTERS = { all: "All", relevant: "Relevant", window: "In the window", evidence: "Evidence" };
+export const FILTERS = {
+  all: gettext("All"),
+  relevant: gettext("Relevant"),
+  window: gettext("In the window"),
+  evidence: gettext("Evidence"),
+};
 const FIRST_WINDOW = { before: 3 * DAY, after: 4 * DAY };
 const FIRST_AXIS = { before: 14 * DAY, after: 10 * DAY };
 const SECONDS_TO_PLAY_A_WINDOW = 3;

@@ -5,7 +5,7 @@ import { createAtlas } from "../../map/atlas.js";
 import { boundsOf, clamp, nearest } from "../../map/boxes.js";
 import { drawFeatures } from "../../map/features.js";
 import { Scatter, freshPen, hueOf } from "./paint.js";
-import { clusterSign } from "./wording.js";
+import { HOME, clusterSign } from "./wording.js";
 
 /** @import * as Leaflet from "leaflet" */
 /** @import {Aspect, Gaze} from "./gaze.js" */
@@ -207,7 +207,7 @@ export class Ground {
    */
   #drawSigns(gaze, pen, inks) {
     const signs = gaze.story.timeline.clusters.map(({ centre }, index) => ({ centre, name: clusterSign(gaze, index) }));
-    if (gaze.answer.home) signs.unshift({ centre: gaze.answer.home, name: "Home" });
+    if (gaze.answer.home) signs.unshift({ centre: gaze.answer.home, name: HOME });
     /** @type {Leaflet.Point[]} */
     const taken = [];
     Object.assign(pen, { fillStyle: inks.text, strokeStyle: inks.surface, lineWidth: 3, lineJoin: "round" });
@@ -228,9 +228,16 @@ export class Ground {
   #drawBox(box, pen, inks) {
     if (!box) return;
     const bounds = boundsOf(box, this.#meridian);
-    const [one, other] = [bounds.getNorthWest(), bounds.getSouthEast()].map((at) => this.map.latLngToContainerPoint(at));
+    const [one, other] = [bounds.getNorthWest(), bounds.getSouthEast()].map((at) =>
+      this.map.latLngToContainerPoint(at),
+    );
     pen.setLineDash([2, 4]);
-    Object.assign(pen, { strokeStyle: inks.text, lineWidth: 2 }).strokeRect(one.x, one.y, other.x - one.x, other.y - one.y);
+    Object.assign(pen, { strokeStyle: inks.text, lineWidth: 2 }).strokeRect(
+      one.x,
+      one.y,
+      other.x - one.x,
+      other.y - one.y,
+    );
     pen.setLineDash([]);
   }
 

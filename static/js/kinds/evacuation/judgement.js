@@ -1,5 +1,6 @@
 /** One author's answer, and every edit with its undo. Knows nothing of the screen. */
 
+import { gettext } from "../../i18n.js";
 import { rounded } from "./wording.js";
 
 /** @import {Answer} from "../../label/contract.js" */
@@ -30,9 +31,9 @@ export class Judgement {
   /** What stops it from being sent, or nothing. */
   get lack() {
     const { label, confidence, left, returned } = this.answer;
-    if (!label) return "Choose a label first.";
-    if (!confidence) return "Say how sure you are: Q, W or E.";
-    return Date.parse(returned) < Date.parse(left) ? "They cannot have returned before they left." : "";
+    if (!label) return gettext("Choose a label first.");
+    if (!confidence) return gettext("Say how sure you are: Q, W or E.");
+    return Date.parse(returned) < Date.parse(left) ? gettext("They cannot have returned before they left.") : "";
   }
 
   /** The model's confidence and evidence were for its own label, and go with it. @param {string} label */

@@ -1,5 +1,6 @@
 /** When the author usually posted from the selected post's place, which tells a home from an office. */
 
+import { gettext, interpolate, ngettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { hueOf } from "./paint.js";
 import { placeName } from "./wording.js";
@@ -13,15 +14,26 @@ export function routineOf(gaze) {
   if (index < 0) return [];
   const { posts, home_posts: nights, bins } = gaze.story.timeline.clusters[index];
   const [most, daily] = [Math.max(1, ...bins), bins.length / 2];
-  const days = ["Weekdays", "Weekends"].map((name, day) => {
+  const days = [gettext("Weekdays"), gettext("Weekends")].map((name, day) => {
     const bars = bins.slice(day * daily, (day + 1) * daily).map((count, bin) => {
-      const title = `${name} from ${Math.ceil((24 * bin) / daily)}:00, before onset: ${count}`;
+      const title = interpolate(gettext("%(days)s from %(hour)s:00, before onset: %(count)s"), {
+        days: name,
+        hour: Math.ceil((24 * bin) / daily),
+        count,
+      });
       const bar = Object.assign(element("i", ""), { title, role: "img", ariaLabel: title });
       bar.style.height = `${(100 * count) / most}%`;
       return bar;
     });
     return element("div", "", element("div", `bars ${hueOf(index)}`, ...bars), name);
   });
-  const heading = `${placeName(gaze, gaze.selected)}: ${posts} posts, ${nights} on week nights before onset`;
+  const heading = interpolate(
+    ngettext(
+      "%(place)s: %(posts)s post, %(nights)s on week nights before onset",
+      "%(place)s: %(posts)s posts, %(nights)s on week nights before onset",
+      posts,
+    ),
+    { place: placeName(gaze, gaze.selected), posts, nights },
+  );
   return [element("div", "", heading), element("div", "days", ...days)];
 }

@@ -1,5 +1,6 @@
 /** One author's timeline as the server gives it, and what follows from it. A post is its place in the columns. */
 
+import { LOCALE } from "../../i18n.js";
 import { kilometresApart } from "../../map/boxes.js";
 
 /** @import {Medium} from "../../media/gallery.js" */
@@ -41,7 +42,8 @@ export class Story {
     /** @type {Intl.DateTimeFormatOptions} */
     const local = { timeZone: knownZone(timeline.time_zone), hourCycle: "h23" };
     this.timeZone = local.timeZone;
-    this.days = new Intl.DateTimeFormat("en-GB", { ...local, weekday: "short", day: "numeric", month: "short" });
+    this.days = new Intl.DateTimeFormat(LOCALE, { ...local, weekday: "short", day: "numeric", month: "short" });
+    // As 23:59 in every language, since `midnight` reads it back.
     this.clocks = new Intl.DateTimeFormat("en-GB", { ...local, hour: "2-digit", minute: "2-digit" });
   }
 

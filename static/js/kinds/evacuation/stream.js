@@ -1,5 +1,6 @@
 /** The posts in order. Only the rows in view exist, and all are of one height but the selected one, which is whole. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { clamp } from "../../map/boxes.js";
 import { thumbnails } from "../../media/thumbnails.js";
@@ -10,14 +11,15 @@ import { distance, placeName } from "./wording.js";
 /** @import {Aspect, Gaze} from "./gaze.js" */
 
 const SPARE_ROWS = 3;
+const SIGNS = { evidence: gettext("Evidence"), relevant: gettext("Relevant"), media: gettext("Media") };
 let lists = 0;
 
 export class Stream {
   #rows = element("div", "rows");
-  #nothing = element("p", "empty", "No post passes this filter.");
+  #nothing = element("p", "empty", gettext("No post passes this filter."));
   element = Object.assign(element("div", "stream", this.#rows, this.#nothing), {
     role: "listbox",
-    ariaLabel: "The author’s posts",
+    ariaLabel: gettext("The author’s posts"),
     tabIndex: 0,
   });
   /** By post. @type {Map<number, HTMLElement>} */
@@ -76,7 +78,11 @@ export class Stream {
     else if (changed.has("selection")) scroll = reveal(chosen, this.element.matches(":hover") ? 0 : this.#row);
     else if (changed.has("window") && !gaze.playing) scroll = top(firstAtLeast(listed, gaze.within[0]));
     else if (changed.has("filter")) scroll = reveal(chosen);
-    else if (changed.has("hover") && !this.element.matches(":hover") && listed[firstAtLeast(listed, hovered)] === hovered)
+    else if (
+      changed.has("hover") &&
+      !this.element.matches(":hover") &&
+      listed[firstAtLeast(listed, hovered)] === hovered
+    )
       scroll = reveal(firstAtLeast(listed, hovered), 0);
     scroll = clamp(scroll, 0, Math.max(0, top(listed.length) - this.#height));
     if (scroll !== this.element.scrollTop) this.element.scrollTop = scroll;
@@ -121,8 +127,11 @@ export class Stream {
     const { story, selected, evidence, km } = gaze;
     const { key, time, text, relevant, cluster } = story.posts;
     const media = story.timeline.media[key[post]] ?? [];
-    const signs = [evidence.has(post) && "Evidence", relevant[post] && "Relevant", media.length && "Media"];
-    const tags = signs.flatMap((sign) => (sign ? [element("span", `sign ${String(sign).toLowerCase()}`, sign)] : []));
+    /** @type {Record<string, unknown>} */
+    const signs = { evidence: evidence.has(post), relevant: relevant[post], media: media.length };
+    const tags = Object.entries(SIGNS).flatMap(([sign, name]) =>
+      signs[sign] ? [element("span", `sign ${sign}`, name)] : [],
+    );
     const words = Object.assign(element("p", "said", ...tags, text[post]), { dir: this.direction });
     const where = element("span", story.located(post) ? hueOf(cluster[post]) : "unusable", placeName(gaze, post));
     const row = element(

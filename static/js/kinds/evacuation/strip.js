@@ -1,9 +1,11 @@
 /** The timeline: distance from home above, activity below, onset, and the window, which can be dragged. */
 
+import { gettext, interpolate, pgettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { clamp } from "../../map/boxes.js";
 import { Scatter, freshPen } from "./paint.js";
 import { DAY, HOUR } from "./story.js";
+import { HOME } from "./wording.js";
 
 /** @import {Aspect, Gaze} from "./gaze.js" */
 /** @import {Inks} from "./paint.js" */
@@ -21,7 +23,7 @@ const KM_MARKS = [0, 1, 10, 100, 1000, 10_000];
 export class Strip {
   element = Object.assign(element("canvas", "strip"), {
     role: "img",
-    ariaLabel: "Distance from home and number of posts, over time. The list has the same posts.",
+    ariaLabel: gettext("Distance from home and number of posts, over time. The list has the same posts."),
   });
   /** All that does not change as the window moves. */
   #backdrop = element("canvas", "");
@@ -91,11 +93,15 @@ export class Strip {
       if (room - y(far) < 11) continue;
       room = y(far);
       Object.assign(pen, { fillStyle: inks.line }).fillRect(GUTTER, room, width - GUTTER - MARGIN, 1);
-      Object.assign(pen, { fillStyle: inks.muted }).fillText(far ? `${far} km` : "Home", GUTTER - 6, room);
+      Object.assign(pen, { fillStyle: inks.muted }).fillText(
+        far ? interpolate(gettext("%(distance)s km"), { distance: String(far) }) : HOME,
+        GUTTER - 6,
+        room,
+      );
     }
-    Object.assign(pen, { fillStyle: inks.muted }).fillText("Posts", GUTTER - 6, floor - BANDS.activity / 2);
+    Object.assign(pen, { fillStyle: inks.muted }).fillText(gettext("Posts"), GUTTER - 6, floor - BANDS.activity / 2);
     pen.textAlign = "left";
-    if (!home) pen.fillText("No home, so no distances.", GUTTER + 4, (BANDS.top + ground) / 2);
+    if (!home) pen.fillText(gettext("No home, so no distances."), GUTTER + 4, (BANDS.top + ground) / 2);
 
     scatter.x.fill(NaN);
     for (let post = shown[0]; post < shown[1]; post++) {
@@ -108,16 +114,16 @@ export class Strip {
     const [left, returned] = [answer.left, answer.returned].map((time) => Date.parse(time) / 1000);
     /** @type {[string, number, string, CanvasTextAlign][]} */
     const moments = [
-      ["Onset", story.timeline.onset ?? NaN, inks.bad, "left"],
-      ["Left", left, inks.text, "right"],
-      ["Returned", returned, inks.text, "left"],
+      [gettext("Onset"), story.timeline.onset ?? NaN, inks.bad, "left"],
+      [pgettext("departed", "Left"), left, inks.text, "right"],
+      [gettext("Returned"), returned, inks.text, "left"],
     ];
     let taken = [0, 0];
     for (const [name, time, ink, textAlign] of moments.filter(([, time]) => time >= axis[0] && time <= axis[1])) {
       const [x, side] = [this.#x(time), textAlign === "left" ? 1 : -1];
       const [near, far] = [x + 4 * side, x + (4 + pen.measureText(name).width) * side];
       const crowded = Math.max(near, far) > taken[0] && Math.min(near, far) < taken[1];
-      if (name === "Onset") taken = [near, far];
+      if (name === moments[0][0]) taken = [near, far];
       Object.assign(pen, { fillStyle: ink, textAlign }).fillRect(x - 0.75, 0, 1.5, floor);
       pen.fillText(name, near, crowded ? 18 : 7);
     }

@@ -1,8 +1,9 @@
 /** The three linked views of one author, with their controls and keys. They give no answer. */
 
+import { gettext, interpolate, pgettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { Outage } from "../../label/server.js";
-import { control } from "../../label/controls.js";
+import { composing, control } from "../../label/controls.js";
 import { FILTERS, Gaze } from "./gaze.js";
 import { Ground } from "./ground.js";
 import { Library } from "./library.js";
@@ -30,14 +31,18 @@ export class Views {
   #inks = {};
   #strip = new Strip();
   #who = element("div", "who");
-  #span = element("span", "span");
+  #span = Object.assign(element("span", "span"), { dir: "auto" });
   #count = element("span", "count");
   #routine = element("div", "routine");
   #trouble = Object.assign(element("div", "trouble empty"), { role: "status" });
-  #search = Object.assign(element("input", ""), { type: "search", placeholder: "Words  /", ariaLabel: "Find words" });
-  #play = control(element("span", "", "Play"), "Space", () => this.press("Space"));
-  #zoom = control(element("span", "", "Zoom in"), "T", () => this.press("t"));
-  #filter = control(element("span", "", "All"), "I", () => this.press("i"), "small");
+  #search = Object.assign(element("input", ""), {
+    type: "search",
+    placeholder: gettext("Words") + "  /",
+    ariaLabel: gettext("Find words"),
+  });
+  #play = control(element("span", "", gettext("Play")), "Space", () => this.press("Space"));
+  #zoom = control(element("span", "", gettext("Zoom in")), "T", () => this.press("t"));
+  #filter = control(element("span", "", gettext("All")), "I", () => this.press("i"), "small");
   #restyle = () => this.gaze?.touch("look");
   #resizes = new ResizeObserver(this.#restyle);
   #loaded;
@@ -53,23 +58,38 @@ export class Views {
     this.ground = new Ground((settings?.cluster_metres ?? 100) / 1000, moveHome);
     /** @type {(name: string, keys: string, chord: string) => HTMLElement} */
     const tool = (name, keys, chord) => control(name, keys, () => this.press(chord));
-    const time = [tool("Earlier", "←", "ArrowLeft"), tool("Later", "→", "ArrowRight"), tool("Narrow", ",", ",")];
-    time.push(tool("Widen", ".", "."), tool("Onset", "O", "o"), this.#zoom, this.#play);
-    const posts = [this.#filter, this.#search, tool("Relevant", "N", "n"), tool("Move", "D", "d"), this.#count];
-    const map = [tool("In", "=", "="), tool("Out", "-", "-"), tool("Frame", "0", "0")];
+    const time = [
+      tool(gettext("Earlier"), "←", "ArrowLeft"),
+      tool(gettext("Later"), "→", "ArrowRight"),
+      tool(gettext("Narrow"), ",", ","),
+    ];
+    time.push(tool(gettext("Widen"), ".", "."), tool(gettext("Onset"), "O", "o"), this.#zoom, this.#play);
+    const posts = [
+      this.#filter,
+      this.#search,
+      tool(gettext("Relevant"), "N", "n"),
+      tool(pgettext("change of place", "Move"), "D", "d"),
+      this.#count,
+    ];
+    const map = [
+      tool(pgettext("zoom", "In"), "=", "="),
+      tool(pgettext("zoom", "Out"), "-", "-"),
+      tool(pgettext("the map", "Frame"), "0", "0"),
+    ];
     this.element = element(
       "div",
       "views",
       this.#who,
       this.#strip.element,
-      element("div", "tools time", this.#span, ...time),
+      // Time runs to the right in every language, and so do its buttons.
+      Object.assign(element("div", "tools time", this.#span, ...time), { dir: "ltr" }),
       element("div", "reading", element("div", "tools", ...posts), this.stream.element),
       element("div", "mapping", this.ground.element, this.#routine, element("div", "tools", ...map)),
       this.#trouble,
     );
     this.#search.oninput = () => this.gaze?.setFilter(this.gaze.filter, this.#search.value);
     this.#search.onkeydown = (event) => {
-      if (event.isComposing || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
+      if (composing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
       event.preventDefault();
       if (event.key === "Escape") this.gaze?.setFilter(this.gaze.filter, "");
       else this.gaze?.select(this.gaze.listed[0]);
@@ -87,7 +107,7 @@ export class Views {
     if (this.gaze && topic.context === this.#topic?.context) return this.setAnswer(answer);
     this.gaze?.close();
     [this.gaze, this.#topic, this.#answer] = [null, topic, answer];
-    this.#wait("Fetching the posts…");
+    this.#wait(gettext("Fetching the posts…"));
     try {
       const [timeline, zones] = await this.library.take(topic);
       if (this.#topic !== topic) return;
@@ -95,9 +115,9 @@ export class Views {
       this.gaze = gaze;
       const unusable = faults(timeline.posts.fix);
       this.#who.replaceChildren(
-        element("strong", "", `Author ${timeline.pseudonym}`),
+        element("strong", "", interpolate(gettext("Author %(pseudonym)s"), { pseudonym: timeline.pseudonym })),
         element("bdi", timeline.caution ? "badge warning" : "", timeline.caution || timeline.summary),
-        element("span", "faults", unusable && `Not mapped. ${unusable}`),
+        element("span", "faults", unusable && interpolate(gettext("Not mapped. %(faults)s"), { faults: unusable })),
       );
       this.element.classList.remove("waiting");
       this.#trouble.replaceChildren();
@@ -106,7 +126,11 @@ export class Views {
       this.#loaded?.();
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
-      if (this.#topic === topic) this.#wait(`${error.message} `, control("Try again", "Space", () => this.press("Space"), ""));
+      if (this.#topic === topic)
+        this.#wait(
+          `${error.message} `,
+          control(gettext("Try again"), "Space", () => this.press("Space"), ""),
+        );
     }
   }
 
@@ -146,7 +170,8 @@ export class Views {
       ",": () => gaze.widen(1 / 2),
       ".": () => gaze.widen(2),
       o: () => gaze.toOnset(),
-      t: () => (gaze.zoomed ? gaze.setAxis(story.start, story.end) : gaze.setAxis(1.5 * from - to / 2, 1.5 * to - from / 2)),
+      t: () =>
+        gaze.zoomed ? gaze.setAxis(story.start, story.end) : gaze.setAxis(1.5 * from - to / 2, 1.5 * to - from / 2),
       Space: () => gaze.play(!gaze.playing),
       "=": () => ground.map.zoomIn(),
       "-": () => ground.map.zoomOut(),
@@ -194,10 +219,17 @@ export class Views {
     this.ground.draw(gaze, changed, this.#inks);
     if (changed.has("selection") || changed.has("answer")) this.#routine.replaceChildren(...routineOf(gaze));
     const { story, listed } = gaze;
-    say(this.#span, `${story.when(gaze.from)} to ${story.when(gaze.to)}, ${story.timeZone}`);
-    say(this.#count, `${listed.length.toLocaleString("en")} of ${story.count.toLocaleString("en")}`);
-    say(this.#play.children[0], gaze.playing ? "Pause" : "Play");
-    say(this.#zoom.children[0], gaze.zoomed ? "Zoom out" : "Zoom in");
+    say(
+      this.#span,
+      interpolate(gettext("%(from)s to %(to)s, %(zone)s"), {
+        from: story.when(gaze.from),
+        to: story.when(gaze.to),
+        zone: String(story.timeZone),
+      }),
+    );
+    say(this.#count, interpolate(gettext("%(some)s of %(all)s"), { some: listed.length, all: story.count }));
+    say(this.#play.children[0], gaze.playing ? gettext("Pause") : gettext("Play"));
+    say(this.#zoom.children[0], gaze.zoomed ? gettext("Zoom out") : gettext("Zoom in"));
     say(this.#filter.children[0], FILTERS[gaze.filter]);
     if (this.#search.value !== gaze.words) this.#search.value = gaze.words;
   }

@@ -1,5 +1,6 @@
 /** Places on the map: numbered markers, the event's area, the post's other places and a pin. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { createAtlas } from "../../map/atlas.js";
 import { boundsOf, clamp, nearest } from "../../map/boxes.js";
@@ -30,7 +31,7 @@ export class Chart {
 
   /** @param {Leaflet.MapOptions} options */
   constructor(options) {
-    this.element = Object.assign(element("div", "chart"), { role: "group", ariaLabel: "Map" });
+    this.element = Object.assign(element("div", "chart"), { role: "group", ariaLabel: gettext("Map") });
     const { map, closest } = createAtlas(this.element, options);
     this.map = map;
     this.closest = closest;

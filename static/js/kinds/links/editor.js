@@ -1,5 +1,6 @@
 /** The link editor. `label/contract.js` says what it offers a page. */
 
+import { gettext, pgettext } from "../../i18n.js";
 import { element, keepFocusOffButtons } from "../../label/elements.js";
 import { belongsToControl, chord } from "../../label/keys.js";
 import { Chart } from "./chart.js";
@@ -16,15 +17,15 @@ import { Post } from "./post.js";
 import { reasonsPane } from "./reasons.js";
 import { Search } from "./search.js";
 import { mountViewer } from "./viewer.js";
-import { isolated, remoteness, verdictOf } from "./wording.js";
+import { sharingOf, statementOf } from "./wording.js";
 
 export { overview } from "./viewer.js";
-export { KEYS, UNAIDED, describeSuggestion, differences } from "./wording.js";
+export { KEYS, NOUN, UNAIDED, describeSuggestion, differences } from "./wording.js";
 
 /** @import {Editor, Options, Showing} from "../../label/contract.js" */
 /** @import {Bench, Pane} from "./bench.js" */
 
-const NEEDED = "Pick a place with a digit, search with /, drop a pin with P, or press X if it is unlinkable.";
+const NEEDED = gettext("Pick a place with a digit, search with /, drop a pin with P, or press X if it is unlinkable.");
 /** @type {Record<string, string>} */
 const ALIASES = { "Ctrl+z": "z", "Ctrl+Shift+z": "Shift+z", "Ctrl+y": "Shift+z", "Shift+=": "=" };
 
@@ -71,16 +72,19 @@ export function mount(root, options) {
 
   const sharing = element("span", "");
   const share = Object.assign(control(sharing, "L", toggleSharing, "quiet small share"), { role: "checkbox" });
-  const undo = control("Undo", "Z", () => travel("undo"));
-  const redo = control("Redo", "Shift Z", () => travel("redo"));
-  const online = control("Online", "I", () => places.searchOnline(), "small");
+  const undo = control(gettext("Undo"), "Z", () => travel("undo"));
+  const redo = control(gettext("Redo"), "Shift Z", () => travel("redo"));
+  const online = control(gettext("Online"), "I", () => places.searchOnline(), "small");
   const doors = new Map([
-    door(pin, "Pin", "P", "small choice"),
-    door(reasons, "Unlinkable", "X", "small choice"),
-    door(namesakes, "View", "V", "quiet small choice"),
+    door(pin, pgettext("verb", "Pin"), "P", "small choice"),
+    door(reasons, gettext("Unlinkable"), "X", "small choice"),
+    door(namesakes, pgettext("verb", "View"), "V", "quiet small choice"),
   ]);
   const [toPin, toReasons, toNamesakes] = doors.values();
-  const fixes = [control("Fix mention", "M", () => open(fixing)), control("Add missed", "A", () => open(fixing))];
+  const fixes = [
+    control(gettext("Fix mention"), "M", () => open(fixing)),
+    control(gettext("Add missed"), "A", () => open(fixing)),
+  ];
   const verdict = Object.assign(element("p", "verdict"), { role: "status" });
   const box = element("label", "search", places.field, element("kbd", "", "/"));
   const panes = [places, reasons, namesakes, pin];
@@ -101,7 +105,7 @@ export function mount(root, options) {
     element("div", "extras", share, toNamesakes, element("span", "gap"), ...fixes, undo, redo),
   );
   // As an application, so that a screen reader passes the digits and letters on.
-  Object.assign(whole, { tabIndex: 0, role: "application", ariaLabel: "Link the mention" });
+  Object.assign(whole, { tabIndex: 0, role: "application", ariaLabel: gettext("Link the mention") });
   keepFocusOffButtons(whole);
   bench.chart.map.on("click", ({ latlng }) => pane === pin && pin.put(latlng));
   root.replaceChildren(whole);
@@ -179,21 +183,13 @@ export function mount(root, options) {
     pane.render();
     lookout.render(pane === pin ? pin.spot : undefined);
 
-    const said =
-      complaint ||
-      `“${isolated(link.mention.text)}” → ${verdictOf(link) || "not chosen yet"}${remoteness(link.place, context?.area)}`;
+    const said = complaint || statementOf(link, context?.area);
     if (verdict.textContent !== said) verdict.textContent = verdict.title = said;
     verdict.dataset.state = complaint ? "lacking" : !settled ? "open" : suggested ? "suggested" : "chosen";
-    const count = reach(bench);
-    const whom = !context
-      ? "the other mentions"
-      : count
-        ? `${count} other mention${count > 1 ? "s" : ""}`
-        : "later mentions";
-    sharing.textContent = `Also ${link.reason ? "settles" : "links"} ${whom} of this name`;
+    sharing.textContent = sharingOf(link, context && reach(bench));
     share.disabled = reworded();
     share.ariaChecked = String(!!link.share && !reworded());
-    share.title = reworded() ? "A link for other words says nothing of this name's other mentions." : "";
+    share.title = reworded() ? gettext("A link for other words says nothing of this name's other mentions.") : "";
     undo.disabled = !linking.past.length;
     redo.disabled = !linking.future.length;
   }

@@ -1,11 +1,11 @@
 /** Fixes the mention's span or type, and adds missed mentions, in the span editor itself. */
 
+import { gettext, interpolate, listed, quoted } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { mount } from "../mentions/editor.js";
 import { coincide } from "../mentions/passage.js";
 import { control } from "../../label/controls.js";
-import { isolated } from "./wording.js";
 
 /** @import {Subject} from "../../label/contract.js" */
 /** @import {Bench} from "./bench.js" */
@@ -29,7 +29,7 @@ export class FixingPane {
       "div",
       "row",
       this.#marked,
-      control("Done", "Enter", () => this.#done(), "small"),
+      control(gettext("Done"), "Enter", () => this.#done(), "small"),
     );
     this.element = element("div", "pane fixing", this.#root, foot);
   }
@@ -43,9 +43,11 @@ export class FixingPane {
   }
 
   render() {
-    const others = (this.bench.context?.others ?? []).map(({ text }) => `“${isolated(text)}”`);
-    const known = others.length ? ` Already marked: ${others.join(", ")}.` : "";
-    this.#marked.textContent = `Resize or retype the mention, or mark one that was missed.${known}`;
+    const names = (this.bench.context?.others ?? []).map(({ text }) => quoted(text));
+    const known = names.length ? interpolate(gettext("Already marked: %(names)s."), { names: listed(names) }) : "";
+    this.#marked.textContent = [gettext("Resize or retype the mention, or mark one that was missed."), known]
+      .join(" ")
+      .trim();
   }
 
   commands() {
@@ -62,7 +64,7 @@ export class FixingPane {
   finish() {
     const { mention } = this.#sorted();
     if (!mention)
-      this.bench.complain("The mention needs a mark: Z brings it back. If it is no place, it is unlinkable.");
+      this.bench.complain(gettext("The mention needs a mark: Z brings it back. If it is no place, it is unlinkable."));
     return !!mention;
   }
 

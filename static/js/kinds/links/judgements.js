@@ -1,21 +1,24 @@
 /** The person's confidence, and IDRISI's six judgements of what was useful. */
 
+import { gettext, pgettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { control } from "../../label/controls.js";
 
 /** @import {Bench} from "./bench.js" */
 
-const CONFIDENCE = { Q: "1 Guess", W: "2 Likely", E: "3 Sure" };
+const CONFIDENCE = { Q: gettext("1 Guess"), W: gettext("2 Likely"), E: gettext("3 Sure") };
 const FEATURES = {
-  event: ["Event", "T"],
-  hashtags: ["Hashtags", "H"],
-  urls: ["URLs", "U"],
-  replies: ["Replies", "R"],
-  other_lms: ["Other places", "O"],
-  entities: ["Entities", "N"],
+  event: [gettext("Event"), "T"],
+  hashtags: [gettext("Hashtags"), "H"],
+  urls: [gettext("URLs"), "U"],
+  replies: [gettext("Replies"), "R"],
+  other_lms: [gettext("Other places"), "O"],
+  entities: [gettext("Entities"), "N"],
 };
 // Empty is "not judged", which is left out of the answer.
-const ROUND = ["", "Yes", "No", "None"];
+/** @type {Record<string, string>} */
+const SAID = { "": "?", Yes: gettext("Yes"), No: gettext("No"), None: pgettext("the post has none", "None") };
+const ROUND = Object.keys(SAID);
 
 export class Judgements {
   /** @param {Bench} bench */
@@ -29,10 +32,10 @@ export class Judgements {
       const button = control(element("span", "", `${name} `, said), key, () => this.#turn(feature), "small choice");
       return { feature, said, button };
     });
-    this.confidence = group("confidence", "Confidence", this.levels);
+    this.confidence = group("confidence", gettext("Confidence"), this.levels);
     this.usefulness = group(
       "usefulness",
-      "Useful?",
+      gettext("Useful?"),
       this.features.map(({ button }) => button),
     );
     this.usefulness.hidden = true;
@@ -50,7 +53,7 @@ export class Judgements {
     // It keeps its room while a context is on its way, so that nothing moves.
     if (context) this.usefulness.hidden = !context.judge;
     for (const { feature, said, button } of this.features) {
-      said.textContent = this.given[feature] ?? "?";
+      said.textContent = SAID[this.given[feature] ?? ""];
       button.dataset.said = this.given[feature] ?? "";
       button.disabled = !context?.judge;
     }

@@ -1,5 +1,6 @@
 /** Decides what the editor's map shows, and gives it its controls. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { control } from "../../label/controls.js";
 import { ARROWS } from "./pin.js";
@@ -8,7 +9,7 @@ import { ARROWS } from "./pin.js";
 /** @import {Spot} from "../../map/boxes.js" */
 /** @import {PlacesPane} from "./places.js" */
 
-const VIEWS = ["Event", "All", "Close up"];
+const VIEWS = [gettext("Event"), gettext("All"), gettext("Close up")];
 const [ALL, CLOSE] = [1, 2];
 // In pixels.
 const PAN = 90;
@@ -27,7 +28,7 @@ export class Lookout {
     this.bench = bench;
     this.places = places;
     const { map } = bench.chart;
-    const zooms = { "-": ["Zoom out", -1], "=": ["Zoom in", 1] };
+    const zooms = { "-": [gettext("Zoom out"), -1], "=": [gettext("Zoom in"), 1] };
     const buttons = Object.entries(zooms).map(([key, [name, by]]) => {
       return control(String(name), key, () => map.setZoom(map.getZoom() + Number(by), { animate: false }), "small");
     });

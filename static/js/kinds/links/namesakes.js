@@ -1,5 +1,6 @@
 /** Link once: the preview of a name's other mentions, in which each can be left out. */
 
+import { gettext, interpolate, ngettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { clamp } from "../../map/boxes.js";
 import { digits, row } from "../../label/controls.js";
@@ -35,7 +36,10 @@ export function promised({ context, linking: { link } }) {
  */
 export function namesakesPane(bench) {
   const news = element("p", "news");
-  const list = Object.assign(element("div", "options"), { role: "group", ariaLabel: "Other mentions of this name" });
+  const list = Object.assign(element("div", "options"), {
+    role: "group",
+    ariaLabel: gettext("Other mentions of this name"),
+  });
   let cursor = 0;
   const items = () => bench.context?.namesakes.items ?? [];
 
@@ -45,7 +49,7 @@ export function namesakesPane(bench) {
     if (!namesake) return;
     cursor = index;
     bench.focus();
-    if (namesake.doubtful) return bench.complain("That one may mean another place, so it is asked by itself.");
+    if (namesake.doubtful) return bench.complain(gettext("That one may mean another place, so it is asked by itself."));
     // With sharing off, ticking one shares with that one alone of those listed.
     const except = bench.linking.link.share?.except ?? items().map(({ id }) => id);
     const without = except.filter((id) => id !== namesake.id);
@@ -68,7 +72,11 @@ export function namesakesPane(bench) {
     const cut = (/** @type {number} */ from, to = Infinity) => [...text].slice(from, to).join("");
     const before = start > LEAD_IN ? `…${cut(start - LEAD_IN, start).replace(/^\S{0,15}\s/, "")}` : cut(0, start);
     const quote = element("span", "quote", before, element("mark", "marked", cut(start, end)), cut(end));
-    const fate = element("span", "sort", doubtful ? "Asked apart" : linked ? "✓ Linked" : "Left out");
+    const fate = element(
+      "span",
+      "sort",
+      doubtful ? gettext("Asked apart") : linked ? gettext("✓ Linked") : gettext("Left out"),
+    );
     const made = row(index, linked, () => toggle(index), directed(quote, bench.options.language), fate);
     made.classList.toggle("cursor", index === cursor);
     return Object.assign(made, { title: text });
@@ -79,8 +87,13 @@ export function namesakesPane(bench) {
     open: () => (cursor = 0),
     render() {
       const unlisted = (bench.context?.namesakes.count ?? 0) - items().length;
-      const how = `A digit, a click or Space leaves one out.${unlisted ? ` ${unlisted} more are not listed.` : ""}`;
-      const none = bench.context ? "No other mention of this name is waiting." : "They have not been fetched yet.";
+      const more = interpolate(ngettext("%(count)s more is not listed.", "%(count)s more are not listed.", unlisted), {
+        count: unlisted,
+      });
+      const how = gettext("A digit, a click or Space leaves one out.") + (unlisted ? ` ${more}` : "");
+      const none = bench.context
+        ? gettext("No other mention of this name is waiting.")
+        : gettext("They have not been fetched yet.");
       news.textContent = items().length ? how : none;
       const { scrollTop } = list;
       list.replaceChildren(...items().map(rowOf));

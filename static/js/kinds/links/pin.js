@@ -1,5 +1,6 @@
 /** Drops a named pin, by mouse or by keys alone. */
 
+import { gettext, plainFigures } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { nearest } from "../../map/boxes.js";
@@ -11,7 +12,7 @@ import { composing, control } from "../../label/controls.js";
 // In pixels.
 const STEP = { "": 8, "Shift+": 60 };
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const POSITION = /^\s*([+-]?\d+(?:\.\d+)?)°?\s*([NS])?\s*[,;،\s]\s*([+-]?\d+(?:\.\d+)?)°?\s*([EW])?\s*$/i;
+const POSITION = /^\s*([+-]?\d+(?:\.\d+)?)°?\s*([NS])?\s*[,;\s]\s*([+-]?\d+(?:\.\d+)?)°?\s*([EW])?\s*$/i;
 
 export class PinPane {
   name = Object.assign(element("input", ""), { type: "text", dir: "auto", maxLength: 200, autocomplete: "off" });
@@ -29,10 +30,19 @@ export class PinPane {
     this.element = element(
       "div",
       "pane pinning",
-      element("p", "news", "Click the map, or move the pin with the arrows (Shift for long steps). Type to name it."),
-      element("label", "", "Name", this.name),
-      element("label", "", "Latitude, longitude", this.position),
-      element("div", "row", control("Drop the pin", "Enter", drop, "primary"), control("Cancel", "Esc", cancel, "")),
+      element(
+        "p",
+        "news",
+        gettext("Click the map, or move the pin with the arrows (Shift for long steps). Type to name it."),
+      ),
+      element("label", "", gettext("Name"), this.name),
+      element("label", "", gettext("Latitude, longitude"), this.position),
+      element(
+        "div",
+        "row",
+        control(gettext("Drop the pin"), "Enter", drop, "primary"),
+        control(gettext("Cancel"), "Esc", cancel, ""),
+      ),
     );
     this.position.oninput = () => this.#follow();
     for (const field of [this.name, this.position]) {
@@ -47,7 +57,7 @@ export class PinPane {
 
   /** Null while the field holds no position. @returns {Spot | null} */
   get spot() {
-    const [, north, southern = "", east, western = ""] = this.position.value.match(POSITION) ?? [];
+    const [, north, southern = "", east, western = ""] = plainFigures(this.position.value).match(POSITION) ?? [];
     const lat = Number(north) * (/s/i.test(southern) ? -1 : 1);
     const lon = Number(east) * (/w/i.test(western) ? -1 : 1);
     return Math.abs(lat) <= 90 && Math.abs(lon) <= 180 ? { lat, lon } : null;
@@ -87,7 +97,8 @@ export class PinPane {
 
   /** @param {KeyboardEvent} event */
   capture(event) {
-    const typing = [...event.key].length === 1 || ["Backspace", "Process", "Dead"].includes(event.key);
+    // One Arabic key types two letters.
+    const typing = !/^[A-Z]\w+$/.test(event.key) || ["Backspace", "Process", "Dead"].includes(event.key);
     if (typing && !event.ctrlKey && !event.metaKey) {
       this.name.focus();
       this.name.select();
@@ -99,7 +110,7 @@ export class PinPane {
     const [name, spot] = [this.name.value.trim(), this.spot];
     if (!name || !spot) {
       this.bench.complain(
-        name ? "Put the pin on the map, or give its position as in 10.108, 76.352." : "Name the pin.",
+        name ? gettext("Put the pin on the map, or give its position as in 10.108, 76.352.") : gettext("Name the pin."),
       );
       return false;
     }

@@ -1,5 +1,6 @@
 /** The numbered list of candidates, or of search results, and the search box. */
 
+import { gettext, interpolate, listed } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { clamp, kilometresOutside } from "../../map/boxes.js";
@@ -14,19 +15,19 @@ import { distance, whereabouts } from "./wording.js";
 /** @import {Search} from "./search.js" */
 
 /** @type {Record<string, string>} */
-const SHORT_TYPES = { HPOI: "Human-made POI", NPOI: "Natural POI", OTHR: "Other" };
+const SHORT_TYPES = { HPOI: gettext("Human-made POI"), NPOI: gettext("Natural POI"), OTHR: gettext("Other") };
 
 export class PlacesPane {
   #news = Object.assign(element("p", "news"), { role: "status" });
-  #list = Object.assign(element("div", "options"), { role: "group", ariaLabel: "Places" });
+  #list = Object.assign(element("div", "options"), { role: "group", ariaLabel: gettext("Places") });
   element = element("div", "pane places", this.#news, this.#list);
   field = Object.assign(element("input", ""), {
     type: "text",
     role: "searchbox",
     dir: "auto",
     maxLength: 200,
-    placeholder: "Search",
-    ariaLabel: "Search for a place",
+    placeholder: gettext("Search"),
+    ariaLabel: gettext("Search for a place"),
     ariaKeyShortcuts: "/",
     autocomplete: "off",
     spellcheck: false,
@@ -121,10 +122,13 @@ export class PlacesPane {
   #whyShort() {
     const { context, trouble } = this.bench;
     if (this.search.results) return "";
-    if (trouble) return `The candidates could not be fetched. ${trouble} Trying again.`;
-    if (!context) return this.listed.length ? "" : "Fetching the candidates…";
+    if (trouble)
+      return interpolate(gettext("The candidates could not be fetched. %(cause)s Trying again."), { cause: trouble });
+    if (!context) return this.listed.length ? "" : gettext("Fetching the candidates…");
     if (!context.complete) return INDEXING;
-    return this.listed.length ? "" : "No place has this name. Search, drop a pin, or say that it is unlinkable.";
+    return this.listed.length
+      ? ""
+      : gettext("No place has this name. Search, drop a pin, or say that it is unlinkable.");
   }
 
   /** @param {Place} place */
@@ -147,8 +151,12 @@ export class PlacesPane {
       " ",
       element("bdi", "muted", whereabouts(place)),
     );
-    const far = element("span", away ? "away" : "away within", away === null ? "" : away ? distance(away) : "in area");
-    if (away) far.title = "From the event's area";
+    const far = element(
+      "span",
+      away ? "away" : "away within",
+      away === null ? "" : away ? distance(away) : gettext("in area"),
+    );
+    if (away) far.title = gettext("From the event's area");
     const picked = place.id === linking.link.place?.id;
     const made = row(index, picked, () => this.#pick(place), names, element("span", "sort", type), far);
     made.classList.toggle("suggested", picked && linking.suggested);

@@ -1,5 +1,6 @@
 /** The post with its mention marked, drawn as the span editor draws it, and its thread. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { mount } from "../mentions/editor.js";
 import { Passage } from "../mentions/passage.js";
@@ -12,7 +13,7 @@ const SIZES = [1.75, 1.5, 1.3, 1.15, 1.05];
 
 export class Post {
   #body = element("div", "post");
-  #thread = Object.assign(element("ol", "thread"), { ariaLabel: "Thread", tabIndex: 0, hidden: true });
+  #thread = Object.assign(element("ol", "thread"), { ariaLabel: gettext("Thread"), tabIndex: 0, hidden: true });
   element = element("div", "reading", this.#body, this.#thread);
   #drawn = "";
 
@@ -35,7 +36,7 @@ export class Post {
     this.#thread.hidden = !thread.length;
     this.#thread.replaceChildren(
       ...thread.map((post) =>
-        post.this ? element("li", "this", "This post") : directed(element("li", "", post.text), this.language),
+        post.this ? element("li", "this", gettext("This post")) : directed(element("li", "", post.text), this.language),
       ),
     );
     // Missed mentions are drawn dashed, so that the one being linked stands out.

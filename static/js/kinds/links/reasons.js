@@ -1,5 +1,6 @@
 /** IDRISI's reasons for which a mention has no place. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { clamp } from "../../map/boxes.js";
 import { digits, row } from "../../label/controls.js";
@@ -15,7 +16,7 @@ const CODES = Object.keys(REASONS);
  * @returns {Pane}
  */
 export function reasonsPane(bench) {
-  const list = Object.assign(element("div", "options"), { role: "group", ariaLabel: "Why it is unlinkable" });
+  const list = Object.assign(element("div", "options"), { role: "group", ariaLabel: gettext("Why it is unlinkable") });
 
   /** @param {number} index */
   function choose(index) {
@@ -42,7 +43,7 @@ export function reasonsPane(bench) {
     }),
     // Or Enter would send the place that the person has just turned away from.
     finish() {
-      if (chosen() < 0) bench.complain("Give the reason with a digit, or go back to the places with Esc.");
+      if (chosen() < 0) bench.complain(gettext("Give the reason with a digit, or go back to the places with Esc."));
       return chosen() >= 0;
     },
   };

@@ -1,5 +1,6 @@
 /** Searches for places: the gazetteer as one types, and Nominatim only when asked. */
 
+import { gettext, interpolate } from "../../i18n.js";
 import { Outage } from "../../label/server.js";
 
 /** @import {Ask, Options} from "../../label/contract.js" */
@@ -8,6 +9,16 @@ import { Outage } from "../../label/server.js";
 // In milliseconds.
 const TYPING_PAUSE = 120;
 const MOST_RESULTS = 9;
+const OFFLINE = {
+  found: "",
+  none: gettext("Nothing was found. Try another spelling, drop a pin, or say that it is unlinkable."),
+  failed: gettext("The search failed. %(cause)s"),
+};
+const ONLINE = {
+  found: gettext("Found online, in OpenStreetMap."),
+  none: gettext("Nothing was found online. Try another spelling, drop a pin, or say that it is unlinkable."),
+  failed: gettext("The search online failed. %(cause)s"),
+};
 
 export class Search {
   /** Null while there is no search. @type {Place[] | null} */
@@ -41,43 +52,43 @@ export class Search {
   /** @param {string} words */
   offline(words) {
     const query = new URLSearchParams({ q: words, item: String(this.item) });
-    this.arrival = this.#run(words, "", TYPING_PAUSE, () => this.ask(`${this.addresses.offline}?${query}`));
+    this.arrival = this.#run(words, OFFLINE, TYPING_PAUSE, () => this.ask(`${this.addresses.offline}?${query}`));
   }
 
   /** @param {string} words */
   online(words) {
     const { online } = this.addresses;
     if (!online) return;
-    this.arrival = this.#run(words, " online", 0, () => this.ask(online, { q: words, item: this.item }));
-    Object.assign(this, { news: "Asking Nominatim…", failed: false });
+    this.arrival = this.#run(words, ONLINE, 0, () => this.ask(online, { q: words, item: this.item }));
+    Object.assign(this, { news: gettext("Asking Nominatim…"), failed: false });
     this.tell();
   }
 
   /**
    * @param {string} words
-   * @param {string} where
+   * @param {typeof OFFLINE} said
    * @param {number} pause
    * @param {() => Promise<{places: Place[], complete?: boolean}>} request
    */
-  async #run(words, where, pause, request) {
+  async #run(words, said, pause, request) {
     const turn = ++this.#turn;
     await new Promise((resume) => setTimeout(resume, pause));
     if (turn !== this.#turn) return false;
     try {
       const { places, complete } = await request();
       if (turn !== this.#turn) return false;
-      const found = where ? "Found online, in OpenStreetMap." : "";
-      const none = `Nothing was found${where}. Try another spelling, drop a pin, or say that it is unlinkable.`;
-      const news = complete === false ? INDEXING : places.length ? found : none;
+      const news = complete === false ? INDEXING : places.length ? said.found : said.none;
       Object.assign(this, { results: places.slice(0, MOST_RESULTS), words, news, failed: false });
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
       if (turn !== this.#turn) return false;
-      Object.assign(this, { news: `The search${where} failed. ${error.message}`, failed: true });
+      Object.assign(this, { news: interpolate(said.failed, { cause: error.message }), failed: true });
     }
     this.tell();
     return !this.failed;
   }
 }
 
-export const INDEXING = "The built-in places are being indexed, which happens once. Some may be missing until then.";
+export const INDEXING = gettext(
+  "The built-in places are being indexed, which happens once. Some may be missing until then.",
+);

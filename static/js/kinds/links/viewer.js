@@ -1,5 +1,6 @@
 /** Links that are only read: a quiz's answer and key, and rival answers on one map. */
 
+import { gettext, interpolate } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { Chart } from "./chart.js";
 import { Post } from "./post.js";
@@ -25,7 +26,7 @@ export function mountViewer(root, options) {
     show({ text, subject, answer, against }) {
       shown = answer ?? {};
       post.show(text, shown.mention ?? subject, shown.added ?? []);
-      verdict.textContent = `→ ${verdictOf(shown) || "skipped"}`;
+      verdict.textContent = interpolate(gettext("→ %(verdict)s"), { verdict: verdictOf(shown) || gettext("skipped") });
       chart.element.hidden = !shown.place;
       chart.draw({ flags: shown.place ? [{ place: shown.place, sign: "•", look: "picked" }] : [] });
       chart.frame([shown.place, against?.place].filter(Boolean));

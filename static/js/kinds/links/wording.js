@@ -1,58 +1,61 @@
 /** What the page says about links: the key sheet, reasons, a suggestion, and how an answer differs from its key. */
 
-import { kilometresApart, kilometresOutside } from "../../map/boxes.js";
+import { LOCALE, gettext, interpolate, isolated, listed, ngettext, quoted } from "../../i18n.js";
+import { kilometresApart, kilometresOutside, position } from "../../map/boxes.js";
 import { sameVerdict } from "./linking.js";
 
 /** @import {Answer, EditorModule} from "../../label/contract.js" */
 /** @import {Box} from "../../map/boxes.js" */
-/** @import {Place} from "./linking.js" */
+/** @import {Link, Place} from "./linking.js" */
 
-const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 // Further from the event than this, a place is usually a namesake.
 const FAR_KM = 300;
 
 /** IDRISI's reasons, each with an example. @type {Record<string, [name: string, example: string]>} */
 export const REASONS = {
-  DESC: ["A description, not a name", "“the north coast”"],
-  PER: ["A person", "“Florence said”"],
-  ORG: ["An organisation", "“Kerala Police”"],
-  NATION: ["A nationality", "“Indian”"],
-  AMBIG: ["Ambiguous", "no one place can be told from it"],
-  MISSING: ["Not on the map", "a real place that you cannot find or pin"],
-  ERROR: ["Not a place", "marked by mistake"],
-  MULTIPLE: ["Several places", "the branches of a shop"],
+  DESC: [gettext("A description, not a name"), gettext("“the north coast”")],
+  PER: [gettext("A person"), gettext("“Florence said”")],
+  ORG: [gettext("An organisation"), gettext("“Kerala Police”")],
+  NATION: [gettext("A nationality"), gettext("“Indian”")],
+  AMBIG: [gettext("Ambiguous"), gettext("no one place can be told from it")],
+  MISSING: [gettext("Not on the map"), gettext("a real place that you cannot find or pin")],
+  ERROR: [gettext("Not a place"), gettext("marked by mistake")],
+  MULTIPLE: [gettext("Several places"), gettext("the branches of a shop")],
 };
 
-export const UNAIDED = "Nothing is preselected: choose this one yourself.";
+export const UNAIDED = gettext("Nothing is preselected: choose this one yourself.");
 
 /** @type {EditorModule["KEYS"]} */
 export const KEYS = [
-  [["1–9", "↑", "↓"], "Pick from the list"],
-  [["/"], "Search; Enter picks a result, Esc goes back"],
-  [["I", "Ctrl Enter"], "Search online, where that is switched on"],
-  [["P"], "Drop a pin: arrows move it, typing names it"],
-  [["X"], "Unlinkable; then a digit for the reason"],
-  [["Q", "W", "E"], "Confidence 1, 2, 3"],
-  [["L"], "Link the name's other mentions too, or not"],
-  [["V"], "View them; a digit or Space leaves one out"],
-  [["M", "A"], "Fix the span or type; add a missed mention"],
-  [["T", "H", "U", "R", "O", "N"], "Judge what was useful, where that is asked"],
-  [["-", "=", "Shift arrows"], "Zoom and move the map"],
-  [["0"], "Show all candidates, the pick alone, or the event"],
-  [["Z", "Shift Z"], "Undo, redo"],
+  [["1–9", "↑", "↓"], gettext("Pick from the list")],
+  [["/"], gettext("Search; Enter picks a result, Esc goes back")],
+  [["I", "Ctrl Enter"], gettext("Search online, where that is switched on")],
+  [["P"], gettext("Drop a pin: arrows move it, typing names it")],
+  [["X"], gettext("Unlinkable; then a digit for the reason")],
+  [["Q", "W", "E"], gettext("Confidence 1, 2, 3")],
+  [["L"], gettext("Link the name's other mentions too, or not")],
+  [["V"], gettext("View them; a digit or Space leaves one out")],
+  [["M", "A"], gettext("Fix the span or type; add a missed mention")],
+  [["T", "H", "U", "R", "O", "N"], gettext("Judge what was useful, where that is asked")],
+  [["-", "=", gettext("Shift arrows")], gettext("Zoom and move the map")],
+  [["0"], gettext("Show all candidates, the pick alone, or the event")],
+  [["Z", "Shift Z"], gettext("Undo, redo")],
 ];
 
-/**
- * Isolated, so that an Arabic name does not rearrange the sentence around it.
- * @param {string} text
- */
-export function isolated(text) {
-  return `\u2068${text}\u2069`;
-}
+/** @type {EditorModule["NOUN"]} */
+export const NOUN = {
+  decided: (items) =>
+    ngettext("%(decided)s of %(items)s mention decided", "%(decided)s of %(items)s mentions decided", items),
+  skipped: gettext("You skipped this mention."),
+};
 
 /** @param {number} kilometres */
 export function distance(kilometres) {
-  return kilometres < 1 ? `${NUMBER.format(Math.round(1000 * kilometres))} m` : `${NUMBER.format(kilometres)} km`;
+  const [said, size] =
+    kilometres < 1
+      ? [gettext("%(distance)s m"), Math.round(1000 * kilometres)]
+      : [gettext("%(distance)s km"), kilometres];
+  return interpolate(said, { distance: Number(size.toPrecision(2)) });
 }
 
 /**
@@ -60,36 +63,74 @@ export function distance(kilometres) {
  * @param {Place} place
  */
 export function whereabouts({ name, address, source, lat, lon }) {
-  if (source === "pin") return `a pin at ${lat.toFixed(4)}, ${lon.toFixed(4)}`;
+  if (source === "pin") return interpolate(gettext("a pin at %(position)s"), { position: position({ lat, lon }) });
   return address === name || address.startsWith(`${name}, `) ? address.slice(name.length + 2) : address;
 }
 
 /**
- * A warning to follow a place's name, or nothing. A country's point says little of how far away it is.
- * @param {Place | null} place
+ * What Enter would send, with a warning if it is far off. A country's point says little of how far away it is.
+ * @param {Link} link
  * @param {Box | null | undefined} area
  */
-export function remoteness(place, area) {
+export function statementOf(link, area) {
+  const { mention, place } = link;
   const away = place && area && !["CTRY", "CONT"].includes(place.type) ? kilometresOutside(area, place) : 0;
-  return away > FAR_KM ? ` (${distance(away)} from the event)` : "";
+  const said =
+    away > FAR_KM ? gettext("%(name)s → %(verdict)s (%(distance)s from the event)") : gettext("%(name)s → %(verdict)s");
+  const verdict = verdictOf(link) || gettext("not chosen yet");
+  return interpolate(said, { name: quoted(mention.text), verdict, distance: distance(away) });
+}
+
+/**
+ * @param {Link} link
+ * @param {number | null} count Of the other mentions that would take it, once that is known.
+ */
+export function sharingOf({ reason }, count) {
+  if (count === null)
+    return reason
+      ? gettext("Also settles the other mentions of this name")
+      : gettext("Also links the other mentions of this name");
+  if (!count)
+    return reason
+      ? gettext("Also settles later mentions of this name")
+      : gettext("Also links later mentions of this name");
+  const said = reason
+    ? ngettext(
+        "Also settles %(count)s other mention of this name",
+        "Also settles %(count)s other mentions of this name",
+        count,
+      )
+    : ngettext(
+        "Also links %(count)s other mention of this name",
+        "Also links %(count)s other mentions of this name",
+        count,
+      );
+  return interpolate(said, { count });
 }
 
 /** @param {Answer} answer */
 export function verdictOf({ place, reason }) {
-  if (place) return [place.name, whereabouts(place)].filter(Boolean).map(isolated).join(", ");
-  return reason ? `unlinkable (${REASONS[reason][0].toLowerCase()})` : "";
+  if (place) return listed([place.name, whereabouts(place)].filter(Boolean).map(isolated));
+  return reason
+    ? interpolate(gettext("unlinkable (%(reason)s)"), { reason: REASONS[reason][0].toLocaleLowerCase(LOCALE) })
+    : "";
 }
 
 /** @type {EditorModule["describeSuggestion"]} */
 export function describeSuggestion(suggestion) {
   const verdict = verdictOf(suggestion);
-  return verdict ? `The model suggests ${verdict}.` : "The model is not sure, so nothing is preselected.";
+  return verdict
+    ? interpolate(gettext("The model suggests %(verdict)s."), { verdict })
+    : gettext("The model is not sure, so nothing is preselected.");
 }
 
 /** @type {EditorModule["differences"]} */
 export function differences(answer, key) {
-  if (!answer) return [`The key is ${verdictOf(key)}.`];
+  if (!answer) return [interpolate(gettext("The key is %(key)s."), { key: verdictOf(key) })];
   if (sameVerdict(answer, key)) return [];
-  const apart = answer.place && key.place ? `, ${distance(kilometresApart(answer.place, key.place))} away` : "";
-  return [`The key is ${verdictOf(key)}. You chose ${verdictOf(answer)}${apart}.`];
+  const apart = answer.place && key.place ? distance(kilometresApart(answer.place, key.place)) : "";
+  const said = apart
+    ? gettext("The key is %(key)s. You chose %(given)s, %(apart)s away.")
+    : gettext("The key is %(key)s. You chose %(given)s.");
+  return [interpolate(said, { key: verdictOf(key), given: verdictOf(answer), apart })];
 }

@@ -3,6 +3,7 @@
  * the joins of Arabic letters or changes the order of mixed-direction text.
  */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { contains } from "./passage.js";
 
@@ -57,7 +58,7 @@ export function draw(layer, geometry, palette, { marks, selection, readOnly }) {
     name.dir = "auto";
     const tag = element("div", "mark-tag", name);
     tag.title = palette.nameOf(mark.type);
-    if (!readOnly) tag.append(Object.assign(element("span", "mark-remove", "×"), { title: "Remove (X)" }));
+    if (!readOnly) tag.append(Object.assign(element("span", "mark-remove", "×"), { title: gettext("Remove (X)") }));
     group.append(tag);
     const inner = marks.some((other) => other !== mark && contains(other, mark));
     const spots = [palette.nameOf(mark.type), mark.type].flatMap((text) => {

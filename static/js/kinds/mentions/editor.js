@@ -1,5 +1,7 @@
 /** The span editor. `label/contract.js` says what it offers a page. */
 
+import { gettext, interpolate } from "../../i18n.js";
+import { control } from "../../label/controls.js";
 import { element, keepFocusOffButtons } from "../../label/elements.js";
 import { belongsToControl, chord } from "../../label/keys.js";
 import { draw } from "./drawing.js";
@@ -21,9 +23,9 @@ export { KEYS, UNAIDED, describeSuggestion, differences } from "./wording.js";
 const SIZES = [1.75, 1.5, 1.3, 1.1];
 // What is in backticks is a key.
 const HINTS = {
-  nothing: "Drag over a place, or go to it with `←` `→`",
-  text: "Choose a type, or extend: `Shift ←` `Shift →`",
-  mark: "Next `Space` · Start `[` `]` · End `,` `.`",
+  nothing: gettext("Drag over a place, or go to it with `←` `→`"),
+  text: gettext("Choose a type, or extend: `Shift ←` `Shift →`"),
+  mark: gettext("Next `Space` · Start `[` `]` · End `,` `.`"),
 };
 
 /**
@@ -41,10 +43,10 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
   const voice = Object.assign(element("p", "visually-hidden"), { role: "status" });
   const hint = element("p", "hint");
   const tools = {
-    remove: tool("Remove", "X", remove),
-    clear: tool("Remove all", "Shift X", () => marking.clear()),
-    undo: tool("Undo", "Z", () => marking.undo()),
-    redo: tool("Redo", "Shift Z", () => marking.redo()),
+    remove: control(gettext("Remove"), "X", remove),
+    clear: control(gettext("Remove all"), "Shift X", () => marking.clear()),
+    undo: control(gettext("Undo"), "Z", () => marking.undo()),
+    redo: control(gettext("Redo"), "Shift Z", () => marking.redo()),
   };
   const whole = element("div", "mentions", stage, listing);
 
@@ -57,7 +59,7 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
     whole.prepend(palette.element);
     whole.append(element("div", "tools", hint, ...Object.values(tools)), voice);
     // As an application, so that a screen reader passes the arrows and letters on.
-    Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: "Post" });
+    Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: gettext("Post") });
     keepFocusOffButtons(whole);
     document.addEventListener("copy", copy);
     followPointer(stage, { marking: () => marking, geometry: () => geometry, preview, mark: markByGuess });
@@ -99,7 +101,9 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
   function render() {
     const { marks, selection, active } = marking;
     draw(layer, geometry, palette, { marks, selection, readOnly });
-    listing.textContent = marks.length ? `Marked: ${marks.map(describe).join("; ")}.` : "Nothing is marked.";
+    listing.textContent = marks.length
+      ? interpolate(gettext("Marked: %(marks)s."), { marks: marks.map(describe).join("; ") })
+      : gettext("Nothing is marked.");
     palette.press(active?.type);
     advise(active ? HINTS.mark : selection ? HINTS.text : HINTS.nothing);
     tools.remove.disabled = !marking.removable;
@@ -140,22 +144,22 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
    */
   function changed(news, edited) {
     render();
-    voice.textContent = `${news} ${marking.selection ? describe(marking.selection) : ""}`;
+    voice.textContent = interpolate(news, { selection: marking.selection ? describe(marking.selection) : "" });
     if (edited) onChange?.();
   }
 
   /** @param {Stretch | Mark} stretch */
   function describe(stretch) {
-    const quoted = marking.passage.quote(stretch);
-    return "type" in stretch
-      ? `${quoted}, ${stretch.suggested ? "suggested " : ""}${palette.nameOf(stretch.type)}`
-      : quoted;
+    const words = marking.passage.quote(stretch);
+    if (!("type" in stretch)) return words;
+    const said = stretch.suggested ? gettext("%(words)s, suggested %(type)s") : gettext("%(words)s, %(type)s");
+    return interpolate(said, { words, type: palette.nameOf(stretch.type) });
   }
 
   /** @param {string} code */
   function choose(code) {
     if (!marking.selection) {
-      advise(`Select some words first. ${HINTS.nothing}`);
+      advise([gettext("Select some words first."), HINTS.nothing].join(" "));
       voice.textContent = hint.textContent;
       return;
     }
@@ -233,14 +237,4 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
       whole.remove();
     },
   };
-}
-
-/**
- * @param {string} name
- * @param {string} keys
- * @param {() => void} act
- */
-function tool(name, keys, act) {
-  const button = element("button", "quiet small", name, element("kbd", "", keys));
-  return Object.assign(button, { type: "button", onclick: act, ariaKeyShortcuts: keys.replace(" ", "+") });
 }

@@ -1,5 +1,6 @@
 /** The marks on one post, what is selected, and every edit with its undo. Knows nothing of the screen. */
 
+import { gettext, interpolate } from "../../i18n.js";
 import { coincide, contains } from "./passage.js";
 
 /** @import {Passage, Stretch} from "./passage.js" */
@@ -18,7 +19,8 @@ export class Marking {
   /**
    * @param {Passage} passage
    * @param {Mark[]} marks
-   * @param {(news: string, edited: boolean) => void} tell Hears of every change, in words for a screen reader.
+   * @param {(news: string, edited: boolean) => void} tell Hears of every change, in words for a screen reader, which may
+   *   leave a place for the `selection`.
    */
   constructor(passage, marks, tell) {
     this.passage = passage;
@@ -51,7 +53,7 @@ export class Marking {
   /** @param {Stretch | null} selection */
   select(selection) {
     this.selection = selection;
-    this.tell("", false);
+    this.tell("%(selection)s", false);
   }
 
   /**
@@ -62,7 +64,7 @@ export class Marking {
   label(stretch, type) {
     const old = this.markAt(stretch);
     if (old?.type === type && !old.suggested) this.select(old);
-    else this.#put(old, stretch, type, "Marked");
+    else this.#put(old, stretch, type, gettext("Marked %(selection)s"));
   }
 
   /**
@@ -72,7 +74,7 @@ export class Marking {
    */
   resize(mark, stretch) {
     if (this.markAt(stretch)) this.select(mark);
-    else this.#put(mark, stretch, mark.type, "Resized to");
+    else this.#put(mark, stretch, mark.type, gettext("Resized to %(selection)s"));
   }
 
   /**
@@ -82,19 +84,22 @@ export class Marking {
   remove(mark) {
     const marks = this.marks.filter((other) => other !== mark);
     const next = marks[this.marks.indexOf(mark)] ?? marks.at(-1) ?? { start: mark.start, end: mark.end };
-    this.#edit({ marks, selection: next }, `Removed ${this.passage.quote(mark)}. Now on`);
+    this.#edit(
+      { marks, selection: next },
+      interpolate(gettext("Removed %(words)s. Now on %(selection)s"), { words: this.passage.quote(mark) }),
+    );
   }
 
   clear() {
-    if (this.marks.length) this.#edit({ marks: [], selection: null }, "Removed every mark.");
+    if (this.marks.length) this.#edit({ marks: [], selection: null }, gettext("Removed every mark."));
   }
 
   undo() {
-    this.#travel(this.past, this.future, "Undone.");
+    this.#travel(this.past, this.future, gettext("Undone. %(selection)s"));
   }
 
   redo() {
-    this.#travel(this.future, this.past, "Redone.");
+    this.#travel(this.future, this.past, gettext("Redone. %(selection)s"));
   }
 
   /**

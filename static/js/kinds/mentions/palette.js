@@ -1,5 +1,6 @@
 /** The project's labels: their buttons, names and colours, and the best guess at a new mark's type. */
 
+import { gettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 
 /** @import {Label} from "../../label/contract.js" */
@@ -34,7 +35,10 @@ export class Palette {
       this.tint(button, code);
       return button;
     });
-    this.element = Object.assign(element("div", "palette", ...this.buttons), { role: "group", ariaLabel: "Types" });
+    this.element = Object.assign(element("div", "palette", ...this.buttons), {
+      role: "group",
+      ariaLabel: gettext("Types"),
+    });
   }
 
   /** @param {string} code */

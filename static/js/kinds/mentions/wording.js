@@ -1,5 +1,6 @@
 /** What the page says about mentions: the key sheet, a suggestion, and how an answer differs from its key. */
 
+import { gettext, interpolate, ngettext, quoted } from "../../i18n.js";
 import { coincide } from "./passage.js";
 
 /** @import {Answer, EditorModule} from "../../label/contract.js" */
@@ -7,22 +8,22 @@ import { coincide } from "./passage.js";
 
 /** @type {EditorModule["KEYS"]} */
 export const KEYS = [
-  [["←", "→", "↑", "↓"], "Go to a word or a mark"],
-  [["Space"], "Next mark; with Shift, the one before"],
-  [["Shift ←", "Shift →"], "Select more words, or resize the mark"],
-  [["A type's key"], "Mark the selection, or retype the mark"],
-  [["-", "="], "Previous or next type, with a key or not"],
-  [["[", "]"], "Move the start by a word; with Shift, by a letter"],
-  [[",", "."], "Move the end by a word; with Shift, by a letter"],
-  [["Esc"], "Let go of a mark, to select around it"],
-  [["X", "Delete"], "Remove the mark; Shift X removes all"],
-  [["Z", "Shift Z"], "Undo, redo"],
-  [["Ctrl C"], "Copy the selection, or else the post"],
-  [["Drag", "Double-click"], "Mark words; with Alt, a drag takes exact letters"],
-  [["Shift-click"], "Stretch the mark to a word, as its handles do"],
+  [["←", "→", "↑", "↓"], gettext("Go to a word or a mark")],
+  [["Space"], gettext("Next mark; with Shift, the one before")],
+  [["Shift ←", "Shift →"], gettext("Select more words, or resize the mark")],
+  [[gettext("A type's key")], gettext("Mark the selection, or retype the mark")],
+  [["-", "="], gettext("Previous or next type, with a key or not")],
+  [["[", "]"], gettext("Move the start by a word; with Shift, by a letter")],
+  [[",", "."], gettext("Move the end by a word; with Shift, by a letter")],
+  [["Esc"], gettext("Let go of a mark, to select around it")],
+  [["X", "Delete"], gettext("Remove the mark; Shift X removes all")],
+  [["Z", "Shift Z"], gettext("Undo, redo")],
+  [["Ctrl C"], gettext("Copy the selection, or else the post")],
+  [[gettext("Drag"), gettext("Double-click")], gettext("Mark words; with Alt, a drag takes exact letters")],
+  [[gettext("Shift-click")], gettext("Stretch the mark to a word, as its handles do")],
 ];
 
-export const UNAIDED = "Nothing was pre-marked: label this one yourself.";
+export const UNAIDED = gettext("Nothing was pre-marked: label this one yourself.");
 
 /**
  * @param {Answer | null | undefined} answer
@@ -35,24 +36,37 @@ export function spansOf(answer) {
 /** @type {EditorModule["describeSuggestion"]} */
 export function describeSuggestion(suggestion) {
   const count = spansOf(suggestion).length;
-  return count ? `The model suggests ${count} ${count === 1 ? "place" : "places"}.` : "The model found no place.";
+  return count
+    ? interpolate(ngettext("The model suggests %(count)s place.", "The model suggests %(count)s places.", count), {
+        count,
+      })
+    : gettext("The model found no place.");
 }
 
 /** @type {EditorModule["differences"]} */
 export function differences(answer, key, labels) {
   /** @param {Quoted} span */
   const typeOf = (span) => labels.find((label) => label.code === span.type)?.name ?? span.type;
-  // Isolated, so that an Arabic name does not rearrange the sentence around it.
-  /** @param {Quoted} span */
-  const quoted = (span) => `“\u2068${span.text}\u2069”`;
   const spare = new Set(spansOf(answer).filter((span) => !spansOf(key).some((right) => coincide(right, span))));
   const faults = spansOf(key).flatMap((right) => {
     const same = spansOf(answer).find((span) => coincide(right, span));
-    if (same) return same.type === right.type ? [] : [`${quoted(right)} is ${typeOf(right)}, not ${typeOf(same)}.`];
+    const meant = { words: quoted(right.text), type: typeOf(right) };
+    if (same)
+      return same.type === right.type
+        ? []
+        : [interpolate(gettext("%(words)s is %(type)s, not %(given)s."), { ...meant, given: typeOf(same) })];
     const near = [...spare].find((span) => span.start < right.end && right.start < span.end);
-    if (!near) return [`You missed ${quoted(right)} (${typeOf(right)}).`];
+    if (!near) return [interpolate(gettext("You missed %(words)s (%(type)s)."), meant)];
     spare.delete(near);
-    return [`The key marks ${quoted(right)} (${typeOf(right)}), where you marked ${quoted(near)}.`];
+    return [
+      interpolate(gettext("The key marks %(words)s (%(type)s), where you marked %(given)s."), {
+        ...meant,
+        given: quoted(near.text),
+      }),
+    ];
   });
-  return [...faults, ...[...spare].map((span) => `The key does not mark ${quoted(span)}.`)];
+  const extras = [...spare].map(({ text }) =>
+    interpolate(gettext("The key does not mark %(words)s."), { words: quoted(text) }),
+  );
+  return [...faults, ...extras];
 }

@@ -1,5 +1,6 @@
 /** The relevance editor: that of categories, whose labels are the grades, beside where and when the post was sent. */
 
+import { decimal, gettext, interpolate } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { asker } from "../../label/server.js";
 import { WHY_KEY } from "../../why.js";
@@ -10,16 +11,19 @@ import { Situation } from "./situation.js";
 
 /** @type {[string[], string][]} */
 export const KEYS = [
-  [["1", "2", "3"], "Give that grade, and go on"],
-  [["↑", "↓"], "Scroll a long post"],
-  [["=", "-"], "Zoom the map"],
+  [["1", "2", "3"], gettext("Give that grade, and go on")],
+  [["↑", "↓"], gettext("Scroll a long post")],
+  [["=", "-"], gettext("Zoom the map")],
   WHY_KEY,
 ];
-export const UNAIDED = "No suggestion for this post. Grade it yourself.";
+export const UNAIDED = gettext("No suggestion for this post. Grade it yourself.");
 
 /** @param {Answer} suggestion */
 export function describeSuggestion({ score }) {
-  return `The model scores it ${score.toFixed(2)} and suggests the dashed grade. Enter accepts; a grade’s key changes it.`;
+  return interpolate(
+    gettext("The model scores it %(score)s and suggests the dashed grade. Enter accepts; a grade’s key changes it."),
+    { score: decimal(score) },
+  );
 }
 
 /**
@@ -35,7 +39,10 @@ export function differences(answer, key, labels) {
 export function overview(root, answers, topic) {
   const card = element("div", "card situated");
   root.replaceChildren(card);
-  void new Situation(card, asker(() => "")).show(topic.context);
+  void new Situation(
+    card,
+    asker(() => ""),
+  ).show(topic.context);
 }
 
 /** @param {Answer | null | undefined} answer */

@@ -1,5 +1,6 @@
 /** How far from the impact a post was sent and how long after it, in words and on a small map. */
 
+import { gettext, interpolate, ngettext } from "../../i18n.js";
 import { element } from "../../label/elements.js";
 import { chord } from "../../label/keys.js";
 import { createAtlas } from "../../map/atlas.js";
@@ -25,20 +26,34 @@ const ZOOMS = { "=": 1, "Shift+=": 1, "-": -1 };
 
 /** @param {Shown} shown */
 function distance({ km, position, box }) {
-  if (!position) return ["No position", "The post does not say where it was sent."];
-  if (km === null) return ["Distance unknown", box ? "" : "The event has no impact site yet."];
-  const whence = { box: "from the middle of its tagged place", link: `from a linked place, ${position.name}` };
-  const far = km === 0 ? "At the impact" : km < 1 ? "Within 1 km" : `${Math.round(km).toLocaleString("en")} km away`;
-  const source = whence[/** @type {"box" | "link"} */ (position.source)];
-  return [far, source ? `Measured ${source}.` : position.coarse ? "To the nearest kilometre or so." : ""];
+  if (!position) return [gettext("No position"), gettext("The post does not say where it was sent.")];
+  if (km === null) return [gettext("Distance unknown"), box ? "" : gettext("The event has no impact site yet.")];
+  const far =
+    km === 0
+      ? gettext("At the impact")
+      : km < 1
+        ? gettext("Within 1 km")
+        : interpolate(gettext("%(distance)s km away"), { distance: Math.round(km) });
+  if (position.source === "box") return [far, gettext("Measured from the middle of its tagged place.")];
+  if (position.source === "link")
+    return [far, interpolate(gettext("Measured from a linked place, %(name)s."), { name: position.name })];
+  return [far, position.coarse ? gettext("To the nearest kilometre or so.") : ""];
 }
 
 /** @param {Shown} shown */
 function delay({ hours, dated }) {
-  if (hours === null) return dated ? "Onset unknown" : "No time";
-  const size = Math.abs(hours);
-  const span = size < 1 ? "Under 1 h" : size < 48 ? `${Math.round(size)} h` : `${Math.round(size / 24)} days`;
-  return `${span} ${hours < 0 ? "before" : "after"}`;
+  if (hours === null) return dated ? gettext("Onset unknown") : gettext("No time");
+  const [size, before] = [Math.abs(hours), hours < 0];
+  if (size < 1) return before ? gettext("Under 1 h before") : gettext("Under 1 h after");
+  if (size < 48)
+    return interpolate(before ? gettext("%(count)s h before") : gettext("%(count)s h after"), {
+      count: Math.round(size),
+    });
+  const count = Math.round(size / 24);
+  const said = before
+    ? ngettext("%(count)s day before", "%(count)s days before", count)
+    : ngettext("%(count)s day after", "%(count)s days after", count);
+  return interpolate(said, { count });
 }
 
 export class Situation {
@@ -61,7 +76,7 @@ export class Situation {
   constructor(root, ask) {
     this.#ask = ask;
     const aside = element("aside", "situation", element("p", "spread", this.#distance, this.#delay));
-    aside.ariaLabel = "Distance and time from the impact";
+    aside.ariaLabel = gettext("Distance and time from the impact");
     aside.append(this.#frame, this.#note);
     root.append(aside);
     this.#atlas = createAtlas(this.#frame, { keyboard: false, zoomControl: false });
@@ -82,7 +97,7 @@ export class Situation {
       const shown = await this.#fetch(address);
       if (address === this.#address) this.#draw(shown, "");
     } catch {
-      if (address === this.#address) this.#draw(null, "Where and when it was sent did not load.");
+      if (address === this.#address) this.#draw(null, gettext("Where and when it was sent did not load."));
     }
   }
 
@@ -118,7 +133,12 @@ export class Situation {
     const name = shown?.site?.properties?.name;
     this.#distance.textContent = far;
     this.#delay.textContent = shown ? delay(shown) : "";
-    this.#note.textContent = [how, shown && `${shown.event}${name ? `; nearest site: ${name}` : ""}.`].join(" ").trim();
+    const where =
+      shown &&
+      (name
+        ? interpolate(gettext("%(event)s; nearest site: %(name)s."), { event: shown.event, name })
+        : `${shown.event}.`);
+    this.#note.textContent = [how, where].join(" ").trim();
     this.#drawn.clearLayers();
     if (!shown) return;
     const { map, closest } = this.#atlas;
@@ -128,14 +148,16 @@ export class Situation {
     else if (box) this.#drawn.addLayer(L.rectangle(boundsOf(box, meridian), { className: "site", weight: 2 }));
     if (position) {
       const point = nearest(position, meridian);
-      if (position.coarse) this.#drawn.addLayer(L.circle(point, { className: "sender", radius: COARSE_METRES, weight: 1 }));
+      if (position.coarse)
+        this.#drawn.addLayer(L.circle(point, { className: "sender", radius: COARSE_METRES, weight: 1 }));
       const marker = L.circleMarker(point, { className: "sender", radius: 4, fillOpacity: 1 });
-      this.#drawn.addLayer(marker.bindTooltip("Post", { permanent: true, direction: "top" }));
+      this.#drawn.addLayer(marker.bindTooltip(gettext("Post"), { permanent: true, direction: "top" }));
     }
     map.invalidateSize();
     const bounds = this.#drawn.getBounds();
     this.#frame.classList.toggle("blank", !bounds.isValid());
-    if (bounds.isValid()) map.fitBounds(bounds, { maxZoom: Math.min(closest, CLOSEST), padding: [36, 36], animate: false });
+    if (bounds.isValid())
+      map.fitBounds(bounds, { maxZoom: Math.min(closest, CLOSEST), padding: [36, 36], animate: false });
     else map.fitWorld({ animate: false });
   }
 }
