@@ -45,6 +45,7 @@ class Tab(NamedTuple):
     route: str
     title: str
     role: str = "lead"  # The least that may open it: "annotator", "reviewer" or "lead".
+    under: str = ""  # "data" or "model" puts it with the other such pages, and not in a tab of its own.
 
 
 class Unit(NamedTuple):

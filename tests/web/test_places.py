@@ -32,6 +32,7 @@ def upload(client, content, name="shelters.csv", **fields):
 def test_a_lead_loads_searches_and_removes_a_list(visit, uploads):
     Gazetteer()
     page = visit(join(links_project(), "lead", Role.LEAD), "/projects/links/")
+    page.get_by_role("link", name="Data").click()
     page.get_by_role("link", name="Places").click()
     file = {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": SHELTERS.encode()}
     page.get_by_label("File", exact=True).set_input_files(file)

@@ -17,7 +17,11 @@ KIND = Kind(
     context="api-timeline",
     question="timeline",
     options=OPTIONS,
-    tabs=(Tab("cohort", "Cohort"), Tab("events", "Event"), Tab("evacuation-rates", "Rates")),
+    tabs=(
+        Tab("cohort", "Cohort", under="data"),
+        Tab("events", "Event", under="data"),
+        Tab("evacuation-rates", "Rates"),
+    ),
     presets=PRESETS,
     team_presets=team_presets("author"),
     merge_rules=MERGE_RULES,

@@ -22,7 +22,7 @@ KIND = Kind(
     uses_places=True,
     context="api-context",
     question="excerpt",
-    tabs=[Tab("places", "Places")],
+    tabs=[Tab("places", "Places", under="data")],
     share_rule=SHARE_RULE,
     presets=PRESETS,
     team_presets=TEAM_PRESETS,

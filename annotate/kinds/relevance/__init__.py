@@ -21,7 +21,7 @@ KIND = Kind(
     reads_captions=True,
     explains=True,
     options={"cleaning": TRAINING_OPTIONS["cleaning"]},
-    tabs=[Tab("scores", "Scores"), Tab("events", "Event")],
+    tabs=[Tab("scores", "Scores", under="model"), Tab("events", "Event", under="data")],
     presets=PRESETS,
     team_presets=team_presets("post"),
     merge_rules=MERGE_RULES,

@@ -3,33 +3,20 @@
 from collections.abc import Iterable
 
 from django import template
-from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 from markdown_it import MarkdownIt
 
 from annotate.kinds.base import Kind
-from annotate.models import Member, Role
+from annotate.web.navigation import navigation
 
 register = template.Library()
 # Markup in the source stays text, and a picture would be a request to another host.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 
-
-@register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, name: str, title: str) -> str:
-    """A link to one of the project's areas, marked when the page is within it."""
-    address = reverse(name, args=[context["project"].slug])
-    path = context.request.path
-    here = path == address if name == "project" else path.startswith(address)
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", title)
-
-
-@register.filter
-def may(member: Member, role: str) -> bool:
-    return member.role >= Role[role.upper()]
+register.simple_tag(navigation)
 
 
 @register.filter
