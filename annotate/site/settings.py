@@ -41,6 +41,8 @@ LANGUAGE_COOKIE_NAME = "crisismark_language"
 # Online search is the operator's choice, and Nominatim's policy asks for a way to reach them.
 NOMINATIM_URL = os.environ.get("CRISISMARK_NOMINATIM_URL", "").strip().rstrip("/")
 NOMINATIM_CONTACT = os.environ.get("CRISISMARK_NOMINATIM_CONTACT", "").strip()
+# The root of IDRISI's repository, or of a copy. It is asked only when an administrator fetches past events.
+IDRISI_URL = os.environ.get("CRISISMARK_IDRISI_URL") or "https://raw.githubusercontent.com/rsuwaileh/IDRISI/main"
 # The one Label Studio that pages and the API pull from and push to. The names are those that its SDK reads.
 STUDIO_URL = os.environ.get("LABEL_STUDIO_URL", "").strip()
 STUDIO_TOKEN = os.environ.get("LABEL_STUDIO_API_KEY", "").strip()
@@ -86,7 +88,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [_ASSETS / "templates", *_PACKAGE.glob("kinds/*/templates")],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n"],
@@ -101,7 +103,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "annotate.web.rendering.FormRenderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [_ASSETS / "static", *((f"kinds/{own.parent.name}", own) for own in _PACKAGE.glob("kinds/*/static"))]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"
 COPIES = HOME / "copies"
