@@ -6,6 +6,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.logbook import log
 from annotate.actions.secrets import digest, new_secret
@@ -24,12 +26,14 @@ def ensure_user(username: str, *, administrator: bool = False) -> User:
         try:
             User._meta.get_field("username").clean(username, None)
         except ValidationError as error:
-            raise Refused(f"“{username}” cannot be a user name. {error.messages[0]}") from None
+            raise Refused(
+                _("“{username}” cannot be a user name. {cause}").format(username=username, cause=error.messages[0])
+            ) from None
         user = User.objects.create_user(username)
     if administrator and not user.is_superuser:
         user.is_superuser = True
         user.save(update_fields=["is_superuser"])
-        log(OPERATOR, Deed.ROLE, None, f"{user.username} is an administrator")
+        log(OPERATOR, Deed.ROLE, None, gettext_noop("{name} is an administrator").format(name=user.username))
         led = Member.objects.filter(role=Role.LEAD, active=True).values("project")
         for project in Project.objects.exclude(pk__in=led):
             Member.objects.update_or_create(project=project, user=user, defaults={"role": Role.LEAD, "active": True})
@@ -53,7 +57,7 @@ def make_sign_in_link(actor: Actor, user: User) -> str:
     if actor is not OPERATOR:
         _check_may_reset(actor, user)
     secret, stored = new_secret()
-    log(actor, Deed.ACCESS, None, f"A sign-in link for {user.username}")
+    log(actor, Deed.ACCESS, None, gettext_noop("A sign-in link for {name}").format(name=user.username))
     SignInLink.objects.filter(user=user).delete()
     SignInLink.objects.create(
         user=user, digest=stored, expires_at=timezone.now() + LINK_LIFE, made_by=None if actor is OPERATOR else actor
@@ -64,7 +68,7 @@ def make_sign_in_link(actor: Actor, user: User) -> str:
 def find_sign_in_link(secret: str) -> SignInLink:
     link = SignInLink.objects.filter(digest=digest(secret), expires_at__gt=timezone.now(), user__is_active=True).first()
     if link is None:
-        raise NotFound("This link has been used or has expired. Ask for a new one.")
+        raise NotFound(_("This link has been used or has expired. Ask for a new one."))
     if link.made_by:
         # The user may have joined another project, or its maker left this one, since the link was made.
         _check_may_reset(link.made_by, link.user)
@@ -76,7 +80,7 @@ def use_sign_in_link(secret: str, new_password: str | None = None) -> User:
     """Spends the link. A new password also ends the user's sessions and API tokens."""
     link = find_sign_in_link(secret)
     if not SignInLink.objects.filter(pk=link.pk).delete()[0]:
-        raise NotFound("This link has just been used.")
+        raise NotFound(_("This link has just been used."))
     if new_password is not None:
         link.user.set_password(new_password)
         link.user.save(update_fields=["password"])
@@ -90,6 +94,8 @@ def _check_may_reset(lead: User, user: User) -> None:
     beyond = places.exclude(project__in=projects_led(lead))
     if user.is_superuser or not places.exists() or beyond.exists() or places.filter(role=Role.LEAD).exists():
         raise Forbidden(
-            "You cannot reset the password of a lead, or of someone in a project that you do not lead. "
-            f"The server's operator can: crisismark sign_in_link {user.username}"
+            _(
+                "You cannot reset the password of a lead, or of someone in a project that you do not lead. "
+                "The server's operator can: crisismark sign_in_link {name}"
+            ).format(name=user.username)
         )

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.answers import checked
 from annotate.actions.corrections import send_back
 from annotate.actions.decisions import settle_around
@@ -48,9 +50,9 @@ def reopen(actor: Actor, item: Item, seen: str) -> None:
     """Withdraws an adjudication. The item goes back to its imported decision, its expert, or the merge rule."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if current is None or current.method != Decision.Method.ADJUDICATED:
-            raise Refused(f"Only an adjudicated {project.kind.noun} can be reopened.")
+            raise Refused(_("Only an adjudicated {noun} can be reopened.").format(noun=project.kind.noun))
         if item.gold:
-            raise Refused("This decision is the key to a gold question. A lead must withdraw the question first.")
+            raise Refused(_("This decision is the key to a gold question. A lead must withdraw the question first."))
         escalated = needs_expert(item)
         imported = None if escalated else item.past_decisions.filter(method=Decision.Method.IMPORTED).last()
         settle_around(project, item, current, imported, escalated=escalated)
@@ -61,9 +63,9 @@ def escalate(actor: Actor, item: Item, seen: str, text: str = "") -> None:
     """Leaves the item undecided until an expert or a lead settles or returns it."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if item.state == Item.State.ESCALATED:
-            raise Refused(f"This {project.kind.noun} is already with the experts.")
+            raise Refused(_("This {noun} is already with the experts.").format(noun=project.kind.noun))
         if current and current.pinned:
-            raise Refused("An adjudicated or imported decision cannot be escalated. Reopen or edit it.")
+            raise Refused(_("An adjudicated or imported decision cannot be escalated. Reopen or edit it."))
         settle_around(project, item, current, None, escalated=True)
         Note.objects.create(item=item, made_by=reviewer, step=Note.Step.ESCALATED, text=_comment(text))
 
@@ -72,22 +74,22 @@ def hand_back(actor: Actor, item: Item, seen: str, text: str = "") -> None:
     """Undoes an escalation."""
     with _reviewing(actor, item, seen) as (project, reviewer, current):
         if item.state != Item.State.ESCALATED:
-            raise Refused(f"This {project.kind.noun} is not escalated.")
+            raise Refused(_("This {noun} is not escalated.").format(noun=project.kind.noun))
         settle_around(project, item, current, None, escalated=False)
         Note.objects.create(item=item, made_by=reviewer, step=Note.Step.RETURNED, text=_comment(text))
 
 
 def take_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
     """Adjudicates the item as its decision with the fix."""
-    with _reviewing(actor, item, seen) as (project, _, _):
+    with _reviewing(actor, item, seen) as (project, __, __):
         answer = _proposal(item, correction_id).answer
         if answer is None:
-            raise Refused(f"Decide the {project.kind.noun} first.")
+            raise Refused(_("Decide the {noun} first.").format(noun=project.kind.noun))
         adjudicate(actor, item, project.kind.requote(answer, project.shown(item.post.text)), seen)
 
 
 def decline_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
-    with _reviewing(actor, item, seen) as (_, reviewer, _):
+    with _reviewing(actor, item, seen) as (__, reviewer, __):
         _close(_proposal(item, correction_id))
         Note.objects.create(item=item, made_by=reviewer, step=Note.Step.DECLINED)
 
@@ -96,14 +98,14 @@ def keep_apart(actor: Actor, item: Item, seen: str, apart: bool = True, *, every
     """Undoes a shared decision on the item, or `everywhere` that it reached, for good. Or allows sharing again."""
     with _reviewing(actor, item, seen, decides=False) as (project, reviewer, current):
         if not project.kind.share_rule:
-            raise Refused("This project does not share answers.")
+            raise Refused(_("This project does not share answers."))
         target = current.source if everywhere and current and current.source else item
         set_apart(project, target, apart)
         Note.objects.create(item=target, made_by=reviewer, step=Note.Step.PARTED if apart else Note.Step.REJOINED)
 
 
 def clear_flag(actor: Actor, item: Item, seen: str) -> None:
-    with _reviewing(actor, item, seen, decides=False) as (_, reviewer, _):
+    with _reviewing(actor, item, seen, decides=False) as (__, reviewer, __):
         if item.flagged:
             _unflag(item)
             Note.objects.create(item=item, made_by=reviewer, step=Note.Step.UNFLAGGED)
@@ -118,7 +120,7 @@ def choose_gold(actor: Actor, item: Item, seen: str, gold: bool) -> None:
 def comment(actor: Actor, item: Item, text: str) -> None:
     reviewer = authorise(actor, item.project, Role.REVIEWER)
     if not _comment(text):
-        raise Refused("Write the comment first.")
+        raise Refused(_("Write the comment first."))
     Note.objects.create(item=item, made_by=reviewer, step=Note.Step.COMMENTED, text=_comment(text))
 
 
@@ -131,14 +133,24 @@ def _reviewing(
         item.refresh_from_db()
         current = Decision.objects.filter(item=item).first()
         if stamp(item) != seen:
-            news = (
-                f"{current.made_by} settled this {project.kind.noun}"
-                if current and current.made_by
-                else f"This {project.kind.noun} changed"
+            if current and current.made_by:
+                raise Overtaken(
+                    _(
+                        "{name} settled this {noun} while you were looking at it, so nothing was saved. "
+                        "Here it is as it stands."
+                    ).format(name=current.made_by, noun=project.kind.noun)
+                )
+            raise Overtaken(
+                _(
+                    "This {noun} changed while you were looking at it, so nothing was saved. Here it is as it stands."
+                ).format(noun=project.kind.noun)
             )
-            raise Overtaken(f"{news} while you were looking at it, so nothing was saved. Here it is as it stands.")
         if decides and reviewer and not is_expert(reviewer) and needs_expert(item):
-            raise Forbidden(f"This {project.kind.noun} was escalated, so only an expert or a lead can settle it.")
+            raise Forbidden(
+                _("This {noun} was escalated, so only an expert or a lead can settle it.").format(
+                    noun=project.kind.noun
+                )
+            )
         yield project, reviewer, current
         announce(project, Change.Topic.PROGRESS)
 
@@ -147,7 +159,7 @@ def _proposal(item: Item, correction_id: int) -> Proposal:
     for proposal in proposals(item):
         if correction_id in (each.pk for each in proposal.corrections):
             return proposal
-    raise Overtaken("That fix was withdrawn or dealt with while you were looking at it, so nothing was saved.")
+    raise Overtaken(_("That fix was withdrawn or dealt with while you were looking at it, so nothing was saved."))
 
 
 def _close(proposal: Proposal) -> None:
@@ -161,5 +173,5 @@ def _unflag(item: Item) -> None:
 
 def _comment(text: str) -> str:
     if len(text) > MAX_COMMENT or "\0" in text:
-        raise Refused(f"A comment is text of at most {MAX_COMMENT:,} characters.")
+        raise Refused(_("A comment is text of at most {most:,} characters.").format(most=MAX_COMMENT))
     return text.strip()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from annotate.actions.copies import compare_again
 from annotate.actions.items import items_of
@@ -27,13 +28,13 @@ def configure_media(actor: Actor, project: Project, **changes: Any) -> None:
         settings = media_settings(locked)
         before = recipes_of(settings)
         if changes.get("model", settings.model) != settings.model and not (actor is OPERATOR or actor.is_superuser):
-            raise Forbidden("Only an administrator can choose the model, because the server loads what it names.")
+            raise Forbidden(_("Only an administrator can choose the model, because the server loads what it names."))
         for name, value in changes.items():
             setattr(settings, name, value)
         try:
             settings.full_clean()
         except ValidationError as error:
-            name, (message, *_) = next(iter(error.message_dict.items()))
+            name, (message, *__) = next(iter(error.message_dict.items()))
             raise Refused(f"{name.replace('_', ' ').capitalize()}: {message}") from None
         settings.save()
         if recipes_of(settings) != before and locked.kind.reads_captions and has_media(locked):
@@ -64,8 +65,8 @@ def store_captions(texts: Mapping[tuple[str, Recipe], str]) -> None:
         (Caption(digest=digest, recipe=recipe.key, text=text) for (digest, recipe), text in texts.items()),
         ignore_conflicts=True,
     )
-    showing = Attachment.objects.filter(medium__frames__digest__in={digest for digest, _ in texts})
-    used = {recipe for _, recipe in texts}
+    showing = Attachment.objects.filter(medium__frames__digest__in={digest for digest, __ in texts})
+    used = {recipe for __, recipe in texts}
     for project in Project.objects.filter(events__in=showing.values("post__event")).distinct():
         if used.intersection(recipes_for(project)):
             reread(project, set(showing.values_list("post", flat=True)))

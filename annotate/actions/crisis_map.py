@@ -6,6 +6,8 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.adjudication import MAX_COMMENT
 from annotate.actions.lenses import follow
@@ -19,6 +21,7 @@ from annotate.queries.access import OPERATOR, Actor, authorise, projects_led
 from annotate.queries.crisis_map.following import AWAKE, JOB, is_behind
 from annotate.queries.crisis_map.scope import Scope, scope_of
 from annotate.queries.crisis_map.selection import Selection, View
+from annotate.retelling import retold
 
 _NOTED_EVERY = timedelta(minutes=1)
 _KEPT = timedelta(days=30)
@@ -38,7 +41,7 @@ def watch(actor: Actor, event_id: int) -> MapState:
     lens, trouble = _wake(scope), ""
     if behind := is_behind(lens, scope):
         job = enqueue(scope.projects[0], JOB, Queue.HEAVY, str(lens.pk))
-        trouble = job.error or ("" if is_staffed(Queue.HEAVY) else "No worker is running.")
+        trouble = retold(job.error) or ("" if is_staffed(Queue.HEAVY) else _("No worker is running."))
     return MapState(lens.revision, lens.swept is not None, behind, trouble)
 
 
@@ -49,15 +52,15 @@ def take_away(actor: Actor, event_id: int, view: View, what: str) -> Selection:
     follow(lens.pk, _DOWNLOAD_WAITS)
     if not Lens.objects.filter(pk=lens.pk, swept=None).exists():
         watch(actor, event_id)
-        raise Unavailable("The map is still being drawn. Try again in a minute.")
+        raise Unavailable(_("The map is still being drawn. Try again in a minute."))
     selection = Selection(scope, view)
+    detail = (
+        gettext_noop("The map of {event} as {format}, with exact points")
+        if scope.exact
+        else gettext_noop("The map of {event} as {format}")
+    )
     for project in scope.projects:
-        log(
-            actor,
-            Deed.EXPORT,
-            project,
-            f"The map of {scope.event} as {what}{', with exact points' * bool(scope.exact)}",
-        )
+        log(actor, Deed.EXPORT, project, detail.format(event=scope.event, format=what))
     return selection
 
 
@@ -66,7 +69,7 @@ def show_exact_points(actor: Actor, event_id: int, exact: bool) -> None:
     scope = scope_of(actor, event_id)
     led = [each for each in scope.projects if actor is OPERATOR or each in projects_led(actor)]
     if not led:
-        raise Forbidden("Only a lead can choose how exactly authors’ own points are shown.")
+        raise Forbidden(_("Only a lead can choose how exactly authors’ own points are shown."))
     for project in led:
         with writing(project):
             chosen = ExactPoints.objects.filter(project=project, event=scope.event)
@@ -77,8 +80,12 @@ def show_exact_points(actor: Actor, event_id: int, exact: bool) -> None:
             else:
                 chosen.delete()
             project.lenses.filter(event=scope.event).delete()
-            how = "exact" if exact else "coarsened"
-            log(actor, Deed.DISCLOSURE, project, f"Authors’ own points are {how} on the map of {scope.event}")
+            detail = (
+                gettext_noop("Authors’ own points are exact on the map of {event}")
+                if exact
+                else gettext_noop("Authors’ own points are coarsened on the map of {event}")
+            )
+            log(actor, Deed.DISCLOSURE, project, detail.format(event=scope.event))
             announce(project, Change.Topic.SETTINGS)
 
 
@@ -87,13 +94,13 @@ def send_to_review(actor: Actor, event_id: int, item_id: int, reason: str = "") 
     scope = scope_of(actor, event_id)
     item = Item.objects.filter(pk=item_id, project__in=scope.projects, post__event=scope.event).first()
     if item is None:
-        raise NotFound("That post is no longer on this map.")
+        raise NotFound(_("That post is no longer on this map."))
     if len(reason) > MAX_COMMENT or "\0" in reason:
-        raise Refused(f"A reason is text of at most {MAX_COMMENT:,} characters.")
+        raise Refused(_("A reason is text of at most {most:,} characters.").format(most=MAX_COMMENT))
     member = authorise(actor, item.project, Role.RESPONDER)
     with writing(item.project) as project:
         if Item.objects.filter(pk=item.pk).update(flagged=True):
-            text = f"This looks wrong on the map. {reason}".strip()
+            text = gettext_noop("This looks wrong on the map. {reason}").format(reason=reason).strip()
             Note.objects.create(item=item, made_by=member, step=Note.Step.COMMENTED, text=text)
             announce(project, Change.Topic.PROGRESS)
 

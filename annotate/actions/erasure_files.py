@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
 
 from annotate import digests
 from annotate.actions.import_posts import Arrival
@@ -13,11 +14,11 @@ from annotate.models import Erased, Import, ImportProblem, Job, MediaUpload, Pro
 from annotate.queries.erasure import Footprint, barred, batches
 from annotate.queries.imports import Problem
 
-ERASED = "Its author has been erased."
-_QUOTING = "This note was removed, because it quoted words that an erased author wrote."
+ERASED = gettext_noop("Its author has been erased.")
+_QUOTING = gettext_noop("This note was removed, because it quoted words that an erased author wrote.")
 _QUOTED = re.compile("“([^”]*)”")
 _TOKEN = re.compile(r"\w+(?:[.-]\w+)*")
-_DROPPED = "An author was erased before this file had been read. Add it again."
+_DROPPED = gettext_noop("An author was erased before this file had been read. Add it again.")
 
 
 def without_erased(
@@ -73,7 +74,9 @@ def scrub_names(found: Footprint, projects: Collection[Project]) -> None:
     """One person's timeline is often saved under their handle, and a job says which file it read."""
     for name in (name for name in found.names if len(name) >= TELLING):
         for model in (Import, MediaUpload):
-            model.objects.filter(project__in=projects, name__icontains=name).update(name="An erased author's file")
+            model.objects.filter(project__in=projects, name__icontains=name).update(
+                name=gettext_noop("An erased author's file")
+            )
         Job.objects.filter(project__in=projects, activity__icontains=name).update(activity="")
 
 

@@ -9,6 +9,8 @@ from secrets import token_hex
 
 from django.core.files import File
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate.actions.logbook import log
 from annotate.actions.projects import set_particulars
@@ -21,9 +23,11 @@ from annotate.formats.times import Times
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Deed, Event, Queue
 from annotate.queries.access import Actor
-from annotate.queries.events import LAYERS, Layer, may_change
+from annotate.queries.events import Layer, may_change
 
-NOT_YOURS = "Other projects use this event too. Only a lead of them all, or an administrator, can change it."
+NOT_YOURS = gettext_lazy(
+    "Other projects use this event too. Only a lead of them all, or an administrator, can change it."
+)
 
 
 def change_event(actor: Actor, event: Event, *, type: str, onset: datetime | None, time_zone: str) -> None:
@@ -83,7 +87,12 @@ def clear_layer(actor: Actor, event: Event, layer: Layer) -> None:
 def _remove(actor: Actor, event: Event, layer: Layer, which: slice) -> None:
     features = list(getattr(event, layer))
     if count := len(features[which]):
-        log(actor, Deed.DELETION, None, f"{count:,} of the {LAYERS[layer]}s of the event {event}")
+        detail = (
+            gettext_noop("{count:,} of the impact sites of the event {event}")
+            if layer == "sites"
+            else gettext_noop("{count:,} of the evacuation zones of the event {event}")
+        )
+        log(actor, Deed.DELETION, None, detail.format(count=count, event=event))
     del features[which]
     setattr(event, layer, features)
 
@@ -127,7 +136,11 @@ def _position(features: Sequence[Feature], layer: Layer, shape_id: str) -> int:
     for at, feature in enumerate(features):
         if feature.get("id") == shape_id:
             return at
-    raise Refused(f"Someone has changed or removed that {LAYERS[layer]} since this page was opened.")
+    raise Refused(
+        _("Someone has changed or removed that impact site since this page was opened.")
+        if layer == "sites"
+        else _("Someone has changed or removed that evacuation zone since this page was opened.")
+    )
 
 
 def _store(event: Event, layer: Layer, features: Sequence[Feature]) -> None:

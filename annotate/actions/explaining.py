@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused
 from annotate.jobs.running import Attempt
@@ -17,7 +18,7 @@ def ask_why(member: Member, item_id: int) -> None:
     """Only of a suggestion that this member was shown. It replaces their last question."""
     suggestion = suggestion_shown(member, item_id)
     if not is_staffed(Queue.FAST):
-        raise Refused("No worker is running, so suggestions cannot be explained now.")
+        raise Refused(_("No worker is running, so suggestions cannot be explained now."))
     with transaction.atomic():
         asked = {"item_id": item_id, "suggestion": suggestion, "result": None}
         Explanation.objects.update_or_create(member=member, defaults=asked)

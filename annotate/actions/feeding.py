@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.actions.decisions import settle
 from annotate.actions.items import add_mentions, fingerprint_of, items_of, key_of
@@ -26,10 +27,14 @@ def set_feed(actor: Actor, project: Project, feed: Project | None) -> None:
     if feed:
         authorise(actor, feed, Role.LEAD)
         if not project.kind.fed_by:
-            raise Refused(f"A {project.kind_name} project takes posts, so no other project can feed it.")
+            raise Refused(
+                _("A {kind} project takes posts, so no other project can feed it.").format(kind=project.kind_name)
+            )
         if feed.kind_name != project.kind.fed_by:
             raise Refused(
-                f"A {project.kind_name} project is fed by a {project.kind.fed_by} project, which {feed} is not."
+                _("A {kind} project is fed by a {feed_kind} project, which {feed} is not.").format(
+                    kind=project.kind_name, feed_kind=project.kind.fed_by, feed=feed
+                )
             )
     with writing(project) as locked:
         if locked.feed != feed:

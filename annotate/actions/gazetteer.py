@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.locking import Turns, wake_model, writing
@@ -21,6 +23,7 @@ from annotate.queries.access import Actor, authorise
 from annotate.queries.gazetteer.added import shelf_of
 from annotate.queries.gazetteer.situating import Surroundings
 from annotate.queries.gazetteer.spelling import keys_of, sound_of
+from annotate.retelling import retold
 
 IMPORTED = "Imported links"
 _PLACES_AT_ONCE = 1000
@@ -82,8 +85,12 @@ def load_places(
         report.added = store_entries(project, name, reading.title, entries())
     report.known -= report.added
     if not report.added + report.known:
-        first = "".join(f" The first fault is in {report.unit} {at}: {cause}" for at, cause, _ in report.faults[:1])
-        raise Refused(f"It holds no places.{first}")
+        said = [_("It holds no places.")]
+        said += [
+            _("The first fault is in {noun} {number}: {cause}").format(noun=retold(report.unit), number=at, cause=cause)
+            for at, cause, __ in report.faults[:1]
+        ]
+        raise Refused(" ".join(said))
     _tell_model(project)
     return report
 
@@ -102,7 +109,7 @@ def add_linked_places(actor: Actor, project: Project, links: Iterable[tuple[obje
             except Refused:
                 continue
 
-    return store_entries(project, IMPORTED, "Nominatim results", entries())
+    return store_entries(project, IMPORTED, gettext_noop("Nominatim results"), entries())
 
 
 def remove_source(actor: Actor, project: Project, name: str) -> int:
@@ -110,7 +117,7 @@ def remove_source(actor: Actor, project: Project, name: str) -> int:
     authorise(actor, project, Role.LEAD)
     source = project.place_sources.filter(name=name).first()
     if source is None:
-        raise NotFound(f"This project has no source of places called “{name}”.")
+        raise NotFound(_("This project has no source of places called “{name}”.").format(name=name))
     turns = Turns(project)
     tables: list[QuerySet[Any]] = [source.names.all(), source.places.all()]
     for rows in tables:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.actions.answers import Submission, submit
 from annotate.actions.handing import MAX_HOLDS, PAUSED, Hand, gold_question, is_paused, release, take, unseen_by
@@ -25,7 +26,7 @@ _SECOND_OPINIONS = 100  # Looked through for one screen.
 
 def least_confidence(project: Project) -> float:
     if not project.kind.has_grid:
-        raise Refused("This kind of project has no grid.")
+        raise Refused(_("This kind of project has no grid."))
     return float(project.settings["grid_confidence"])
 
 
@@ -48,14 +49,14 @@ def deal(member: Member) -> Hand:
         least, now = least_confidence(project), timezone.now()
         release(project, Hold.objects.filter(member__project=project, expires_at__lt=now))
         if is_paused(member):
-            return Hand([], PAUSED)
+            return Hand([], str(PAUSED))
         if quiz_questions_left(project, member) is not None:
-            return Hand([], "The grid opens once you have taken the quiz, on the Label page.")
+            return Hand([], _("The grid opens once you have taken the quiz, on the Label page."))
         expiry = now + timedelta(minutes=project.hold_minutes)
         screen = member.holds.filter(in_grid=True, expires_at__isnull=False)
         if not screen.update(expires_at=expiry):
             letters = 0
-            for _, item in zip(range(CARDS), _confident(project, member, least), strict=False):
+            for __, item in zip(range(CARDS), _confident(project, member, least), strict=False):
                 gold = gold_question(project, member)
                 hold = gold if gold and gold.suggestion else None
                 letters += len((hold.item if hold else item).post.text)
@@ -90,10 +91,12 @@ def _confident(project: Project, member: Member, least: float) -> Iterator[Item]
 
 def _why_empty(project: Project, least: float) -> str:
     if not project.item_count:
-        return f"This project has no {project.kind.noun}s yet."
+        return _("This project has no {nouns} yet.").format(nouns=project.kind.nouns)
     if (version := serving_version(project)) is None or version.examples < FEWEST_LEARNED:
-        return f"The grid opens once the model has learned {FEWEST_LEARNED} answers. Give them on the Label page."
-    return (
-        f"The model is not {least:.0%} sure of any {project.kind.noun} that is left for you. "
+        return _("The grid opens once the model has learned {least} answers. Give them on the Label page.").format(
+            least=FEWEST_LEARNED
+        )
+    return _(
+        "The model is not {least:.0%} sure of any {noun} that is left for you. "
         "Answer some on the Label page: it learns from each, and the grid fills again."
-    )
+    ).format(least=least, noun=project.kind.noun)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.locking import announce, writing
 from annotate.actions.logbook import log
@@ -43,8 +45,8 @@ def export_impact(actor: Actor, project: Project, event: Event, window: Window, 
     """One table, as CSV."""
     require_assessable(actor, project)
     if table not in TABLES:
-        raise Refused(f"The table is one of: {', '.join(TABLES)}.")
-    log(actor, Deed.EXPORT, project, f"Impact table: {table}")
+        raise Refused(_("The table is one of: {tables}.").format(tables=", ".join(TABLES)))
+    log(actor, Deed.EXPORT, project, gettext_noop("Impact table: {table}").format(table=table))
     return list(TABLES[table]([assess(project, event, window, patient=True)]))
 
 
@@ -52,7 +54,7 @@ def set_lexicon(actor: Actor, project: Project, language: str, lexicon: Lexicon 
     """None brings the built-in one back."""
     authorise(actor, project, Role.LEAD)
     if language not in LANGUAGES:
-        raise Refused(f"The lexicon's language is one of: {', '.join(LANGUAGES)}.")
+        raise Refused(_("The lexicon's language is one of: {languages}.").format(languages=", ".join(LANGUAGES)))
     edited = {} if lexicon is None else {language: _checked(lexicon)}
     with writing(project) as locked:
         settings = settings_of(locked)
@@ -63,7 +65,7 @@ def set_lexicon(actor: Actor, project: Project, language: str, lexicon: Lexicon 
 
 def _checked(lexicon: Lexicon) -> Lexicon:
     if set(lexicon) != set(LISTS):
-        raise Refused(f"A lexicon has exactly these lists: {', '.join(LISTS)}.")
+        raise Refused(_("A lexicon has exactly these lists: {lists}.").format(lists=", ".join(LISTS)))
     tidy = {name: [" ".join(term.split()) for term in lexicon[name] if term.strip()] for name in LISTS}
     try:
         Matcher([tidy])
@@ -76,9 +78,9 @@ def set_sentiment_model(actor: Actor, project: Project, model: str) -> None:
     """Empty for the language's default. Scores by an earlier model are kept unused."""
     authorise(actor, project, Role.LEAD)
     if not (actor is OPERATOR or actor.is_superuser):
-        raise Forbidden("Only an administrator can choose the model, because the server loads what it names.")
+        raise Forbidden(_("Only an administrator can choose the model, because the server loads what it names."))
     if len(model) > _LONGEST_NAME:
-        raise Refused(f"A model's name has at most {_LONGEST_NAME} characters.")
+        raise Refused(_("A model's name has at most {most} characters.").format(most=_LONGEST_NAME))
     with writing(project) as locked:
         settings = settings_of(locked)
         settings.sentiment_model = model.strip()

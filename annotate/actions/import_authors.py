@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from django.utils.translation import gettext_noop
+
 from annotate.actions.authors import add_authors, give_items
 from annotate.actions.events import change_event
 from annotate.actions.import_posts import Arrival
@@ -31,7 +33,9 @@ def store_authors(project: Project, report: Import, arrivals: Sequence[Arrival])
     for each in arrivals:
         record = each.record
         if owners.get(each.post_id) != record.author:
-            record.notes.append("The event already has this post with another author or no time, and that was kept.")
+            record.notes.append(
+                gettext_noop("The event already has this post with another author or no time, and that was kept.")
+            )
         elif record.answer is not None or record.signed:
             labelled.setdefault(repr((record.author, record.answer, record.signed)), each)
     give_items(project, [authors[each.record.author] for each in labelled.values()])
@@ -46,4 +50,8 @@ def _take_onset(report: Import, arrivals: Sequence[Arrival]) -> None:
     with suppress(Refused):
         if event.onset is None and (onset := onset_in(record, event.time_zone)):
             change_event(report.made_by or OPERATOR, event, type=event.type, onset=onset, time_zone=event.time_zone)
-            record.notes.append(f"The event had no onset, so it takes this file's: {onset:%Y-%m-%d %H:%M} UTC.")
+            record.notes.append(
+                gettext_noop("The event had no onset, so it takes this file's: {onset:%Y-%m-%d %H:%M} UTC.").format(
+                    onset=onset
+                )
+            )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext_noop
+
 from annotate.actions.gazetteer import IMPORTED, add_linked_places, store_entries
 from annotate.actions.import_posts import Arrival
 from annotate.formats.places.entries import Entry
@@ -22,4 +24,4 @@ def store_places(project: Project, arrivals: Sequence[Arrival]) -> None:
             others.append(Entry(place, spellings=[spelling]))
     if results:
         add_linked_places(OPERATOR, project, results)
-    store_entries(project, IMPORTED, "Linked places", iter(others))
+    store_entries(project, IMPORTED, gettext_noop("Linked places"), iter(others))

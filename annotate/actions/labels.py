@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import regex
+from django.utils.translation import gettext as _
 
 from annotate.actions.locking import writing
 from annotate.actions.projects import configure
@@ -29,17 +30,19 @@ def set_labels(actor: Actor, project: Project, labels: Sequence[Label]) -> None:
     kind = project.kind
     least = 1 if kind.label_key else 2
     if not least <= len(labels) <= MAX_LABELS:
-        raise Refused(f"A project has from {least} to {MAX_LABELS} labels.")
+        raise Refused(_("A project has from {least} to {most} labels.").format(least=least, most=MAX_LABELS))
     labels = [_checked(label, kind) for label in (labels if kind.label_key else _with_codes(labels))]
     # Importers take a label by its code or its name, so neither may stand for two.
     spellings = Counter(word for label in labels for word in {spelling(label["code"]), spelling(label["name"])})
     for word, uses in [*spellings.items(), *Counter(label["key"] for label in labels if label["key"]).items()]:
         if uses > 1:
-            raise Refused(f"Two labels share “{word}”. Codes, names and keys must all differ.")
+            raise Refused(_("Two labels share “{word}”. Codes, names and keys must all differ.").format(word=word))
     with writing(project) as locked:
         codes = [label["code"] for label in labels]
         if kind.fixed_labels and codes != locked.codes:
-            raise Refused(f"A {project.kind_name} project's labels can be reworded, but not added or removed.")
+            raise Refused(
+                _("A {kind} project's labels can be reworded, but not added or removed.").format(kind=project.kind_name)
+            )
         for code in set(locked.codes) - set(codes):
             _check_unused(locked, code)
             clear_silver(locked)
@@ -72,9 +75,9 @@ def adopt_column(actor: Actor, project: Project, paths: Sequence[Path], options:
 def _check_unused(project: Project, code: str) -> None:
     used = uses_label("answer", code, project.kind.label_key)
     if any(answers.filter(used, item__project=project).exists() for answers in (Annotation.objects, Decision.objects)):
-        raise Refused(f"Answers already use {code}, so it cannot be removed. You can rename it.")
+        raise Refused(_("Answers already use {code}, so it cannot be removed. You can rename it.").format(code=code))
     if any(code in sieve.codes for sieve in project.sieves.all()):
-        raise Refused(f"Another project's posts are sifted by {code}, so it cannot be removed.")
+        raise Refused(_("Another project's posts are sifted by {code}, so it cannot be removed.").format(code=code))
 
 
 def _with_codes(labels: Sequence[Label]) -> list[Label]:
@@ -92,25 +95,37 @@ def _checked(label: Label, kind: Kind) -> Label:
         code = code.upper()
         if not regex.fullmatch(r"[A-Z][A-Z0-9_]{0,19}", code):
             raise Refused(
-                f"“{code}” cannot be a code. Use up to 20 Latin letters, digits and _, starting with a letter."
+                _(
+                    "“{code}” cannot be a code. Use up to 20 Latin letters, digits and _, starting with a letter."
+                ).format(code=code)
             )
     elif not CODE.fullmatch(code):
-        raise Refused(f"“{code}” cannot be a code. Use up to {MAX_CODE} Latin letters, digits, _ and -.")
+        raise Refused(
+            _("“{code}” cannot be a code. Use up to {most} Latin letters, digits, _ and -.").format(
+                code=code, most=MAX_CODE
+            )
+        )
     if not 0 < len(name) <= MAX_NAME:
-        raise Refused(f"The label {code} needs a name of up to {MAX_NAME} characters.")
+        raise Refused(_("The label {code} needs a name of up to {most} characters.").format(code=code, most=MAX_NAME))
     if key and (not regex.fullmatch(r"[a-z0-9]", key) or key in COMMAND_KEYS):
         raise Refused(
-            f"“{key}” cannot be a label's key. Use a digit, or a letter other than {', '.join(COMMAND_KEYS)}."
+            _("“{key}” cannot be a label's key. Use a digit, or a letter other than {command_keys}.").format(
+                key=key, command_keys=", ".join(COMMAND_KEYS)
+            )
         )
     checked = Label(code=code, name=name, key=key)
     if description := " ".join(label.get("description", "").split()):
         if len(description) > MAX_DESCRIPTION:
             raise Refused(
-                f"The description of {code} is over {MAX_DESCRIPTION} characters. Put the rest in the guideline."
+                _("The description of {code} is over {most} characters. Put the rest in the guideline.").format(
+                    code=code, most=MAX_DESCRIPTION
+                )
             )
         checked["description"] = description
     if bearing := label.get("bearing", ""):
         if bearing not in BEARINGS:
-            raise Refused(f"The bearing of {code} is one of: {', '.join(BEARINGS)}.")
+            raise Refused(
+                _("The bearing of {code} is one of: {bearings}.").format(code=code, bearings=", ".join(BEARINGS))
+            )
         checked["bearing"] = bearing
     return checked

@@ -9,6 +9,7 @@ from secrets import token_hex
 from tempfile import TemporaryFile
 
 from django.core.files import File
+from django.utils.translation import gettext as _
 
 from annotate.actions.locking import writing
 from annotate.actions.media import Progress, fill, name_by_id
@@ -56,7 +57,7 @@ def add_media(actor: Actor, project: Project, path: Path) -> MediaUpload:
 def _check(actor: Actor, project: Project) -> None:
     authorise(actor, project, Role.LEAD)
     if not project.events.exists():
-        raise Refused("Import the posts first: media are matched with the names that posts give.")
+        raise Refused(_("Import the posts first: media are matched with the names that posts give."))
 
 
 def _keep(project: Project, name: str, file: File[bytes]) -> None:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused, Unavailable
 from annotate.models import Item, OnlineReply, OnlineTurn, Project
@@ -26,9 +27,9 @@ def search_online(project: Project, typed: str, item: Item | None = None) -> lis
     """For a member's own request. It waits for the network, so call it outside any transaction."""
     require_places(project)
     if not settings.NOMINATIM_URL:
-        raise Refused("Online search is off. The server's operator can set CRISISMARK_NOMINATIM_URL.")
+        raise Refused(_("Online search is off. The server's operator can set CRISISMARK_NOMINATIM_URL."))
     if not settings.NOMINATIM_CONTACT:
-        raise Refused("Online search is off until the server's operator sets CRISISMARK_NOMINATIM_CONTACT.")
+        raise Refused(_("Online search is off until the server's operator sets CRISISMARK_NOMINATIM_CONTACT."))
     words = _words(typed, item)
     language = "" if project.language == Project.Language.MIXED else project.language
     key = sha256(f"{settings.NOMINATIM_URL}\0{language}\0{words.casefold()}".encode()).hexdigest()
@@ -39,7 +40,7 @@ def search_online(project: Project, typed: str, item: Item | None = None) -> lis
         if _take_turn():
             return _ask(key, words, language)
         if time.monotonic() > give_up:
-            raise Unavailable("The online place search takes one request a second, and is busy. Try again.")
+            raise Unavailable(_("The online place search takes one request a second, and is busy. Try again."))
         time.sleep(_POLL)
     return places
 
@@ -49,14 +50,14 @@ def _words(typed: str, item: Item | None) -> str:
     masked = masker(item.post.text if item else "")(typed)
     words = " ".join(word for word, safe in zip(typed.split(), masked.split(), strict=True) if word == safe)
     if not any(letter.isalnum() and letter != "0" for letter in words):
-        raise Refused("Type a place's name. Handles, phone numbers and e-mail addresses are not sent.")
+        raise Refused(_("Type a place's name. Handles, phone numbers and e-mail addresses are not sent."))
     return words
 
 
 def _take_turn() -> bool:
     """The turn lapses, in case its process dies."""
     now, lease = timezone.now(), timedelta(seconds=nominatim.DEADLINE + 2 * INTERVAL)
-    turn, _ = OnlineTurn.objects.get_or_create(pk=1, defaults={"free_at": now})
+    turn, __ = OnlineTurn.objects.get_or_create(pk=1, defaults={"free_at": now})
     if turn.free_at > timezone.now() + lease:
         raise nominatim.TurnedAway((turn.free_at - now).seconds)
     return turn.free_at <= now and bool(OnlineTurn.objects.filter(free_at__lte=now).update(free_at=now + lease))

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from secrets import token_hex
 
 from django.core.files import File
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.gazetteer import Progress, load_places
 from annotate.actions.locking import writing
@@ -52,6 +54,6 @@ def start_removal(actor: Actor, source: PlaceSource) -> None:
     authorise(actor, source.project, Role.LEAD)
     with writing(source.project) as project:
         if project.place_uploads.filter(name=source.name, report__isnull=True, error="").exists():
-            raise Refused(f"“{source.name}” is still being loaded. Remove it when that has ended.")
-        log(actor, Deed.DELETION, project, f"The places of “{source.name}”")
+            raise Refused(_("“{name}” is still being loaded. Remove it when that has ended.").format(name=source.name))
+        log(actor, Deed.DELETION, project, gettext_noop("The places of “{name}”").format(name=source.name))
         enqueue(project, REMOVE, Queue.HEAVY, str(source.pk))

@@ -12,6 +12,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.locking import announce, writing
@@ -51,20 +53,30 @@ def start_release(
     """A job builds it. The name of one whose job failed can be given again."""
     authorise(actor, project, Role.LEAD)
     if not _NAME.fullmatch(name):
-        raise Refused(f"Name the release in at most {LONGEST_NAME} letters, digits, dots and hyphens, such as v1.0.")
+        raise Refused(
+            _("Name the release in at most {most} letters, digits, dots and hyphens, such as v1.0.").format(
+                most=LONGEST_NAME
+            )
+        )
     if not 0 <= seed <= LARGEST_SEED:
-        raise Refused(f"The seed is a whole number from 0 to {LARGEST_SEED:,}.")
+        raise Refused(_("The seed is a whole number from 0 to {most:,}.").format(most=LARGEST_SEED))
     if len(licence) > LONGEST_LICENCE or len(credits) > LONGEST_CREDITS:
-        raise Refused(f"Write at most {LONGEST_LICENCE} characters of licence, and {LONGEST_CREDITS:,} of credits.")
+        raise Refused(
+            _("Write at most {licence} characters of licence, and {credits:,} of credits.").format(
+                licence=LONGEST_LICENCE, credits=LONGEST_CREDITS
+            )
+        )
     check_storable([licence, credits])
     if not project.items.filter(gold_tier(project).wanted).exists():
-        raise Refused(f"No {project.kind.noun} is decided yet, so there is nothing to release.")
+        raise Refused(_("No {noun} is decided yet, so there is nothing to release.").format(noun=project.kind.noun))
     with writing(project):
         if earlier := project.releases.filter(name__iexact=name).first():
             job = job_of(earlier)
             if earlier.state != Release.State.BUILDING or not job or job.state != Job.State.FAILED:
                 raise Refused(
-                    f"There is already a release {earlier.name}, and a release never changes. Choose another name."
+                    _("There is already a release {name}, and a release never changes. Choose another name.").format(
+                        name=earlier.name
+                    )
                 )
             job.delete()
             earlier.delete()
@@ -103,9 +115,15 @@ def download_release(actor: Actor, release: Release, *, ids_only: bool = False) 
     require_ready(release)
     field = "ids_only" if ids_only else "archive"
     if not getattr(release, field):
-        raise Refused("A release of authors has no ids-only variant: it holds no post unless it is identified.")
-    privacy = "ids only" if ids_only else "identified" if release.identified else "pseudonymised"
-    log(actor, Deed.EXPORT, release.project, f"Release {release.name}, {privacy}")
+        raise Refused(_("A release of authors has no ids-only variant: it holds no post unless it is identified."))
+    detail = (
+        gettext_noop("Release {name}, ids only")
+        if ids_only
+        else gettext_noop("Release {name}, identified")
+        if release.identified
+        else gettext_noop("Release {name}, pseudonymised")
+    )
+    log(actor, Deed.EXPORT, release.project, detail.format(name=release.name))
     return Download(getattr(release, field), f"{folder_name(release, ids_only=ids_only)}.zip", release.checksums[field])
 
 

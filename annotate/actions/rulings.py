@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.actions.decisions import BATCH, settle_around, settle_each
 from annotate.actions.locking import writing
@@ -89,7 +90,7 @@ def withdraw(actor: Actor, ruling: Ruling) -> None:
     authorise(actor, ruling.project, Role.LEAD)
     with writing(ruling.project) as project:
         if not project.rulings.filter(pk=ruling.pk, withdrawn_at=None).update(withdrawn_at=timezone.now()):
-            raise Refused("That ruling has already been withdrawn or replaced.")
+            raise Refused(_("That ruling has already been withdrawn or replaced."))
         enqueue(project, "ruling", Queue.HEAVY, str(ruling.pk))
     settle_each(ruling.project, out_of_step(ruling)[:BATCH], follow_rulings)
 
@@ -154,9 +155,12 @@ def _loaded(ids: Sequence[int]) -> Iterator[Item]:
 
 def _check(project: Project, name: str, label: str) -> None:
     if not project.kind.named:
-        advice = " Settle one mention of the name, and share its answer." if project.kind.share_rule else ""
-        raise Refused(f"This project has no rulings.{advice}")
+        if project.kind.share_rule:
+            raise Refused(_("This project has no rulings. Settle one mention of the name, and share its answer."))
+        raise Refused(_("This project has no rulings."))
     if not name.strip() or fold(name) != name:
-        raise Refused("Choose the name on the Agreement page or in a dispute, which spell it as rulings do.")
+        raise Refused(_("Choose the name on the Agreement page or in a dispute, which spell it as rulings do."))
     if label not in project.codes:
-        raise Refused(f"Unknown label {label!r}. This project has: {', '.join(project.codes)}.")
+        raise Refused(
+            _("Unknown label {label!r}. This project has: {codes}.").format(label=label, codes=", ".join(project.codes))
+        )

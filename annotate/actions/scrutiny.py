@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.locking import announce, writing
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
@@ -18,8 +20,10 @@ def ask_for_search(actor: Actor, project: Project) -> Job:
     authorise(actor, project, Role.REVIEWER)
     if (count := suspects.checkable(project).count()) < FEWEST_DECISIONS:
         raise Refused(
-            f"Decisions are checked against one another, which takes {FEWEST_DECISIONS} outside the audit. "
-            f"This project has {count}."
+            _(
+                "Decisions are checked against one another, which takes {least} outside the audit. "
+                "This project has {count}."
+            ).format(least=FEWEST_DECISIONS, count=count)
         )
     with writing(project):
         return enqueue(project, suspects.JOB, Queue.HEAVY)
@@ -33,7 +37,7 @@ def ask_for_evaluation(
     if train or test or deep:
         _check_events(project, train, test, deep=deep)
     elif not answered_audit(project).exists():
-        raise Refused("No audit item has been answered yet. Answer some, or choose events to train and test on.")
+        raise Refused(_("No audit item has been answered yet. Answer some, or choose events to train and test on."))
     with writing(project):
         cancel_evaluation(actor, project)
         enqueue(project, evaluations.JOB, Queue.HEAVY)
@@ -51,12 +55,17 @@ def cancel_evaluation(actor: Actor, project: Project) -> None:
 def _check_events(project: Project, train: Sequence[str], test: Sequence[str], *, deep: bool) -> None:
     known = evaluations.decided_events(project)
     if unknown := [name for name in (*train, *test) if name not in known]:
-        raise Refused(f"No decision is of an event “{unknown[0]}”. These have some: {', '.join(known) or 'none'}.")
+        known_events = ", ".join(known) or _("none")
+        raise Refused(
+            _("No decision is of an event “{name}”. These have some: {events}.").format(
+                name=unknown[0], events=known_events
+            )
+        )
     if not test:
-        raise Refused("Choose at least one event to test on.")
+        raise Refused(_("Choose at least one event to test on."))
     if both := sorted({*train} & {*test}):
-        raise Refused(f"A model cannot be tested on what it was trained on: {', '.join(both)}.")
+        raise Refused(_("A model cannot be tested on what it was trained on: {both}.").format(both=", ".join(both)))
     if deep:
         require_fine_tuning(project)
         if not train:
-            raise Refused("Choose at least one event to fine-tune on.")
+            raise Refused(_("Choose at least one event to fine-tune on."))

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from secrets import token_hex
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.answers import Submission, submit
 from annotate.actions.bulk import insert_rows
 from annotate.actions.handing import PAUSED, is_paused, take
@@ -42,7 +44,7 @@ def import_tasks(member: Member, sent: object) -> list[int]:
             stored = [(items[one.post_id], task) for one, task in zip(arrivals, batch, strict=True) if one.post_id]
             _store(locked, [(pk, task.record.text, one) for pk, task in stored for one in task.predictions])
             announce_end(report)
-        ids += [pk for pk, _ in stored]
+        ids += [pk for pk, __ in stored]
     return ids
 
 
@@ -63,7 +65,9 @@ def annotate(member: Member, item: Item, sent: Fields) -> Annotation:
             _claim(project, member, item).save()
         who, answer, seconds = read_annotation(sent, config_of(project)[0], _quoted_text(member, item, sent))
         if who not in ("", str(member.user_id)):
-            raise Refused("An annotation is by the token's owner. Import tasks with their annotations to add others'.")
+            raise Refused(
+                _("An annotation is by the token's owner. Import tasks with their annotations to add others'.")
+            )
         shown = answer and project.kind.requote(answer, project.shown(item.post.text))
         return submit(member, Submission(key=token_hex(16), item=item.pk, answer=shown, seconds=seconds))
 
@@ -74,7 +78,7 @@ def _claim(project: Project, member: Member, item: Item) -> Hold:
     if is_paused(member):
         raise Forbidden(PAUSED)
     if not member.is_reviewer and (not vacant or project.items.filter(gold=True).exists()):
-        raise Forbidden(f"Task {item.pk} was not handed to you. Ask for the next item first.")
+        raise Forbidden(_("Task {number} was not handed to you. Ask for the next item first.").format(number=item.pk))
     if vacant:
         return take(project, member, item, Reason.UNRANKED if item.state == Item.State.FRESH else Reason.OVERLAP)
     return Hold(item=item, member=member, reason=Reason.OVERLAP)
@@ -119,7 +123,7 @@ def _store(project: Project, sent: Iterable[tuple[int, str, Predicted]]) -> None
     """Takes (item, its text, prediction). One that the item already has is not stored again, so a retry is safe."""
     rows = [(pk, one._replace(answer=project.kind.requote(one.answer, text))) for pk, text, one in sent]
     known: defaultdict[int, list[Predicted]] = defaultdict(list)
-    for each in GivenPrediction.objects.filter(item__in={pk for pk, _ in rows}):
+    for each in GivenPrediction.objects.filter(item__in={pk for pk, __ in rows}):
         known[each.item_id].append(_told(each))
     new = []
     for pk, one in rows:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
 from annotate.actions.locking import writing
 from annotate.actions.projects import event_for_import
@@ -53,19 +54,21 @@ def _check(member: Member) -> None:
     authorise(member.user, member.project, Role.LEAD)
     _require_administrator(member.user)
     if not (settings.STUDIO_URL and settings.STUDIO_TOKEN):
-        raise Refused("The server was started without LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY.")
+        raise Refused(_("The server was started without LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY."))
     Dialect(member.project.kind, member.project.labels)  # It refuses a kind that Label Studio cannot show.
 
 
 def _require_administrator(user: User) -> None:
     if not user.is_superuser:
-        raise Forbidden("Only an administrator can pull or push, because the server's token opens every project there.")
+        raise Forbidden(
+            _("Only an administrator can pull or push, because the server's token opens every project there.")
+        )
 
 
 def _start(member: Member, name: str, order: Order) -> Job:
     """A project keeps one such job, so that two pushes cannot both add a post and no failed one is tried again."""
     if earlier := last_transfer(member.project):
         if earlier.state in (Job.State.QUEUED, Job.State.RUNNING):
-            raise Refused("A pull or push is under way. Wait for it to end.")
+            raise Refused(_("A pull or push is under way. Wait for it to end."))
         earlier.delete()
     return enqueue(member.project, name, Queue.HEAVY, ":".join(str(int(part)) for part in order))

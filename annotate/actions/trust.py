@@ -1,5 +1,7 @@
 """The quiz, hidden gold questions, and the trust score that comes of them."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.dice import dice
 from annotate.actions.locking import announce, writing
 from annotate.actions.overlap import is_doubted, team_changed
@@ -86,7 +88,7 @@ def set_gold(actor: Actor, item: Item, gold: bool) -> None:
     with writing(item.project) as project:
         item.refresh_from_db()
         if gold and not (hasattr(item, "decision") and item.decision.pinned):
-            raise Refused("Only an imported or adjudicated decision can be the key to a gold question.")
+            raise Refused(_("Only an imported or adjudicated decision can be the key to a gold question."))
         item.gold = gold
         item.save(update_fields=["gold"])
         remark(project, item)

@@ -5,16 +5,21 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
+from django_stubs_ext import StrOrPromise
+
 from annotate.errors import Refused
 from annotate.kinds.findings import Findings
 from annotate.kinds.options import Option, Value
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.kinds.teams import TeamPreset
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 # Suggestions, annotations and decisions all hold one of these. Its shape is the kind's own.
 Answer = dict[str, Any]
 # The part of a post that an item is about: its "start", "end", "text" and "type".
 Subject = Mapping[str, Any]
+_POST, _POSTS = gettext_lazy("post"), gettext_lazy("posts")
 
 
 def quoted(subject: Subject, text: str) -> dict[str, Any]:
@@ -43,7 +48,7 @@ class Tab(NamedTuple):
     """A page that only one kind's projects have."""
 
     route: str
-    title: str
+    title: StrOrPromise
     role: str = "lead"  # The least that may open it: "annotator", "reviewer" or "lead".
     under: str = ""  # "data" or "model" puts it with the other such pages, and not in a tab of its own.
 
@@ -137,8 +142,9 @@ class FeedRule:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    title: str
-    noun: str = "post"  # What pages call an item.
+    title: StrOrPromise
+    noun: StrOrPromise = _POST  # What pages call an item.
+    nouns: StrOrPromise = _POSTS
     # The kind whose decisions mark this one's subjects. Empty if items are whole posts.
     fed_by: str = ""
     feed_rule: FeedRule | None = None
@@ -147,7 +153,7 @@ class Kind:
     # Its items are judged against their event's onset, sites or zones, so it follows changes and its editor has a map.
     reads_event: bool = False
     # The name of its learner's `score`, if its encoder is fine-tuned. That module is then a `tuning_plan.TunedKind`.
-    tuned_by: str = ""
+    tuned_by: StrOrPromise = ""
     reads_links: bool = False  # A post with no position takes that of a place which another project linked in it.
     context: str = ""  # The API route that gives whatever else the editor shows of an item.
     explains: bool = False  # Its learner is `learning.categories.explanation.Explicable`, so people can ask "Why?".
@@ -159,14 +165,16 @@ class Kind:
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
     tabs: Sequence[Tab] = ()
     # The options that are set -> the kind as they make it, where they change what an answer is.
-    variant: Callable[[Mapping[str, Any]], "Kind"] | None = None
+    variant: Callable[[Mapping[str, Any]], gettext_lazy("Kind")] | None = None
     presets: Mapping[str, Preset]  # The first is the default.
     team_presets: Mapping[str, TeamPreset]
-    merge_rules: Mapping[str, str]  # The titles of those that `merge` knows, by `Project.MergeRule`.
+    merge_rules: Mapping[str, StrOrPromise]  # The titles of those that `merge` knows, by `Project.MergeRule`.
     scoreboard: Scoreboard
     closed_labels: bool = True  # A unit's label is one of the project's, so labels can be confused.
     named: bool = False  # Units are names that recur through an event, so a name's label can be ruled on.
-    loosely: str = ""  # What is judged when units' labels are left aside, if silver can be asked for on that alone.
+    loosely: StrOrPromise = (
+        ""  # What is judged when units' labels are left aside, if silver can be asked for on that alone.
+    )
     fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
     label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
     # The editor's module and its style sheet, as static files. A `static` folder in the kind's is served as kinds/NAME.
@@ -235,5 +243,7 @@ class Kind:
 
     def team_preset(self, name: str) -> TeamPreset:
         if name not in self.team_presets:
-            raise Refused(f"Choose one of the presets: {', '.join(self.team_presets)}.")
+            raise Refused(
+                _("Choose one of the presets: {team_presets}.").format(team_presets=", ".join(self.team_presets))
+            )
         return self.team_presets[name]

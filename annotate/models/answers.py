@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from annotate.models.items import CHECKS, Item, Serving
 from annotate.models.people import Member
@@ -48,12 +49,12 @@ class Verdict(models.Model):
     """An answer for the whole project, with how it came about."""
 
     class Method(models.TextChoices):
-        SINGLE = "single", "One answer"
-        AGREED = "agreed"
-        VOTED = "voted"
-        ADJUDICATED = "adjudicated"
-        IMPORTED = "imported"
-        PROPAGATED = "propagated"
+        SINGLE = "single", gettext_lazy("One answer")
+        AGREED = "agreed", gettext_lazy("Agreed")
+        VOTED = "voted", gettext_lazy("Voted")
+        ADJUDICATED = "adjudicated", gettext_lazy("Adjudicated")
+        IMPORTED = "imported", gettext_lazy("Imported")
+        PROPAGATED = "propagated", gettext_lazy("Propagated")
 
     answer = models.JSONField()
     method = models.CharField(max_length=12, choices=Method)

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from annotate.models.posts import Event
 from annotate.models.projects import Project
@@ -9,13 +10,13 @@ from annotate.models.projects import Project
 
 class Import(models.Model):
     class State(models.TextChoices):
-        UPLOADED = "uploaded", "Not yet confirmed"
-        RUNNING = "running", "Importing"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-        UNDOING = "undoing"
-        UNDONE = "undone"
+        UPLOADED = "uploaded", gettext_lazy("Not yet confirmed")
+        RUNNING = "running", gettext_lazy("Importing")
+        DONE = "done", gettext_lazy("Done")
+        FAILED = "failed", gettext_lazy("Failed")
+        CANCELLED = "cancelled", gettext_lazy("Cancelled")
+        UNDOING = "undoing", gettext_lazy("Undoing")
+        UNDONE = "undone", gettext_lazy("Undone")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # None for a command.

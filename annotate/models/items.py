@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from annotate.kinds.base import Subject
 from annotate.models.people import Member
@@ -13,14 +14,14 @@ from annotate.models.versions import ModelVersion
 class Reason(models.TextChoices):
     """Why an item was served to a person."""
 
-    RANKED = "ranked", "Picked by the model"
-    UNRANKED = "unranked", "Next in the pool"
-    AUDIT = "audit", "Drawn at random, shown blind"
-    OVERLAP = "overlap", "A further opinion"
-    GRID = "grid", "Confirmed in the grid"
-    QUIZ = "quiz", "Quiz question"
-    GOLD = "gold", "Hidden gold question"
-    IMPORTED = "imported", "Imported"
+    RANKED = "ranked", gettext_lazy("Picked by the model")
+    UNRANKED = "unranked", gettext_lazy("Next in the pool")
+    AUDIT = "audit", gettext_lazy("Drawn at random, shown blind")
+    OVERLAP = "overlap", gettext_lazy("A further opinion")
+    GRID = "grid", gettext_lazy("Confirmed in the grid")
+    QUIZ = "quiz", gettext_lazy("Quiz question")
+    GOLD = "gold", gettext_lazy("Hidden gold question")
+    IMPORTED = "imported", gettext_lazy("Imported")
 
 
 # Answers given for these reasons measure the person. They are no opinion on the item.
@@ -31,11 +32,11 @@ NAMED = Q(subject__isnull=False)
 
 class Item(models.Model):
     class State(models.TextChoices):
-        FRESH = "fresh", "Not started"  # Only these take new suggestions and ranks.
-        STARTED = "started", "In progress"
-        DISPUTED = "disputed"
-        ESCALATED = "escalated"
-        DECIDED = "decided"
+        FRESH = "fresh", gettext_lazy("Not started")  # Only these take new suggestions and ranks.
+        STARTED = "started", gettext_lazy("In progress")
+        DISPUTED = "disputed", gettext_lazy("Disputed")
+        ESCALATED = "escalated", gettext_lazy("Escalated")
+        DECIDED = "decided", gettext_lazy("Decided")
 
     class Sharing(models.TextChoices):
         """Where an item stands in settling its namesakes: the other items with its fingerprint."""

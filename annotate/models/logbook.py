@@ -2,18 +2,19 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from annotate.models.projects import Project
 
 
 class Deed(models.TextChoices):
-    SIGN_IN = "sign-in", "Signed in"
-    FAILED_SIGN_IN = "failed-sign-in", "Failed to sign in"
-    ACCESS = "access", "Gave or withdrew access"
-    ROLE = "role", "Changed a role"
-    EXPORT = "export", "Exported"
-    DISCLOSURE = "disclosure", "Changed what is masked"
-    DELETION = "deletion", "Deleted"
+    SIGN_IN = "sign-in", gettext_lazy("Signed in")
+    FAILED_SIGN_IN = "failed-sign-in", gettext_lazy("Failed to sign in")
+    ACCESS = "access", gettext_lazy("Gave or withdrew access")
+    ROLE = "role", gettext_lazy("Changed a role")
+    EXPORT = "export", gettext_lazy("Exported")
+    DISCLOSURE = "disclosure", gettext_lazy("Changed what is masked")
+    DELETION = "deletion", gettext_lazy("Deleted")
 
 
 class LogEntry(models.Model):

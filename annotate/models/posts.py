@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 
 class LightEvents(models.Manager["Event"]):
@@ -13,13 +14,13 @@ class LightEvents(models.Manager["Event"]):
 
 class Event(models.Model):
     class Type(models.TextChoices):
-        FLOOD = "flood"
-        EARTHQUAKE = "earthquake"
-        STORM = "storm"
-        WILDFIRE = "wildfire"
-        EXPLOSION = "explosion"
-        EPIDEMIC = "epidemic"
-        OTHER = "other"
+        FLOOD = "flood", gettext_lazy("Flood")
+        EARTHQUAKE = "earthquake", gettext_lazy("Earthquake")
+        STORM = "storm", gettext_lazy("Storm")
+        WILDFIRE = "wildfire", gettext_lazy("Wildfire")
+        EXPLOSION = "explosion", gettext_lazy("Explosion")
+        EPIDEMIC = "epidemic", gettext_lazy("Epidemic")
+        OTHER = "other", gettext_lazy("Other")
 
     name = models.CharField(max_length=200, unique=True)
     type = models.CharField(max_length=20, choices=Type, default=Type.OTHER)

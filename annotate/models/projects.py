@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
@@ -16,10 +17,10 @@ _PEOPLE = [MinValueValidator(1), MaxValueValidator(20)]
 
 class Project(models.Model):
     class Language(models.TextChoices):
-        ENGLISH = "en"
-        ARABIC = "ar"
-        CHINESE = "zh"
-        MIXED = "multi"
+        ENGLISH = "en", gettext_lazy("English")
+        ARABIC = "ar", gettext_lazy("Arabic")
+        CHINESE = "zh", gettext_lazy("Chinese")
+        MIXED = "multi", gettext_lazy("Mixed")
 
     class MergeRule(models.TextChoices):
         MAJORITY = "majority"

@@ -3,6 +3,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from annotate.models.items import Item
 from annotate.models.people import Member
@@ -14,14 +15,14 @@ class Note(models.Model):
     """A comment on an item, or a step in its review."""
 
     class Step(models.TextChoices):
-        COMMENTED = "commented", "commented"
-        ESCALATED = "escalated", "escalated it to an expert"
-        RETURNED = "returned", "returned it to reviewers"
-        REOPENED = "reopened", "reopened it"
-        UNFLAGGED = "unflagged", "cleared the flag"
-        DECLINED = "declined", "declined a fix"
-        PARTED = "parted", "kept it apart from its namesakes"
-        REJOINED = "rejoined", "let it share with its namesakes again"
+        COMMENTED = "commented", gettext_lazy("commented")
+        ESCALATED = "escalated", gettext_lazy("escalated it to an expert")
+        RETURNED = "returned", gettext_lazy("returned it to reviewers")
+        REOPENED = "reopened", gettext_lazy("reopened it")
+        UNFLAGGED = "unflagged", gettext_lazy("cleared the flag")
+        DECLINED = "declined", gettext_lazy("declined a fix")
+        PARTED = "parted", gettext_lazy("kept it apart from its namesakes")
+        REJOINED = "rejoined", gettext_lazy("let it share with its namesakes again")
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="notes")
     made_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)

@@ -1,6 +1,7 @@
 """Knowing when to stop: the learning curve, and silver, which is kept apart from decisions so as never to be gold."""
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from annotate.models.items import Item
 from annotate.models.projects import Project
@@ -68,15 +69,25 @@ class Certificate(models.Model):
 
     @property
     def aim(self) -> str:
-        how = f"right on {self.project.kind.loosely}" if self.loose else "wholly right"
-        return f"{100 * self.precision:g}% {how}"
+        if self.loose:
+            return _("{precision:g}% right on {loosely}").format(
+                precision=100 * self.precision, loosely=self.project.kind.loosely
+            )
+        return _("{precision:g}% wholly right").format(precision=100 * self.precision)
 
     @property
     def promise(self) -> str:
-        return (
-            f"With 95% confidence, the silver {self.project.kind.noun}s are at least {self.aim}, counting copies once. "
-            f"Model {self.model_number} labelled those that it gave a confidence of {self.threshold:.3f} or more, and "
-            f"was right on {self.right:,} of the {self.supporting:,} such audit answers."
+        return _(
+            "With 95% confidence, the silver {nouns} are at least {aim}, counting copies once. "
+            "Model {model_number} labelled those that it gave a confidence of {threshold:.3f} or more, and "
+            "was right on {right:,} of the {supporting:,} such audit answers."
+        ).format(
+            nouns=self.project.kind.nouns,
+            aim=self.aim,
+            model_number=self.model_number,
+            threshold=self.threshold,
+            right=self.right,
+            supporting=self.supporting,
         )
 
 

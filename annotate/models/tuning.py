@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.models.items import Item
 from annotate.models.projects import Project
@@ -34,11 +36,11 @@ class PastProject(models.Model):
 
 class TunedModel(models.Model):
     class State(models.TextChoices):
-        TRAINING = "training"
-        CANCELLED = "cancelled"  # It keeps its checkpoint, and can be resumed.
-        DISCARDED = "discarded"
-        BETTER = "better", "Served earlier"  # Than the model that was serving. Only these may serve.
-        NO_BETTER = "no-better", "No better"
+        TRAINING = "training", gettext_lazy("Training")
+        CANCELLED = "cancelled", gettext_lazy("Cancelled")  # It keeps its checkpoint, and can be resumed.
+        DISCARDED = "discarded", gettext_lazy("Discarded")
+        BETTER = "better", gettext_lazy("Served earlier")  # Than the model that was serving. Only these may serve.
+        NO_BETTER = "no-better", gettext_lazy("No better")
 
     UNFINISHED = (State.TRAINING, State.CANCELLED)
 
@@ -98,11 +100,15 @@ class TunedModel(models.Model):
 
     @property
     def examples(self) -> int:
-        return sum(count for _, _, count in self.sources)
+        return sum(count for __, __, count in self.sources)
 
     @property
     def verdict(self) -> str:
         if self.score is None or self.rival_score is None:
-            return "Its held-out decisions gave no score." if self.held_out else ""
-        scores = f"{self.score:.3f} against {self.rival_score:.3f} for the model before it"
-        return f"{scores} ({self.project.kind.tuned_by}, on {self.held_out:,} held-out decisions)."
+            return _("Its held-out decisions gave no score.") if self.held_out else ""
+        return _(
+            "{score:.3f} against {rival_score:.3f} for the model before it ({measure}, on {held_out:,} held-out "
+            "decisions)."
+        ).format(
+            score=self.score, rival_score=self.rival_score, measure=self.project.kind.tuned_by, held_out=self.held_out
+        )

@@ -7,6 +7,9 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 from django.utils.dateformat import format as format_date
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.models import Event, Member, Project, Tally
@@ -18,13 +21,13 @@ from learning.agreement_intervals import Estimate
 _WHOLE_ITEMS = (Facet.ALL, Facet.EVENT, Facet.DAY)
 _OF_PAIRS = (Facet.PERSON, Facet.PAIR, Facet.SIGHT, Facet.AUDIT)
 _FIXED_TITLES = {
-    Facet.ALL.scope(): "{Noun}s with two or more answers",
-    Facet.SIGHT.scope("blind"): "Blind",
-    Facet.SIGHT.scope("suggested"): "With a suggestion",
-    Facet.AUDIT.scope(): "The model on the audit stream",
-    Facet.EFFORT.scope("all"): "Answered {noun}s",
-    Facet.EFFORT.scope("open"): "{Noun}s that await more answers",
-    Facet.EFFORT.scope("closed"): "{Noun}s that have all their answers",
+    Facet.ALL.scope(): gettext_lazy("{nouns} with two or more answers"),
+    Facet.SIGHT.scope("blind"): gettext_lazy("Blind"),
+    Facet.SIGHT.scope("suggested"): gettext_lazy("With a suggestion"),
+    Facet.AUDIT.scope(): gettext_lazy("The model on the audit stream"),
+    Facet.EFFORT.scope("all"): gettext_lazy("Answered {nouns}"),
+    Facet.EFFORT.scope("open"): gettext_lazy("{nouns} that await more answers"),
+    Facet.EFFORT.scope("closed"): gettext_lazy("{nouns} that have all their answers"),
 }
 
 
@@ -78,20 +81,20 @@ class Slices:
         return self.members.get(int(tally.keys[0])) if tally.items else None
 
     def _title(self, tally: Tally) -> str:
-        noun = self.project.kind.noun
+        nouns = self.project.kind.nouns
         if tally.scope in _FIXED_TITLES:
-            return _FIXED_TITLES[tally.scope].format(noun=noun, Noun=noun.capitalize())
+            return capfirst(_FIXED_TITLES[tally.scope].format(nouns=nouns))
         if not tally.items:
-            return f"No {noun}s"
+            return _("No {nouns}").format(nouns=nouns)
         match tally.facet:
             case Facet.EVENT:
-                return str(self.events.get(int(tally.keys[0]), "An event"))
+                return str(self.events.get(int(tally.keys[0]), _("An event")))
             case Facet.PERSON | Facet.PAIR:
-                return " and ".join(str(self.members.get(int(key), "someone new")) for key in tally.keys)
+                return _(" and ").join(str(self.members.get(int(key), _("someone new"))) for key in tally.keys)
             case Facet.DAY | Facet.PACE:
                 return format_date(date.fromisoformat(tally.keys[0]), "j M Y")
             case Facet.CELL:
-                names = self.project.label_names | {"": "not marked"}
-                return " against ".join(names.get(code, code) for code in reversed(tally.keys))
+                names = self.project.label_names | {"": _("not marked")}
+                return _(" against ").join(names.get(code, code) for code in reversed(tally.keys))
             case _:
-                return read_name(self.project, tally).text or "A masked name"
+                return read_name(self.project, tally).text or _("A masked name")

@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django_stubs_ext import StrOrPromise
+
+from annotate.kinds.base import Kind
 from annotate.kinds.scoreboard import GOOD, USABLE, Scoreboard
 from annotate.models import Project
 from annotate.queries.agreement import Slice
@@ -14,11 +19,11 @@ MIN_ITEMS = 20
 _NAMES_SHOWN = 5
 
 Grade = Literal["unknown", "good", "usable", "poor"]
-_HEADLINES: dict[Grade, str] = {
-    "unknown": "Too early to say how far the labels can be trusted",
-    "good": "The labels can be trusted",
-    "usable": "The labels can be used, with care",
-    "poor": "People disagree too much to trust a single answer",
+_HEADLINES: dict[Grade, StrOrPromise] = {
+    "unknown": gettext_lazy("Too early to say how far the labels can be trusted"),
+    "good": gettext_lazy("The labels can be trusted"),
+    "usable": gettext_lazy("The labels can be used, with care"),
+    "poor": gettext_lazy("People disagree too much to trust a single answer"),
 }
 
 
@@ -34,8 +39,8 @@ def assess(project: Project, overall: Slice, blind: Slice, suggested: Slice, rec
     """Goes by blind answers once there are enough of them, since a shared suggestion inflates agreement."""
     board, noun, flagged = project.kind.scoreboard, project.kind.noun, _flagged(records)
     if not overall.tally.items:
-        findings = [f"No {noun} has answers from two people, so there is no agreement to measure."]
-        return Assessment("unknown", _HEADLINES["unknown"], findings, [_first_step(project), *flagged])
+        findings = [_("No {noun} has answers from two people, so there is no agreement to measure.").format(noun=noun)]
+        return Assessment("unknown", str(_HEADLINES["unknown"]), findings, [_first_step(project), *flagged])
     by_blind = bool(suggested.tally.items) and blind.figures[board.graded[0]].n >= MIN_ITEMS
     inflated = bool(suggested.tally.items) and not by_blind
     figures = (blind if by_blind else overall).figures
@@ -44,17 +49,21 @@ def assess(project: Project, overall: Slice, blind: Slice, suggested: Slice, rec
     if grade == "good" and (inflated or flagged):
         grade = "usable"
 
-    who = "With no suggestion shown, two people" if by_blind else "Two people"
+    who = _("With no suggestion shown, two people") if by_blind else _("Two people")
     findings = [
-        sentence.format(who=who, often=_how_often(figures[name], noun))
+        sentence.format(who=who, often=_how_often(figures[name], project.kind))
         for name, sentence in board.findings.items()
         if figures[name].value is not None
     ]
     if main.value is None:
-        findings.append(board.unmeasured)
+        findings.append(str(board.unmeasured))
     if inflated:
-        findings.append(f"This may flatter them: they were shown suggestions, and too few {noun}s were answered blind.")
-    return Assessment(grade, _HEADLINES[grade], findings, [*_advice(board, grade, figures), *flagged])
+        findings.append(
+            _("This may flatter them: they were shown suggestions, and too few {nouns} were answered blind.").format(
+                nouns=project.kind.nouns
+            )
+        )
+    return Assessment(grade, str(_HEADLINES[grade]), findings, [*_advice(board, grade, figures), *flagged])
 
 
 def _grade(main: Estimate, second: Estimate) -> Grade:
@@ -68,32 +77,47 @@ def _grade(main: Estimate, second: Estimate) -> Grade:
 
 def _advice(board: Scoreboard, grade: Grade, figures: dict[str, Estimate]) -> list[str]:
     if grade == "unknown":
-        return [f"A judgement needs {MIN_ITEMS} {board.sample}; there are {figures[board.graded[0]].n}."]
+        return [
+            _("A judgement needs {least} {sample}; there are {count}.").format(
+                least=MIN_ITEMS, sample=board.sample, count=figures[board.graded[0]].n
+            )
+        ]
     advice = board.advise(figures)
     if grade == "poor":
-        advice.append("Until then, rely only on decisions that were voted by several people or adjudicated.")
+        advice.append(_("Until then, rely only on decisions that were voted by several people or adjudicated."))
     return advice
 
 
 def _first_step(project: Project) -> str:
     noun = project.kind.noun
     if not project.item_count:
-        return f"Import some {noun}s, and have two people answer the same ones."
+        return _("Import some {nouns}, and have two people answer the same ones.").format(nouns=project.kind.nouns)
     if (project.overlap == 1 and not project.lean) or not project.overlap_share:
-        return (
-            f"Each {noun} goes to one person. In Settings, set the overlap to 2 on a share of them; a tenth is enough."
-        )
-    return f"Figures appear here as soon as a second person answers a {noun}. Invite one if you work alone."
+        return _(
+            "Each {noun} goes to one person. In Settings, set the overlap to 2 on a share of them; a tenth is enough."
+        ).format(noun=noun)
+    return _("Figures appear here as soon as a second person answers a {noun}. Invite one if you work alone.").format(
+        noun=noun
+    )
 
 
 def _flagged(records: Sequence[Record]) -> list[str]:
     names = [str(record.member) for record in records if record.flagged]
     if not names:
         return []
-    others = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return [f"Gold questions flag {', '.join(names[:_NAMES_SHOWN])}{others}. Their answers count unless excluded."]
+    listed, more = ", ".join(names[:_NAMES_SHOWN]), len(names) - _NAMES_SHOWN
+    if more > 0:
+        return [
+            _("Gold questions flag {names} and {more} more. Their answers count unless excluded.").format(
+                names=listed, more=more
+            )
+        ]
+    return [_("Gold questions flag {names}. Their answers count unless excluded.").format(names=listed)]
 
 
-def _how_often(figure: Estimate, noun: str) -> str:
-    items = f"{figure.n:,} {noun}{'s' * (figure.n != 1)}"
-    return f"{figure.value:.0%} of the time (likely {figure.low:.0%} to {figure.high:.0%}, from {items})"
+def _how_often(figure: Estimate, kind: Kind) -> str:
+    return ngettext(
+        "{share:.0%} of the time (likely {low:.0%} to {high:.0%}, from {count:,} {noun})",
+        "{share:.0%} of the time (likely {low:.0%} to {high:.0%}, from {count:,} {nouns})",
+        figure.n,
+    ).format(share=figure.value, low=figure.low, high=figure.high, count=figure.n, noun=kind.noun, nouns=kind.nouns)

@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import F, QuerySet
-from django.template.defaultfilters import pluralize
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from annotate.errors import Refused
 from annotate.formats.fields import SWAPPED
@@ -85,7 +86,7 @@ def zones_of(event: Event, homes: Sequence[Sequence[float] | None]) -> list[str]
 def check_evidence(item: Item, keys: Sequence[int]) -> None:
     own = Track.objects.filter(author__item=item).values_list("posts", flat=True).first() if keys else None
     if strays := set(keys) - set(own or ()):
-        raise Refused(f"The evidence {min(strays)} is not one of this author's posts.")
+        raise Refused(_("The evidence {strays} is not one of this author's posts.").format(strays=min(strays)))
 
 
 def as_suggested(item: Item, answer: Answer) -> Answer | None:
@@ -97,11 +98,19 @@ def as_suggested(item: Item, answer: Answer) -> Answer | None:
 def summary_of(author: Author) -> str:
     """What stands for an author where a post's text would."""
     if not author.basis:
-        return "The timeline is being prepared."
+        return _("The timeline is being prepared.")
     if author.zone:
-        home = "home in an evacuation zone" if author.zone == UNNAMED_ZONE else f"home in {author.zone}"
+        home = (
+            _("home in an evacuation zone")
+            if author.zone == UNNAMED_ZONE
+            else _("home in {zone}").format(zone=author.zone)
+        )
     elif author.home:
-        home = "home in no evacuation zone"
+        home = _("home in no evacuation zone")
     else:
-        home = "no home found" if author.cluster_count else "no cluster, so no home"
-    return f"{author.post_count:,} post{pluralize(author.post_count)}, {author.relevant_count:,} relevant; {home}."
+        home = _("no home found") if author.cluster_count else _("no cluster, so no home")
+    return ngettext(
+        "{count:,} post, {relevant_count:,} relevant; {home}.",
+        "{count:,} posts, {relevant_count:,} relevant; {home}.",
+        author.post_count,
+    ).format(count=author.post_count, relevant_count=author.relevant_count, home=home)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound
 from annotate.kinds.base import Answer
@@ -28,7 +29,7 @@ def contributions(
     """Worst agreement first. With a measure, exactly the items that its n counts."""
     measures = project.kind.scoreboard.measures
     if not scope.isprintable() or scope.partition(":")[0] not in Facet.values or measure not in ("", *measures):
-        raise NotFound("The dashboard has no such figure.")
+        raise NotFound(_("The dashboard has no such figure."))
     found = Contribution.objects.filter(project=project, scope=scope)
     if measure:
         found = found.filter(counts__has_key=measure)
@@ -41,7 +42,7 @@ def contributions(
 def readings(project: Project, tally: Tally, item: Item) -> list[Reading]:
     """The answers to the item that the tally compares."""
     if tally.facet == Facet.AUDIT and item.suggestion is not None and hasattr(item, "decision"):
-        return grouped(project, item, [("The model", item.suggestion), ("The decision", item.decision.answer)])
+        return grouped(project, item, [(_("The model"), item.suggestion), (_("The decision"), item.decision.answer)])
     opinions = [each for each in item.annotations.all() if each.is_opinion]
     if tally.facet == Facet.PAIR:
         opinions = [each for each in opinions if str(each.member_id) in tally.keys]
@@ -49,8 +50,8 @@ def readings(project: Project, tally: Tally, item: Item) -> list[Reading]:
 
 
 def grouped(project: Project, item: Item, answers: Sequence[tuple[str, Answer]]) -> list[Reading]:
-    found, places = take_sides(project, item, [answer for _, answer in answers])
+    found, places = take_sides(project, item, [answer for __, answer in answers])
     grouping = [Reading([], side.answer, side.differing) for side in found]
-    for (who, _), place in zip(answers, places, strict=True):
+    for (who, __), place in zip(answers, places, strict=True):
         grouping[place].who.append(who)
     return grouping

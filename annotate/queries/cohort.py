@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Q, Sum, Value
 from django.db.models.functions import Lower, Replace
+from django.utils.translation import gettext as _
 
 from annotate.models import Event, Post, Project
 from annotate.queries.events import shapes_of
@@ -66,30 +67,44 @@ def cautions(project: Project) -> list[str]:
     """What a lead has to mend before the timelines mean much."""
     found = []
     if (sieve := sieve_of(project)) and not sieve.source.events.filter(pk__in=project.events.all()).exists():
-        found.append(f"The sieve, {sieve.source}, has none of this project's events, so it judges no post.")
+        found.append(
+            _("The sieve, {source}, has none of this project's events, so it judges no post.").format(
+                source=sieve.source
+            )
+        )
     for event in project.events.all():
         posts = Post.objects.filter(event=event)
         if event.onset is None:
             found.append(no_onset(event))
         if project.settings["vulnerable_only"] and not shapes_of(event, "zones"):
-            found.append(f"“{event}” has no evacuation zones, so none of its authors is vulnerable.")
+            found.append(
+                _("“{event}” has no evacuation zones, so none of its authors is vulnerable.").format(event=event)
+            )
         counts = project.authors.filter(event=event).aggregate(
             placed=Sum("post_count", default=0),
             doubles=Count("pk") - Count(Lower(Replace("handle", Value("@"))), distinct=True),
         )
         if counts["doubles"]:
             found.append(
-                f"Authors of “{event}” whose name is another's but for letter case or an @: {counts['doubles']:,}. "
-                "If they are one person, undo the import, and import the file again with one spelling."
+                _(
+                    "Authors of “{event}” whose name is another's but for letter case or an @: {doubles:,}. "
+                    "If they are one person, undo the import, and import the file again with one spelling."
+                ).format(event=event, doubles=counts["doubles"])
             )
         # The index counts all posts at once, and finding the strays means reading each.
         if posts.count() > counts["placed"] and (strays := posts.filter(Q(author="") | Q(posted_at=None)).count()):
-            found.append(f"Posts of “{event}” with no author or no time, and so in no timeline: {strays:,}.")
+            found.append(
+                _("Posts of “{event}” with no author or no time, and so in no timeline: {strays:,}.").format(
+                    event=event, strays=strays
+                )
+            )
     return found
 
 
 def no_onset(event: Event) -> str:
-    return f"“{event}” has no onset, so no home can be found. Set it on the Event page, or with change_event."
+    return _("“{event}” has no onset, so no home can be found. Set it on the Event page, or with change_event.").format(
+        event=event
+    )
 
 
 def in_words(project: Project) -> str:

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from annotate.models import Project, Tally
 from annotate.models.tallies import Facet
 
@@ -30,7 +32,7 @@ def confusion(project: Project) -> list[Row]:
     tallies = Tally.objects.filter(project=project, facet=Facet.CELL)
     pairs = {tuple(tally.keys): tally.counts["cell"]["pairs"] for tally in tallies}
     used = {code for codes in pairs for code in codes}
-    titles = project.label_names | {"": "Not marked"}
+    titles = project.label_names | {"": _("Not marked")}
     codes = [code for code in titles if code in used]
     most = max(pairs.values(), default=1)
 

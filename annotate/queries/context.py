@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import NotFound
 from annotate.kinds.base import Answer, quoted
 from annotate.kinds.links.usefulness import absent_features
@@ -24,7 +26,7 @@ def item_in_view(member: Member, item_id: int) -> tuple[Item, Hold | Annotation 
         (item.holds.filter(member=member).first() or item.annotations.filter(member=member).first()) if item else None
     )
     if item is None or not (serving or member.is_reviewer):
-        raise NotFound(f"You have no item {item_id}.")
+        raise NotFound(_("You have no item {item_id}.").format(item_id=item_id))
     return item, serving
 
 

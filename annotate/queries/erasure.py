@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
 
 from annotate import digests
 from annotate.errors import NotFound, Refused
@@ -100,7 +101,7 @@ class Footprint:
             places = {(names[post.event], post.external_id) for post in posts}
             return any(
                 entry[:2] in places or (entry.event in events and not traces.isdisjoint(entry.traces))
-                for entry, _ in entries_of(release)
+                for entry, __ in entries_of(release)
             )
 
         ready = Release.objects.filter(project__in=projects, state=Release.State.READY).defer("card")
@@ -119,18 +120,18 @@ def find_author(
     author, post = author.strip(), post.strip()
     check_storable([author, post, *events])
     if bool(digests.plain_handle(author)) == bool(post) or len(author + post) > MAX_ID + 1:
-        raise Refused("Give either the author, by id, handle or pseudonym, or the id of one of their posts.")
+        raise Refused(_("Give either the author, by id, handle or pseudonym, or the id of one of their posts."))
     searched = [event for event in usable_events(actor) if not events or event.name in events]
     if unknown := set(events) - {event.name for event in searched}:
-        raise NotFound(f"There is no event “{min(unknown)}” in a project that you lead.")
+        raise NotFound(_("There is no event “{unknown}” in a project that you lead.").format(unknown=min(unknown)))
     found = Footprint(searched, onward=not events)
     if post:
         own = _rows(Post.objects.filter(event__in=searched, event__projects=project, external_id=post))
         authors = {each.author for each in own.values()} - {""}
         if not own:
-            raise NotFound("No post of this project's events has that id.")
+            raise NotFound(_("No post of this project's events has that id."))
         if len(authors) > 1 or (not authors and len({each.event for each in own.values()}) > 1):
-            raise Refused("Several posts have that id. Give the author, or name the event.")
+            raise Refused(_("Several posts have that id. Give the author, or name the event."))
         found.handle, found.posts = min(authors, default=""), own
     else:
         found.handle = project.authors.filter(pseudonym=author).values_list("handle", flat=True).first() or author
@@ -160,7 +161,7 @@ def search_again(found: Footprint) -> None:
             if each.pk not in found.posts and (fields := found.fields_in(each)):
                 (found.posts if fields & REPOSTS else found.quoting)[each.pk] = each
     traces, places = found.traces, {(each.event, each.external_id) for each in found.posts.values()}
-    for ids in batches({external_id for _, external_id in places}):
+    for ids in batches({external_id for __, external_id in places}):
         for each in _rows(posts.filter(external_id__in=ids)).values():
             variant = (each.event, each.external_id) in places and not each.author
             if variant or not traces.isdisjoint(each.marks):
@@ -195,7 +196,7 @@ def _id_behind(name: str, project: Project, events: Collection[Event]) -> str:
         and not (_SERIAL.fullmatch(author) and (is_author or event not in own))
     }
     if len(ids) > 1 and not is_author:
-        raise Refused("Several accounts have had that handle. Give the id of one of their posts, or name the event.")
+        raise Refused(_("Several accounts have had that handle. Give the id of one of their posts, or name the event."))
     return ids.pop() if len(ids) == 1 else name
 
 

@@ -1,6 +1,7 @@
 """A project's evaluations, and the examples behind their figures."""
 
 from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound, Refused
 from annotate.models import Evaluation, Job, MarkedAnswer, Project
@@ -22,7 +23,7 @@ def pending_evaluation(project: Project) -> Evaluation | None:
 def find_evaluation(project: Project, number: int) -> Evaluation:
     if evaluation := project.evaluations.filter(pk=number).first():
         return evaluation
-    raise NotFound(f"This project has no evaluation {number}. Only the latest are kept.")
+    raise NotFound(_("This project has no evaluation {number}. Only the latest are kept.").format(number=number))
 
 
 def evaluation_job(project: Project) -> Job | None:
@@ -37,9 +38,11 @@ def decided_events(project: Project) -> dict[str, int]:
 def examples_of(evaluation: Evaluation, event: str = "", label: str = "", outcome: str = "") -> QuerySet[MarkedAnswer]:
     """Those with an error come first."""
     if "\0" in event + label + outcome:
-        raise Refused("No event, label or outcome has a null character.")
+        raise Refused(_("No event, label or outcome has a null character."))
     if outcome and evaluation.sheet and outcome not in evaluation.sheet["outcomes"]:
-        raise Refused(f"Choose one of the outcomes: {', '.join(evaluation.sheet['outcomes'])}.")
+        raise Refused(
+            _("Choose one of the outcomes: {outcomes}.").format(outcomes=", ".join(evaluation.sheet["outcomes"]))
+        )
     found = evaluation.examples.select_related("item__post__event").order_by("right", "pk")
     if event:
         found = found.filter(item__post__event__name=event)
@@ -50,11 +53,25 @@ def basis_of(evaluation: Evaluation) -> str:
     """What was scored on what, in a sentence or two."""
     left_out = evaluation.left_out
     if not evaluation.test:
-        model = f"Model {evaluation.model_number}" if evaluation.model_number else "The pretrained model"
-        why = f" Left out, as unsettled, learned from a copy or used to choose a model: {left_out:,}."
-        return f"{model}, on the audit.{why * bool(left_out)}"
-    model = "A fine-tuned encoder" if evaluation.deep else "The fast learner"
-    trained = f"trained on {', '.join(evaluation.train)} (decisions: {evaluation.learned:,})"
-    why = f" Left out of training, as near-duplicates of what is tested: {left_out:,}."
-    tested = f"tested on {', '.join(evaluation.test)}"
-    return f"{model}, {trained if evaluation.train else 'untrained'}, {tested}.{why * bool(left_out)}"
+        model = (
+            _("Model {model_number}").format(model_number=evaluation.model_number)
+            if evaluation.model_number
+            else _("The pretrained model")
+        )
+        basis = _("{model}, on the audit.").format(model=model)
+        why = _("Left out, as unsettled, learned from a copy or used to choose a model: {left_out:,}.").format(
+            left_out=left_out
+        )
+    else:
+        model, test = (
+            _("A fine-tuned encoder") if evaluation.deep else _("The fast learner"),
+            ", ".join(evaluation.test),
+        )
+        if evaluation.train:
+            basis = _("{model}, trained on {train} (decisions: {learned:,}), tested on {test}.").format(
+                model=model, train=", ".join(evaluation.train), learned=evaluation.learned, test=test
+            )
+        else:
+            basis = _("{model}, untrained, tested on {test}.").format(model=model, test=test)
+        why = _("Left out of training, as near-duplicates of what is tested: {left_out:,}.").format(left_out=left_out)
+    return f"{basis} {why}" if left_out else basis

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import Explanation, Job, Member
@@ -11,10 +13,10 @@ from annotate.queries.context import item_in_view
 def suggestion_shown(member: Member, item_id: int) -> Answer:
     """What the member may ask about. The item's own suggestion may differ from it, or be hidden from them."""
     if not member.project.kind.explains:
-        raise Refused("This project's suggestions cannot be explained word by word.")
-    _, serving = item_in_view(member, item_id)
+        raise Refused(_("This project's suggestions cannot be explained word by word."))
+    __, serving = item_in_view(member, item_id)
     if serving is None or serving.suggestion is None:
-        raise Refused("You were shown no suggestion for this post, so there is none to explain.")
+        raise Refused(_("You were shown no suggestion for this post, so there is none to explain."))
     return serving.suggestion
 
 
@@ -23,7 +25,7 @@ def explanation_of(member: Member, item_id: int) -> dict[str, Any]:
     suggestion_shown(member, item_id)
     asked = Explanation.objects.filter(member=member, item=item_id).first()
     if asked is None:
-        raise NotFound(f"Your last “Why?” was not about item {item_id}.")
+        raise NotFound(_("Your last “Why?” was not about item {item_id}.").format(item_id=item_id))
     if asked.result is not None:
         return {"state": "ready", **asked.result}
     failed = member.project.jobs.filter(name="explain", key=str(member.pk), state=Job.State.FAILED).exists()

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from annotate.errors import Refused
 from annotate.formats import raw_answers
 from annotate.formats.link_privacy import DECIMALS
@@ -37,7 +40,11 @@ class Export:
         self.writer = get_writer(format, project.kind_name, project.options)
         self.raw = format in raw_answers.FORMATS
         if silver and (self.raw or self.writer.lossy):
-            raise Refused(f"Silver labels are always marked, and “{format}” has no place for that. Choose JSON Lines.")
+            raise Refused(
+                _("Silver labels are always marked, and “{format}” has no place for that. Choose JSON Lines.").format(
+                    format=format
+                )
+            )
         self._project, self._format, self._identified, self._silver = project, format, identified, silver
         self._gold = gold_tier(project, unlabelled=unlabelled, beside_silver=silver)
         self.posts = 0  # Or authors, or answers: see `noun`.
@@ -64,15 +71,20 @@ class Export:
         """Fills `lost` without writing anything."""
         if count := self.writer.count_losses:
             items = self._project.items.filter(self._gold.wanted)
-            for answer, _ in chain.from_iterable(pages(items, self._gold.answer)):
+            for answer, __ in chain.from_iterable(pages(items, self._gold.answer)):
                 if answer is not None:
                     count(answer, self.lost)
 
     def losses(self) -> list[str]:
         """Sentences on what the format cannot hold."""
+        title = self.writer.title
         return [
-            f"{count:,} {what}{'' if count == 1 else 's'} dropped: {self.writer.title} cannot hold them."
-            for what, count in self.lost.items()
+            ngettext(
+                "{count:,} nested or overlapping span dropped: {format} cannot hold them.",
+                "{count:,} nested or overlapping spans dropped: {format} cannot hold them.",
+                count,
+            ).format(count=count, format=title)
+            for count in self.lost.values()
         ]
 
     def _counted(self) -> Iterator[Record]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import Refused
 from annotate.kinds.base import Subject, quoted
 from annotate.kinds.links.places import PIN
@@ -45,7 +47,11 @@ class Finder:
                 first = place
         if first:
             return first
-        raise Refused(f"The gazetteer has no “{sent['name']}” with the id {sent['id']}. Search again, or drop a pin.")
+        raise Refused(
+            _("The gazetteer has no “{name}” with the id {id}. Search again, or drop a pin.").format(
+                name=sent["name"], id=sent["id"]
+            )
+        )
 
     def _copies(self, sent: Place) -> Iterator[Place | None]:
         """Wherever the sender may have had it from, the cheapest to ask first."""

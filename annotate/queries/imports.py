@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy, gettext_noop
+
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.reading import Reading
@@ -25,9 +27,10 @@ _MOST_COLUMNS = 200
 _AS_WRITTEN = "row_as_written"
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LONG_NUMBER = re.compile(r"\d{16,}")
-_NO_MENTIONS = (
-    "The file marks no mentions, so there is nothing to link. Import it into a mentions project, and choose that "
-    "project as this one's feed in Settings; or import a file with “location_mentions”, such as IDRISI's."
+_NO_MENTIONS = gettext_lazy(
+    "The file marks no mentions, so there is nothing to link. "
+    "Import it into a mentions project, and choose that project as this one's feed in Settings; or import a "
+    "file with “location_mentions”, such as IDRISI's."
 )
 
 
@@ -117,7 +120,10 @@ def _check_mentions(upload: Import, path: Path, seen: Preview) -> None:
 
 
 def passed_over(reading: Reading) -> list[Problem]:
-    return [Problem(file, 0, printable(f"It was passed over. {cause}")) for file, cause in reading.passed_over]
+    return [
+        Problem(file, 0, printable(gettext_noop("It was passed over. {cause}").format(cause=cause)))
+        for file, cause in reading.passed_over
+    ]
 
 
 def as_cells(row: object) -> dict[str, str] | None:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import httpx
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused, Unavailable
 from annotate.formats.json_rows import parse
@@ -29,7 +30,7 @@ class TurnedAway(Unavailable):
     """The server asks to be left alone."""
 
     def __init__(self, seconds: int) -> None:
-        super().__init__("The online place search is refusing this server's requests for now. Try again later.")
+        super().__init__(_("The online place search is refusing this server's requests for now. Try again later."))
         self.seconds = seconds
 
 
@@ -46,9 +47,9 @@ def search(words: str, language: str) -> list[Place]:
         with httpx.Client(params=asked, headers=headers, timeout=DEADLINE, follow_redirects=False) as client:
             body = pool.submit(_fetch, client).result(DEADLINE)
     except (TimeoutError, httpx.TimeoutException):
-        raise _failure("took too long") from None
+        raise _failure(_("The online place search took too long.")) from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise _failure("cannot be reached", error) from None
+        raise _failure(_("The online place search cannot be reached."), error) from None
     finally:
         pool.shutdown(wait=False)
     return _places(parse(body.decode(errors="replace")))
@@ -60,21 +61,23 @@ def _fetch(client: httpx.Client) -> bytes:
             logger.warning("Nominatim answered %s. Check its usage policy.", reply.status_code)
             raise TurnedAway(min(whole_number(reply.headers.get("Retry-After")) or _PAUSE, _LONGEST_PAUSE))
         if reply.is_redirect:
-            raise _failure("has moved, so the server's operator must set its new address")
+            raise _failure(_("The online place search has moved, so the server's operator must set its new address."))
         if reply.status_code != httpx.codes.OK:
-            raise _failure(f"failed (status {reply.status_code})")
+            raise _failure(
+                _("The online place search failed (status {status_code}).").format(status_code=reply.status_code)
+            )
         body = bytearray()
         for chunk in reply.iter_raw():
             body += chunk
             if len(body) > MAX_BYTES:
-                raise _failure("sent too much")
+                raise _failure(_("The online place search sent too much."))
         return bytes(body)
 
 
 def _places(results: object) -> list[Place]:
     """A postcode has no OSM object, and is passed over."""
     if not isinstance(results, list) or not all(isinstance(each, dict) and "lat" in each for each in results):
-        raise _failure("sent something that is not a list of places")
+        raise _failure(_("The online place search sent something that is not a list of places."))
     places: dict[str, Place] = {}
     for result in results:
         with suppress(Refused):
@@ -85,5 +88,5 @@ def _places(results: object) -> list[Place]:
 
 def _failure(what: str, cause: Exception | None = None) -> Unavailable:
     """The cause may name the address, which is the operator's to know."""
-    logger.warning("Nominatim %s. %s", what, cause or "")
-    return Unavailable(f"The online place search {what}. The list of places and pins still work.")
+    logger.warning("%s %s", what, cause or "")
+    return Unavailable(" ".join([what, _("The list of places and pins still work.")]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import orjson
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound, Refused
 from annotate.models import Job, Project, Release, Role
@@ -59,7 +60,7 @@ def find_release(actor: Actor, project: Project, name: str) -> Release:
     authorise(actor, project, Role.LEAD)
     release = project.releases.filter(name=name).first() if name.isprintable() else None
     if release is None:
-        raise NotFound(f"This project has no release “{name}”.")
+        raise NotFound(_("This project has no release “{name}”.").format(name=name))
     return release
 
 
@@ -69,16 +70,18 @@ def job_of(release: Release) -> Job | None:
 
 def require_ready(release: Release) -> None:
     if release.state == Release.State.WITHDRAWN:
-        raise Refused(f"Release {release.name} was withdrawn, because it held an author who has been erased.")
+        raise Refused(
+            _("Release {name} was withdrawn, because it held an author who has been erased.").format(name=release.name)
+        )
     if release.state != Release.State.READY:
-        raise Refused(f"Release {release.name} is not built yet.")
+        raise Refused(_("Release {name} is not built yet.").format(name=release.name))
 
 
 def entries_of(release: Release) -> Iterator[tuple[Entry, str]]:
     """Each with its time-based split."""
     with local_path(release.manifest).open("rb") as lines:
         for line in lines:
-            split, _, entry = line.partition(b" ")
+            split, __, entry = line.partition(b" ")
             yield Entry._make(orjson.loads(entry)), split.decode()
 
 
@@ -102,7 +105,7 @@ def difference(actor: Actor, old: Release, new: Release) -> Difference:
             found.changes.append(Change("moved", entry.event, entry.id, entry.silver, was, split))
         else:
             found.unchanged += 1
-    found.changes += [Change("removed", *key[:3], wording, "") for key, (_, wording, _) in before.items()]
+    found.changes += [Change("removed", *key[:3], wording, "") for key, (__, wording, __) in before.items()]
     found.changes.sort(key=lambda change: ("changed", "removed", "added", "moved").index(change.what))
-    found.types = {code: (had[code], has[code]) for code, _ in (had + has).most_common()}
+    found.types = {code: (had[code], has[code]) for code, __ in (had + has).most_common()}
     return found

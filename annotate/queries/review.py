@@ -7,6 +7,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from annotate.kinds.base import Answer, Unit
 from annotate.kinds.voting import polls
@@ -18,38 +20,44 @@ MOST_CONTRASTED = 4
 
 
 class ReviewQueue(NamedTuple):
-    title: str
+    title: StrOrPromise
     holds: Q
-    when_empty: str  # With the kind's {noun} to fill in.
+    when_empty: StrOrPromise  # With the kind's {noun} to fill in.
     ranked: bool = False  # By the strength of the doubt, and not by age.
 
 
 QUEUES = {
     "disputed": ReviewQueue(
-        "Disputed", Q(state=Item.State.DISPUTED), "No disputes. What the merge rule cannot settle appears here."
+        gettext_lazy("Disputed"),
+        Q(state=Item.State.DISPUTED),
+        gettext_lazy("No disputes. What the merge rule cannot settle appears here."),
     ),
     "escalated": ReviewQueue(
-        "Escalated",
+        gettext_lazy("Escalated"),
         Q(state=Item.State.ESCALATED),
-        "Nothing awaits an expert. Escalate a {noun} that needs local knowledge, and it appears here.",
+        gettext_lazy("Nothing awaits an expert. Escalate a {noun} that needs local knowledge, and it appears here."),
     ),
     "flagged": ReviewQueue(
-        "Flagged", Q(flagged=True), "No flags. When an annotator flags a {noun}, it appears here with their reason."
+        gettext_lazy("Flagged"),
+        Q(flagged=True),
+        gettext_lazy("No flags. When an annotator flags a {noun}, it appears here with their reason."),
     ),
     "fixes": ReviewQueue(
-        "Fixes",
+        gettext_lazy("Fixes"),
         Q(pk__in=open_corrections().values("item")),
-        "No fixes. When someone who is linking changes a mention or adds one, it appears here.",
+        gettext_lazy("No fixes. When someone who is linking changes a mention or adds one, it appears here."),
     ),
     "waiting": ReviewQueue(
-        "Waiting for an opinion",
+        gettext_lazy("Waiting for an opinion"),
         Q(Exists(Annotation.objects.filter(item=OuterRef("pk"))), state=Item.State.STARTED, withdrawn=False),
-        "No {noun} is waiting. Those with fewer answers than they need appear here, and you can settle them early.",
+        gettext_lazy(
+            "No {noun} is waiting. Those with fewer answers than they need appear here, and you can settle them early."
+        ),
     ),
     "doubted": ReviewQueue(
-        "May be wrong",
+        gettext_lazy("May be wrong"),
         DOUBTED,
-        "No decision is in doubt. Those that the search finds appear here, the likeliest mistake first.",
+        gettext_lazy("No decision is in doubt. Those that the search finds appear here, the likeliest mistake first."),
         ranked=True,
     ),
 }

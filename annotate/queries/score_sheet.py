@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import gettext_noop
+
 from annotate.kinds.base import Answer
 from annotate.kinds.scrutiny import Mark, Scrutiny, scrutiny_of
 from annotate.models import Project
@@ -54,7 +56,7 @@ def sheet_of(project: Project, tested: Sequence[Tested]) -> Sheet:
     }
     return Sheet(
         scores=list(overall["scores"]),
-        label_scores=["Precision", "Recall", "F1"],
+        label_scores=[gettext_noop("Precision"), gettext_noop("Recall"), "F1"],
         outcomes=list(scrutiny.OUTCOMES),
         overall=overall,
         mean_of_events={name: fmean(scores) if scores else None for name, scores in means.items()},
@@ -85,7 +87,7 @@ def _row(scrutiny: Scrutiny, event: str, marked: Sequence[tuple[Tested, list[Mar
     counts = Counter(mark.outcome for _, marks in marked for mark in marks)
     return SheetRow(
         key=event,
-        title=event or "All",
+        title=event or gettext_noop("All"),
         size=len(marked),
         scores=scrutiny.scores([(one.predicted, one.expected) for one, _ in marked]),
         counts={outcome: counts[outcome] for outcome in scrutiny.OUTCOMES},

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
+from django.utils.translation import gettext as _
 from numpy.typing import ArrayLike
 
 from annotate.errors import Refused
@@ -47,7 +48,7 @@ class Passing(NamedTuple):
 
 def require_scores(project: Project) -> None:
     if not any(tab.route == "scores" for tab in project.kind.tabs):
-        raise Refused("This kind of project gives no scores.")
+        raise Refused(_("This kind of project gives no scores."))
 
 
 def audit_of(project: Project) -> Audit:
@@ -57,7 +58,7 @@ def audit_of(project: Project) -> Audit:
         for guess, answer in judged.values_list("item__suggestion", "answer")
         if guess
     ]
-    return Audit([score for score, _ in pairs], [grade for _, grade in pairs])
+    return Audit([score for score, __ in pairs], [grade for __, grade in pairs])
 
 
 def passing_of(project: Project) -> Passing:

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound
 from annotate.formats.studio_config import read_config, write_config
@@ -30,7 +31,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 def member_by_number(user: User, number: int, role: Role = Role.ANNOTATOR) -> Member:
     slug = projects_of(user).filter(pk=number - _FIRST_NUMBER).values_list("slug", flat=True).first()
     if slug is None:
-        raise NotFound("There is no such span or choice project, or you are not in it.")
+        raise NotFound(_("There is no such span or choice project, or you are not in it."))
     return membership(user, slug, role)
 
 

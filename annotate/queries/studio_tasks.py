@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.errors import Forbidden, NotFound
 from annotate.formats.general import fields_of
@@ -23,7 +24,7 @@ def item_of(user: User, task: int) -> tuple[Member, Item]:
     """Whether they may read it is for `Tasks.visible` to say."""
     item = Item.objects.select_related("post", "project").filter(pk=task, project__in=projects_of(user)).first()
     if item is None:
-        raise NotFound(f"You have no task {task}.")
+        raise NotFound(_("You have no task {task}.").format(task=task))
     return member_by_number(user, number_of(item.project)), item
 
 
@@ -51,9 +52,9 @@ class Tasks:
 
     def __init__(self, member: Member, *, identified: bool = False) -> None:
         if identified and not member.is_lead:
-            raise Forbidden("Only a lead of this project can see what identifies people.")
+            raise Forbidden(_("Only a lead of this project can see what identifies people."))
         self._member, self._project, self._identified = member, member.project, identified
-        self.dialect, _ = config_of(member.project)
+        self.dialect, __ = config_of(member.project)
 
     def visible(self, *, only_annotated: bool = False) -> QuerySet[Item]:
         member, items = self._member, self._project.items.select_related("post").order_by("pk")
@@ -65,7 +66,7 @@ class Tasks:
 
     def one(self, item: Item) -> Shown:
         if not self.visible().filter(pk=item.pk).exists():
-            raise NotFound(f"You have no task {item.pk}.")
+            raise NotFound(_("You have no task {number}.").format(number=item.pk))
         return self.of([item])[0]
 
     def of(self, items: Sequence[Item], *, exported: bool = False) -> list[Shown]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import NotFound, Unavailable
 from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_names
 from annotate.models import Attachment, Author, Item, Member, Track
@@ -19,16 +21,16 @@ _LOOKED_UP = 5000
 def timeline_of(member: Member, item_id: int) -> dict[str, Any]:
     """The posts are in columns, in order of time. A post's "key" is what an answer's evidence calls it."""
     project = member.project
-    item, _ = item_in_view(member, item_id)
+    item, __ = item_in_view(member, item_id)
     if not project.kind.by_author:
-        raise NotFound("This project has no timelines.")
+        raise NotFound(_("This project has no timelines."))
     author = item.author
     track = Track.objects.filter(author=author).first()
     event = project.events.get(pk=author.event_id)
     posts = timeline_posts(event.pk).filter(author=author.handle)
     stored = {row[0]: row for row in posts.values_list("pk", "posted_at", "text", "lat", "lon", "box")}
     if track is None or not stored.keys() >= set(track.posts):
-        raise Unavailable("This author's timeline is being prepared. Try again in a moment.")
+        raise Unavailable(_("This author's timeline is being prepared. Try again in a moment."))
     keys, times, texts, lats, lons, boxes = zip(*(stored[key] for key in track.posts), strict=True)
 
     def where_usable(column: Sequence[Any]) -> list[float | None]:

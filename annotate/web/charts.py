@@ -6,6 +6,7 @@ from dataclasses import asdict
 from datetime import date
 
 from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
 
 from annotate.models import Project
 from annotate.models.tallies import Facet
@@ -15,13 +16,13 @@ from annotate.web.templatetags.figures import behind
 
 def answers_by_day(project: Project, days: Mapping[date, int]) -> str:
     points = [{"value": count, "link": behind(project, Facet.PACE.scope(day))} for day, count in days.items()]
-    return json.dumps({"labels": [_short(day) for day in days], "series": [{"name": "Answers", "points": points}]})
+    return json.dumps({"labels": [_short(day) for day in days], "series": [{"name": _("Answers"), "points": points}]})
 
 
 def agreement_by_day(project: Project, days: Sequence[Slice]) -> str:
     series = [
         {
-            "name": project.kind.scoreboard.measures[measure].title,
+            "name": str(project.kind.scoreboard.measures[measure].title),
             "points": [
                 {**asdict(day.figures[measure]), "link": behind(project, day.tally.scope, measure)} for day in days
             ],

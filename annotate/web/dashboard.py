@@ -6,6 +6,8 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.errors import NotFound
 from annotate.models import Member, Role, Tally
@@ -24,10 +26,10 @@ ROWS_SHOWN = 6  # Of each list, on the dashboard itself.
 ROWS_A_PAGE = 50
 ITEMS_A_PAGE = 20
 _LISTS = {
-    "annotators": (Facet.PERSON, "Annotator"),
-    "pairs": (Facet.PAIR, "Pair"),
-    "events": (Facet.EVENT, "Event"),
-    "days": (Facet.DAY, "Day"),
+    "annotators": (Facet.PERSON, gettext_lazy("Annotator"), gettext_lazy("Agreement by annotator")),
+    "pairs": (Facet.PAIR, gettext_lazy("Pair"), gettext_lazy("Agreement by pair")),
+    "events": (Facet.EVENT, gettext_lazy("Event"), gettext_lazy("Agreement by event")),
+    "days": (Facet.DAY, gettext_lazy("Day"), gettext_lazy("Agreement by day")),
 }
 
 
@@ -39,7 +41,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     # One row more than is shown tells whether there are others, without counting them.
     lists = {
         name: slices.read(slices.ranked(facet)[: DAYS_SHOWN if facet == Facet.DAY else ROWS_SHOWN + 1])
-        for name, (facet, _) in _LISTS.items()
+        for name, (facet, *__) in _LISTS.items()
     }
     settled = settled_names(project)
     names = _names(slices, disputed_names(project).exclude(scope__in=settled)[: ROWS_SHOWN + 1], settled)
@@ -61,19 +63,19 @@ def full_list(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     slices = Slices(member.project)
     context: dict[str, Any]
     if name in _LISTS:
-        facet, column = _LISTS[name]
+        facet, column, title = _LISTS[name]
         page = _page(request, slices.ranked(facet), ROWS_A_PAGE)
-        context = {"title": f"Agreement by {column.lower()}", "column": column, "rows": slices.read(page)}
+        context = {"title": title, "column": column, "rows": slices.read(page)}
     elif name == "names" and member.project.kind.named:
         event = {str(pk): event for pk, event in slices.events.items()}.get(request.GET.get("event", ""))
         page = _page(request, disputed_names(member.project, event.pk if event else None), ROWS_A_PAGE)
-        context = {"title": "Names most disagreed on", "rows": _names(slices, page, settled_names(member.project))}
+        context = {"title": _("Names most disagreed on"), "rows": _names(slices, page, settled_names(member.project))}
         context |= {"events": slices.events.values(), "event": event}
     elif name == "gold":
         page = _page(request, records(slices.members.values()), ROWS_A_PAGE)
-        context = {"title": "Gold questions", "rows": page}
+        context = {"title": _("Gold questions"), "rows": page}
     else:
-        raise NotFound("The dashboard has no such list.")
+        raise NotFound(_("The dashboard has no such list."))
     return show(request, member, "dashboard/list.html", name=name, page=page, **context)
 
 
@@ -101,12 +103,12 @@ def items_behind(request: HttpRequest, member: Member) -> HttpResponse:
 def checks(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     person = member.project.members.select_related("user").filter(pk=member_id).first()
     if person is None:
-        raise NotFound("There is no such person in this project.")
+        raise NotFound(_("There is no such person in this project."))
     rows = []
     for check in checks_behind(person):
         answers = [
-            ("The key", check.item.decision.answer if hasattr(check.item, "decision") else None),
-            ("The wrong suggestion", check.suggestion if check.trap else None),
+            (_("The key"), check.item.decision.answer if hasattr(check.item, "decision") else None),
+            (_("The wrong suggestion"), check.suggestion if check.trap else None),
             (str(person), check.answer),
         ]
         given = [(who, answer) for who, answer in answers if answer is not None]

@@ -5,6 +5,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.erasure import erase_author
 from annotate.errors import Refused
@@ -15,9 +17,11 @@ from annotate.web.pages import posted, project_page, show
 
 class AuthorForm(forms.Form):
     author = forms.CharField(
-        required=False, help_text="Their id or handle as the imported file has it, or their pseudonym."
+        label=gettext_lazy("Author"),
+        required=False,
+        help_text=gettext_lazy("Their id or handle as the imported file has it, or their pseudonym."),
     )
-    post = forms.CharField(required=False, label="Or the id of one of their posts")
+    post = forms.CharField(required=False, label=gettext_lazy("Or the id of one of their posts"))
 
 
 @project_page(Role.LEAD)
@@ -41,7 +45,7 @@ def _proceed(request: HttpRequest, member: Member, who: dict[str, Any]) -> dict[
         }
     ticked = [event.name for event in found.posts_by_event if str(event.pk) in request.POST.getlist("event")]
     if found.posts and not ticked:
-        raise Refused("No event was ticked, so nothing was erased.")
+        raise Refused(_("No event was ticked, so nothing was erased."))
     events = ticked if len(ticked) < len(found.posts_by_event) else []
     return {"outcome": erase_author(member.user, member.project, events=events, **who)}
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from annotate.errors import Refused
@@ -19,8 +21,8 @@ from annotate.web.editors import allows_tiles
 from annotate.web.pages import project_page, show
 from learning.agreement_intervals import Estimate
 
-_SOURCES = ("Decisions", "Model suggestions")
-_OTHERS = {OUTSIDE: "Outside the zones", NO_HOME: "No home found"}
+_SOURCES = (gettext_lazy("Decisions"), gettext_lazy("Model suggestions"))
+_OTHERS = {OUTSIDE: gettext_lazy("Outside the zones"), NO_HOME: gettext_lazy("No home found")}
 _LONGEST_TICK = 18
 
 
@@ -35,7 +37,7 @@ class Row(NamedTuple):
 def rates(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if not project.kind.by_author:
-        raise Refused("This kind of project has no evacuation rates.")
+        raise Refused(_("This kind of project has no evacuation rates."))
     events = list(project.events.all())
     event = next((one for one in events if str(one.pk) == request.GET.get("event")), events[0] if events else None)
     if event is None:
@@ -54,8 +56,8 @@ def rates(request: HttpRequest, member: Member) -> HttpResponse:
         least=SMALLEST_GROUP,
         sources=sources,
         rows=rows,
-        pooled=Row("All hidden groups together", [source.pooled for source in sources]),
-        total=Row("Everyone", [source.total for source in sources]),
+        pooled=Row(_("All hidden groups together"), [source.pooled for source in sources]),
+        total=Row(_("Everyone"), [source.total for source in sources]),
         zone_chart=rows and _plot([Row(_clipped(row.name), row.figures) for row in rows]),
         departure_chart=_departure_chart(sources),
         map={"box": box, "rates": zones, "unnamed": UNNAMED_ZONE} if (box := shapes_of(event, "zones").box) else None,
@@ -64,8 +66,11 @@ def rates(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _rows(sources: Sources) -> list[Row]:
     names = sorted({name for source in sources for name in source.zones})
-    rows = [Row(name, [source.zones.get(name) for source in sources]) for name in names]
-    others = [Row(title, [source.others.get(key) for source in sources]) for key, title in _OTHERS.items()]
+    rows = [
+        Row(_("Unnamed zone") if name == UNNAMED_ZONE else name, [source.zones.get(name) for source in sources])
+        for name in names
+    ]
+    others = [Row(str(title), [source.others.get(key) for source in sources]) for key, title in _OTHERS.items()]
     return rows + [row for row in others if any(row.figures)]
 
 
@@ -74,7 +79,12 @@ def _departure_chart(sources: Sources) -> str:
     if not known:
         return ""
     axis = range(min(0, *known), max(0, *known) + 1, STEP_HOURS)
-    return _plot([Row(f"{at:+} h" if at else "Onset", [one.departures.get(at) for one in sources]) for at in axis])
+    return _plot(
+        [
+            Row(_("{hours:+} h").format(hours=at) if at else _("Onset"), [one.departures.get(at) for one in sources])
+            for at in axis
+        ]
+    )
 
 
 def _plot(rows: Sequence[Row]) -> str:

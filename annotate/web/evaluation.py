@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from annotate.actions.scrutiny import ask_for_evaluation, cancel_evaluation
 from annotate.jobs.worker import is_staffed
@@ -34,7 +35,7 @@ def evaluation(request: HttpRequest, member: Member, number: int | None = None) 
                 case _ if test:
                     ask_for_evaluation(member.user, project, train, test, deep=deep)
                 case _:
-                    form.add_error(None, "Tick at least one event to test on.")
+                    form.add_error(None, _("Tick at least one event to test on."))
             if not form.errors:
                 return redirect("evaluation", project.slug)
     finished, pending = list(evaluations.evaluations_of(project)), evaluations.pending_evaluation(project)
@@ -78,8 +79,10 @@ def examples(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 
 
 def _sides(project: Project, example: MarkedAnswer) -> list[tuple[str, Side]]:
-    found, _ = take_sides(project, example.item, [example.expected, example.predicted])
-    return list(zip(["People", "The model"] if len(found) > 1 else ["People and the model"], found, strict=True))
+    found, __ = take_sides(project, example.item, [example.expected, example.predicted])
+    return list(
+        zip([_("People"), _("The model")] if len(found) > 1 else [_("People and the model")], found, strict=True)
+    )
 
 
 def _headline(sheet: Any) -> tuple[str, float | None]:

@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.importing import Choices
 from annotate.formats.columns import PARTS, columns_of
@@ -14,47 +16,54 @@ from annotate.models import Import
 from annotate.queries.imports import Preview
 
 ENCODINGS = {
-    "": "Unicode (UTF-8 or UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "mac-roman": "Western European (Mac)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1256": "Arabic (Windows-1256)",
-    "gb18030": "Simplified Chinese (GBK, GB18030)",
-    "big5": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
+    "": gettext_lazy("Unicode (UTF-8 or UTF-16)"),
+    "cp1252": gettext_lazy("Western European (Windows-1252)"),
+    "mac-roman": gettext_lazy("Western European (Mac)"),
+    "cp1250": gettext_lazy("Central European (Windows-1250)"),
+    "cp1251": gettext_lazy("Cyrillic (Windows-1251)"),
+    "cp1254": gettext_lazy("Turkish (Windows-1254)"),
+    "cp1256": gettext_lazy("Arabic (Windows-1256)"),
+    "gb18030": gettext_lazy("Simplified Chinese (GBK, GB18030)"),
+    "big5": gettext_lazy("Traditional Chinese (Big5)"),
+    "cp932": gettext_lazy("Japanese (Shift JIS)"),
 }
 _NAMED, _NONE = "=", "-"  # A select's value is a column's name after the first, or the second for no column.
 _MOST_COLUMNS = 300
 
 
 class ReadingForm(forms.Form):
-    posts_only = forms.BooleanField(label="Ignore any labels in the file", required=False)
-    plain_text = forms.BooleanField(label="Plain text: each line is a post", required=False)
-    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
+    posts_only = forms.BooleanField(label=gettext_lazy("Ignore any labels in the file"), required=False)
+    plain_text = forms.BooleanField(label=gettext_lazy("Plain text: each line is a post"), required=False)
+    encoding = forms.ChoiceField(label=gettext_lazy("Encoding"), choices=ENCODINGS, required=False)
     date_order = forms.ChoiceField(
-        label="Dates such as 01/02/2024",
-        choices={"": "As the file’s other dates show", **DATE_ORDERS},
+        label=gettext_lazy("Dates such as 01/02/2024"),
+        choices={"": gettext_lazy("As the file’s other dates show"), **DATE_ORDERS},
         required=False,
     )
 
 
 class UploadForm(ReadingForm):
     file = forms.FileField(
+        label=gettext_lazy("File"),
         widget=forms.FileInput({"data-limit": MAX_FILE_BYTES, "data-too-large": TOO_LARGE}),
-        help_text="CSV, Excel, JSON or plain text; posts from Twitter, Mastodon, Bluesky, Reddit or Weibo; labels from "
-        "IDRISI, Label Studio, doccano, brat or CoNLL. It may be gzipped, or zipped with others and with its media.",
+        help_text=gettext_lazy(
+            "CSV, Excel, JSON or plain text; posts from Twitter, Mastodon, Bluesky, Reddit or Weibo; labels from "
+            "IDRISI, Label Studio, doccano, brat or CoNLL. It may be gzipped, or zipped with others and with its "
+            "media."
+        ),
     )
     event_name = forms.CharField(
-        label="Event",
+        label=gettext_lazy("Event"),
         max_length=200,
         required=False,
         widget=forms.TextInput({"list": "events", "autocomplete": "off"}),
-        help_text="The disaster that the posts are about. A new name makes a new event.",
+        help_text=gettext_lazy("The disaster that the posts are about. A new name makes a new event."),
     )
     label_column = forms.CharField(
-        max_length=200, required=False, help_text="If a column labels each post. You can also choose it in the preview."
+        label=gettext_lazy("Label column"),
+        max_length=200,
+        required=False,
+        help_text=gettext_lazy("If a column labels each post. You can also choose it in the preview."),
     )
 
 
@@ -69,10 +78,14 @@ class ColumnsForm(ReadingForm):
         layout = seen and seen.reading.layout
         names = layout.names[:_MOST_COLUMNS] if layout else []
         usual = columns_of(tuple(names))
-        self.parts = PARTS | ({"label": "Label"} if upload.project.kind.from_cell else {})
+        self.parts = PARTS | ({"label": _("Label")} if upload.project.kind.from_cell else {})
         for part, title in self.parts.items():
             found = (
-                f"{_shown(usual[part])} (found)" if part in usual else "Automatic" if part == "label" else "Not found"
+                _("{column} (found)").format(column=_shown(usual[part]))
+                if part in usual
+                else _("Automatic")
+                if part == "label"
+                else _("Not found")
             )
             options = {"": found} | {_NAMED + _shown(name): _shown(name) for name in names}
             if part in chosen:
@@ -80,7 +93,7 @@ class ColumnsForm(ReadingForm):
                 initial[part] = _NAMED + _shown(name) if name else _NONE
                 options.setdefault(initial[part], _shown(name))
             if part != "label":
-                options[_NONE] = "None"
+                options[_NONE] = _("None")
             self.fields[part] = forms.CharField(
                 label=title, required=False, widget=forms.Select(choices=options.items())
             )

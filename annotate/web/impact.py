@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotate.actions.impact import export_impact, retry_impact, set_lexicon, set_sentiment_model, watch_impact
@@ -19,6 +20,7 @@ from annotate.queries.impact import settings
 from annotate.queries.impact.assessment import LATEST_START, MOST_HOURS, Window
 from annotate.queries.impact.report import laid_out
 from annotate.queries.impact.tables import LEVEL_NAMES
+from annotate.retelling import retold
 from annotate.web.pages import posted, project_page, refusals_on, show
 from learning.impact.matching import IGNORED, LISTS, Lexicon
 
@@ -26,8 +28,11 @@ from learning.impact.matching import IGNORED, LISTS, Lexicon
 class LexiconForm(forms.Form):
     def __init__(self, lexicon: Lexicon, data: QueryDict | None) -> None:
         super().__init__(data, label_suffix="", initial={name: "\n".join(terms) for name, terms in lexicon.items()})
-        titles = {level: f"Level {level}: {name.lower()}" for level, name in LEVEL_NAMES.items()}
-        for name, title in (titles | {IGNORED: "Phrases to ignore"}).items():
+        titles = {
+            level: _("Level {level}: {name}").format(level=level, name=retold(name).lower())
+            for level, name in LEVEL_NAMES.items()
+        }
+        for name, title in (titles | {IGNORED: _("Phrases to ignore")}).items():
             self.fields[name] = forms.CharField(label=title, required=False, widget=forms.Textarea({"rows": 12}))
 
 
@@ -48,7 +53,7 @@ def impact(request: HttpRequest, member: Member) -> HttpResponse:
     }
     against = request.GET.get("against", "")
     if against and against != f"{project.slug}:{event.pk}" and against not in others:
-        raise NotFound("There is no such event to compare with, or you may not read it.")
+        raise NotFound(_("There is no such event to compare with, or you may not read it."))
     shown = [(project, event), *([others[against]] if against in others else [])]
     context: dict[str, Any] = laid_out([watch_impact(member.user, *pair, window) for pair in shown])
     for panel, (owner, one) in zip(context["panels"], shown, strict=True):
@@ -91,7 +96,9 @@ def lexicon(request: HttpRequest, member: Member) -> HttpResponse:
         with refusals_on(form):
             terms = {name: form.cleaned_data[name].splitlines() for name in LISTS}
             set_lexicon(member.user, project, language, None if "reset" in request.POST else terms)
-            messages.success(request, f"The {settings.LANGUAGES[language]} lexicon is saved.")
+            messages.success(
+                request, _("The {language} lexicon is saved.").format(language=settings.LANGUAGES[language])
+            )
             return redirect(request.get_full_path())
     return show(
         request,
@@ -119,14 +126,14 @@ def _event(request: HttpRequest, member: Member) -> Event:
     for event in member.project.events.all():
         if wanted in (None, str(event.pk)):
             return event
-    raise NotFound("This project has no such event.")
+    raise NotFound(_("This project has no such event."))
 
 
 def _window(request: HttpRequest) -> Window:
     try:
         start, hours = (int(request.GET.get(name) or getattr(Window, name)) for name in ("start", "hours"))
     except ValueError:
-        raise Refused("A window's start and length are whole numbers of hours.") from None
+        raise Refused(_("A window's start and length are whole numbers of hours.")) from None
     return Window(start, hours, request.GET.get("rule", Window.rule))
 
 

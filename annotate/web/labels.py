@@ -7,8 +7,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
-from annotate.actions.labels import BEARINGS, MAX_DESCRIPTION, MAX_LABELS, adopt, set_labels
+from annotate.actions.labels import MAX_DESCRIPTION, MAX_LABELS, adopt, set_labels
 from annotate.errors import Refused
 from annotate.kinds.base import Kind, Label
 from annotate.kinds.spellings import COMMAND_KEYS, MAX_CODE, MAX_NAME
@@ -18,27 +21,30 @@ from annotate.web.pages import project_page, show
 _EMPTY_ROWS = 4
 
 
-def _text(title: str, longest: int, size: int) -> forms.CharField:
+def _text(title: StrOrPromise, longest: int, size: int) -> forms.CharField:
     widget = forms.TextInput({"size": size, "aria-label": title, "dir": "auto"})
     return forms.CharField(label=title, max_length=longest, required=False, widget=widget)
 
 
 class LabelForm(forms.Form):
-    code = _text("Code", MAX_CODE, 10)
-    name = _text("Name", MAX_NAME, 22)
-    key = _text("Key", 1, 1)
+    code = _text(gettext_lazy("Code"), MAX_CODE, 10)
+    name = _text(gettext_lazy("Name"), MAX_NAME, 22)
+    key = _text(gettext_lazy("Key"), 1, 1)
     description = forms.CharField(
+        label=gettext_lazy("Description"),
         max_length=MAX_DESCRIPTION,
         required=False,
-        widget=forms.Textarea({"rows": 2, "cols": 34, "aria-label": "Description", "dir": "auto"}),
+        widget=forms.Textarea({"rows": 2, "cols": 34, "aria-label": gettext_lazy("Description"), "dir": "auto"}),
     )
     bearing = forms.ChoiceField(
-        label="Bearing on impact",
-        choices=[(bearing, bearing) for bearing in ("", *BEARINGS)],
+        label=gettext_lazy("Bearing on impact"),
+        choices={"": "", "strong": gettext_lazy("strong"), "weak": gettext_lazy("weak"), "none": gettext_lazy("none")},
         required=False,
-        widget=forms.Select({"aria-label": "Bearing on impact"}),
+        widget=forms.Select({"aria-label": gettext_lazy("Bearing on impact")}),
     )
-    remove = forms.BooleanField(required=False, widget=forms.CheckboxInput({"aria-label": "Remove"}))
+    remove = forms.BooleanField(
+        label=gettext_lazy("Remove"), required=False, widget=forms.CheckboxInput({"aria-label": gettext_lazy("Remove")})
+    )
 
     def __init__(self, *args: Any, kind: Kind, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -67,7 +73,7 @@ def labels(request: HttpRequest, member: Member) -> HttpResponse:
         except Refused as error:
             refusal = str(error)
         else:
-            messages.success(request, "Saved.")
+            messages.success(request, _("Saved."))
             return redirect(request.path)
     return show(request, member, "settings/labels.html", rows=rows, refusal=refusal, part="labels", taken=COMMAND_KEYS)
 

@@ -8,6 +8,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotate.actions import captions, media_uploads
@@ -25,28 +27,36 @@ _UPLOADS_LISTED = 10
 class MediaForm(forms.Form):
     distressing = forms.BooleanField(
         required=False,
-        label="They may be distressing",
-        help_text="Each post’s pictures and clips are blurred until the annotator reveals them.",
+        label=gettext_lazy("They may be distressing"),
+        help_text=gettext_lazy("Each post’s pictures and clips are blurred until the annotator reveals them."),
     )
     captioning = forms.BooleanField(
-        required=False, label="Caption them", help_text="The classifier reads the captions with the post’s text."
+        required=False,
+        label=gettext_lazy("Caption them"),
+        help_text=gettext_lazy("The classifier reads the captions with the post’s text."),
     )
     model = forms.CharField(
+        label=gettext_lazy("Model"),
         max_length=500,
-        help_text="A vision-language model’s hub name or folder, such as llava-hf/llava-1.5-7b-hf on a GPU. "
-        "Only an administrator can change it.",
+        help_text=gettext_lazy(
+            "A vision-language model’s hub name or folder, such as llava-hf/llava-1.5-7b-hf on a GPU. "
+            "Only an administrator can change it."
+        ),
     )
     prompt = forms.CharField(
+        label=gettext_lazy("Prompt"),
         max_length=4000,
         widget=forms.Textarea({"rows": 2}),
-        help_text="With another model or prompt, every caption is written again.",
+        help_text=gettext_lazy("With another model or prompt, every caption is written again."),
     )
     explaining = forms.BooleanField(
         required=False,
-        label="Also ask for an explanation",
-        help_text="It takes twice as long, and the classifier reads it too.",
+        label=gettext_lazy("Also ask for an explanation"),
+        help_text=gettext_lazy("It takes twice as long, and the classifier reads it too."),
     )
-    explanation_prompt = forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 2}))
+    explanation_prompt = forms.CharField(
+        label=gettext_lazy("Explanation prompt"), max_length=4000, widget=forms.Textarea({"rows": 2})
+    )
 
     def __init__(self, member: Member, data: QueryDict | None) -> None:
         chosen = media_settings(member.project)
@@ -64,7 +74,7 @@ def media(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             captions.configure_media(member.user, member.project, **form.cleaned_data)
-            messages.success(request, "The settings are saved.")
+            messages.success(request, _("The settings are saved."))
             return redirect("media", member.project.slug)
     limit = {"limit": MAX_FILE_BYTES, "too_large": TOO_LARGE, "most": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
     return show(request, member, "media/page.html", form=form, **limit, **_status(member.project))

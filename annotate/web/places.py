@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotate.actions import place_uploads
@@ -23,15 +24,18 @@ _UPLOADS_LISTED = 10
 
 class PlacesForm(forms.Form):
     file = forms.FileField(
+        label=gettext_lazy("File"),
         widget=forms.FileInput({"data-limit": MAX_FILE_BYTES, "data-too-large": TOO_LARGE}),
-        help_text="A GeoNames dump (.txt or .zip), an OpenStreetMap extract (.osm.pbf), GeoJSON, "
-        "or a CSV with the columns “name”, “lat” and “lon”.",
+        help_text=gettext_lazy(
+            "A GeoNames dump (.txt or .zip), an OpenStreetMap extract (.osm.pbf), GeoJSON, or a CSV with the "
+            "columns “name”, “lat” and “lon”."
+        ),
     )
-    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
+    encoding = forms.ChoiceField(label=gettext_lazy("Encoding"), choices=ENCODINGS, required=False)
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(max_length=200)
+    q = forms.CharField(label=gettext_lazy("Q"), max_length=200)
 
 
 @project_page(Role.LEAD)

@@ -5,6 +5,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.models import Member, Project, Role
 from annotate.queries.posts import matching, page_of, views_of
@@ -15,22 +17,23 @@ COUNTED_UP_TO = 1000
 
 class FilterForm(forms.Form):
     words = forms.CharField(
+        label=gettext_lazy("Words"),
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": "Words, or a post's id", "dir": "auto"}),
+        widget=forms.SearchInput({"placeholder": gettext_lazy("Words, or a post's id"), "dir": "auto"}),
     )
-    after = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
-    before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    after = forms.IntegerField(label=gettext_lazy("After"), required=False, min_value=1, max_value=2**63 - 1)
+    before = forms.IntegerField(label=gettext_lazy("Before"), required=False, min_value=1, max_value=2**63 - 1)
     source = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
 
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
         if project.kind.by_author:
             self.fields["words"].widget.attrs["placeholder"] = "A pseudonym"
-        self.fields["view"] = forms.ChoiceField(required=False, choices=[("", "Any state"), *views_of(project)])
-        labels = [("", "Any label"), *((label["code"], label["name"]) for label in project.labels)]
+        self.fields["view"] = forms.ChoiceField(required=False, choices=[("", _("Any state")), *views_of(project)])
+        labels = [("", _("Any label")), *((label["code"], label["name"]) for label in project.labels)]
         self.fields["label"] = forms.ChoiceField(required=False, choices=labels)
-        self.fields["event"] = forms.ModelChoiceField(project.events.all(), required=False, empty_label="Any event")
+        self.fields["event"] = forms.ModelChoiceField(project.events.all(), required=False, empty_label=_("Any event"))
 
 
 @project_page(Role.REVIEWER)

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.releases import LARGEST_SEED, download_release, start_release
 from annotate.jobs.worker import is_staffed
@@ -17,18 +18,31 @@ _CHANGES_PER_PAGE = 50
 
 
 class ReleaseForm(forms.Form):
-    name = forms.CharField(help_text="Such as v1.0. It can never be used again.")
-    licence = forms.CharField(required=False, help_text="Of the labels, such as CC BY 4.0.")
+    name = forms.CharField(
+        label=gettext_lazy("Name"), help_text=gettext_lazy("Such as v1.0. It can never be used again.")
+    )
+    licence = forms.CharField(
+        label=gettext_lazy("Licence"), required=False, help_text=gettext_lazy("Of the labels, such as CC BY 4.0.")
+    )
     credits = forms.CharField(
+        label=gettext_lazy("Credits"),
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Who made it, and whose data it builds on. Annotators are named only if you name them here.",
+        help_text=gettext_lazy(
+            "Who made it, and whose data it builds on. Annotators are named only if you name them here."
+        ),
     )
     seed = forms.IntegerField(
-        min_value=0, max_value=LARGEST_SEED, initial=0, help_text="It splits the posts that no earlier release held."
+        label=gettext_lazy("Seed"),
+        min_value=0,
+        max_value=LARGEST_SEED,
+        initial=0,
+        help_text=gettext_lazy("It splits the posts that no earlier release held."),
     )
-    silver = forms.BooleanField(required=False, label="Add the model’s silver labels, in a folder apart")
-    identified = forms.BooleanField(required=False, label="Keep what identifies people, so that it cannot be published")
+    silver = forms.BooleanField(required=False, label=gettext_lazy("Add the model’s silver labels, in a folder apart"))
+    identified = forms.BooleanField(
+        required=False, label=gettext_lazy("Keep what identifies people, so that it cannot be published")
+    )
 
 
 @project_page(Role.LEAD)

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotate.actions import adjudication
@@ -93,7 +94,7 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
 def review_item(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
     item = member.project.items.filter(pk=item_id).first()
     if item is None:
-        raise NotFound(f"This project has no item {item_id}.")
+        raise NotFound(_("This project has no item {item_id}.").format(item_id=item_id))
     name = request.GET.get("queue", "")
     name = name if name in QUEUES else queue_of(item)
     if request.method != "POST":
@@ -114,7 +115,7 @@ def review_item(request: HttpRequest, member: Member, item_id: int) -> HttpRespo
 def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
     """Does what the form asks. Returns what to tell the reviewer, and whether they are done with the item."""
     actor, seen, text = member.user, request.POST.get("seen", ""), request.POST.get("text", "")
-    action, _, number = request.POST.get("do", "adjudicate").partition(" ")
+    action, __, number = request.POST.get("do", "adjudicate").partition(" ")
     match action:
         case "adjudicate":
             adjudication.adjudicate(actor, item, _sent_answer(request), seen, text)
@@ -122,30 +123,30 @@ def _act(request: HttpRequest, member: Member, item: Item) -> tuple[str, bool]:
             adjudication.escalate(actor, item, seen, text)
         case "unflag":
             adjudication.clear_flag(actor, item, seen)
-            return "The flag is cleared.", request.GET.get("queue") == "flagged"
+            return _("The flag is cleared."), request.GET.get("queue") == "flagged"
         case "return":
             adjudication.hand_back(actor, item, seen, text)
-            return f"The {item.project.kind.noun} is no longer escalated.", False
+            return _("The {noun} is no longer escalated.").format(noun=item.project.kind.noun), False
         case "reopen":
             adjudication.reopen(actor, item, seen)
-            return "The adjudication is withdrawn.", False
+            return _("The adjudication is withdrawn."), False
         case "comment":
             adjudication.comment(actor, item, text)
-            return "Your comment is saved.", False
+            return _("Your comment is saved."), False
         case "gold" | "ungold" as choice:
             adjudication.choose_gold(actor, item, seen, choice == "gold")
-            return "It is now a gold question." if item.gold else "It is no longer a gold question.", False
+            return _("It is now a gold question.") if item.gold else _("It is no longer a gold question."), False
         case "take" | "decline" if number.isdecimal() and len(number) < 19:
             (adjudication.take_fix if action == "take" else adjudication.decline_fix)(actor, item, seen, int(number))
-            return f"The fix is {'taken' if action == 'take' else 'declined'}.", not proposals(item)
+            return _("The fix is taken.") if action == "take" else _("The fix is declined."), not proposals(item)
         case "detach" | "unshare":
             adjudication.keep_apart(actor, item, seen, everywhere=action == "unshare")
-            return "The shared answer is undone. What it had settled goes back to annotators.", False
+            return _("The shared answer is undone. What it had settled goes back to annotators."), False
         case "reshare":
             adjudication.keep_apart(actor, item, seen, apart=False)
-            return "It can share with the name’s other mentions again.", False
+            return _("It can share with the name’s other mentions again."), False
         case other:
-            raise Refused(f"There is no action “{other}”.")
+            raise Refused(_("There is no action “{other}”.").format(other=other))
     return "", True
 
 
@@ -153,7 +154,7 @@ def _sent_answer(request: HttpRequest) -> object:
     try:
         return json.loads(request.POST.get("answer", ""))
     except (ValueError, RecursionError):
-        raise Refused("The answer was not sent as JSON.") from None
+        raise Refused(_("The answer was not sent as JSON.")) from None
 
 
 def _item_page(request: HttpRequest, member: Member, item: Item, queue: str, refusal: str = "") -> HttpResponse:

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.sifting import THRESHOLD, set_sieve
 from annotate.errors import Refused
@@ -18,14 +20,24 @@ from annotate.queries.scores import audit_of, passing_of, recalls_of, report_of,
 from annotate.web.pages import posted, project_page, refusals_on, show
 
 _AXES = [
-    {"title": "Distance", "unit": "km", "need": "a position, in an event with impact sites"},
-    {"title": "Time", "unit": "hours", "need": "a time, in an event with an onset"},
+    {
+        "title": gettext_lazy("Distance"),
+        "unit": gettext_lazy("km"),
+        "need": gettext_lazy("a position, in an event with impact sites"),
+    },
+    {
+        "title": gettext_lazy("Time"),
+        "unit": gettext_lazy("hours"),
+        "need": gettext_lazy("a time, in an event with an onset"),
+    },
 ]
 
 
 class ThresholdForm(forms.Form):
-    threshold = forms.FloatField(min_value=0, max_value=1)
-    fed = forms.CharField()
+    threshold = forms.FloatField(label=gettext_lazy("Threshold"), min_value=0, max_value=1)
+    fed = forms.CharField(
+        label=gettext_lazy("Fed"),
+    )
 
 
 @project_page(Role.LEAD)
@@ -39,9 +51,14 @@ def scores(request: HttpRequest, member: Member) -> HttpResponse:
             threshold = form.cleaned_data["threshold"]
             sieve = next((each for each in sieves if each.project.slug == form.cleaned_data["fed"]), None)
             if sieve is None:
-                raise Refused("This project does not sift posts for that one, or you do not lead it.")
+                raise Refused(_("This project does not sift posts for that one, or you do not lead it."))
             set_sieve(member.user, sieve.project, project, sieve.codes, threshold, by_model=sieve.by_model)
-            messages.success(request, f"{sieve.project} now takes the posts that score {threshold:.2f} or more.")
+            messages.success(
+                request,
+                _("{project} now takes the posts that score {threshold:.2f} or more.").format(
+                    project=sieve.project, threshold=threshold
+                ),
+            )
             return redirect("scores", project.slug)
     audit, report = audit_of(project), report_of(project)
     relevant = audit.relevant or report.get("relevant", [])
@@ -56,7 +73,7 @@ def scores(request: HttpRequest, member: Member) -> HttpResponse:
         threshold=sieves[0].threshold if sieves else THRESHOLD,
         slider={**passing_of(project)._asdict(), "recalls": recalls, "relevant": len(relevant)},
         rough=bool(relevant and not audit.relevant),
-        rows=[("Audit stream", audit.measures), ("Training labels, each left out", report.get("left_out"))],
+        rows=[(_("Audit stream"), audit.measures), (_("Training labels, each left out"), report.get("left_out"))],
         axes=[{**axis, "decay": decay} for axis, decay in zip(_AXES, decays, strict=True)],
         **_inputs(project),
     )

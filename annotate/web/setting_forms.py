@@ -5,6 +5,8 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.kinds.options import Option
 from annotate.models import Project
@@ -29,9 +31,9 @@ class FeedField(forms.ModelChoiceField):  # type: ignore[type-arg]
             feeds,
             initial=initial,
             required=False,
-            label="Take mentions from",
-            empty_label="No project: import them",
-            help_text="For location links. Each mention arrives as soon as that project decides its post.",
+            label=_("Take mentions from"),
+            empty_label=_("No project: import them"),
+            help_text=_("For location links. Each mention arrives as soon as that project decides its post."),
         )
 
 
@@ -52,32 +54,40 @@ class ProjectSettings(forms.ModelForm):  # type: ignore[type-arg]
         if "merge_rule" in self.fields:
             self.fields["merge_rule"].choices = kind.merge_rules.items()  # type: ignore[attr-defined]
         for field in self.fields.values():
-            label = str(field.label).format(noun=kind.noun)
-            field.label, field.help_text = capfirst(label), str(field.help_text).format(noun=kind.noun)
+            nouns = {"noun": kind.noun, "nouns": kind.nouns}
+            field.label = capfirst(str(field.label).format(**nouns))
+            field.help_text = str(field.help_text).format(**nouns)
 
 
 class GeneralForm(ProjectSettings):
     audit_share = PercentField(
-        label="Audit stream",
-        help_text="This share of {noun}s is drawn at random, shown with no suggestion and never trained on. "
-        "It is what gives an honest figure for the model's accuracy.",
+        label=gettext_lazy("Audit stream"),
+        help_text=gettext_lazy(
+            "This share of {nouns} is drawn at random, shown with no suggestion and never trained on. "
+            "It is what gives an honest figure for the model's accuracy."
+        ),
     )
 
     class Meta:
         model = Project
         fields = ["name", "language", "audit_share", "show_handles", "judge_features", "encoder"]
         labels = {
-            "language": "Language of the posts",
-            "show_handles": "Show handles, phone numbers and e-mail addresses",
-            "judge_features": "Ask which parts of the post helped",
+            "name": gettext_lazy("Name"),
+            "encoder": gettext_lazy("Encoder"),
+            "language": gettext_lazy("Language of the posts"),
+            "show_handles": gettext_lazy("Show handles, phone numbers and e-mail addresses"),
+            "judge_features": gettext_lazy("Ask which parts of the post helped"),
         }
         help_texts = {
-            "judge_features": "IDRISI's six usefulness judgements: the event, hashtags, URLs, replies, other mentions "
-            "and entities.",
-            "show_handles": "They are masked on every member's screen unless you tick this.",
-            "encoder": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
-            "A fine-tuned model serves in its place until you roll that back. "
-            "Only an administrator can change it.",
+            "judge_features": gettext_lazy(
+                "IDRISI's six usefulness judgements: the event, hashtags, URLs, replies, other mentions and entities."
+            ),
+            "show_handles": gettext_lazy("They are masked on every member's screen unless you tick this."),
+            "encoder": gettext_lazy(
+                "A Hugging Face model's name or a folder on the server; empty for the language's default. "
+                "A fine-tuned model serves in its place until you roll that back. "
+                "Only an administrator can change it."
+            ),
         }
 
 
@@ -107,17 +117,24 @@ class GuidelineForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Project
         fields = ["guideline"]
-        labels = {"guideline": "What annotators read, in Markdown"}
+        labels = {"guideline": gettext_lazy("What annotators read, in Markdown")}
         widgets = {"guideline": forms.Textarea({"rows": 18, "dir": "auto"})}
 
 
 class TeamForm(ProjectSettings):
-    overlap_share = PercentField(label="{noun}s that get that many", help_text="The rest get one answer.")
-    min_agreement = PercentField(
-        label="Ask another person while agreement is under", help_text="Each answer is weighted by its author's trust."
+    overlap_share = PercentField(
+        label=gettext_lazy("{nouns} that get that many"), help_text=gettext_lazy("The rest get one answer.")
     )
-    gold_share = PercentField(label="Hidden gold questions", most=50, help_text="Some come with a wrong suggestion.")
-    min_trust = PercentField(label="Pause an annotator whose trust is under")
+    min_agreement = PercentField(
+        label=gettext_lazy("Ask another person while agreement is under"),
+        help_text=gettext_lazy("Each answer is weighted by its author's trust."),
+    )
+    gold_share = PercentField(
+        label=gettext_lazy("Hidden gold questions"),
+        most=50,
+        help_text=gettext_lazy("Some come with a wrong suggestion."),
+    )
+    min_trust = PercentField(label=gettext_lazy("Pause an annotator whose trust is under"))
 
     class Meta:
         model = Project
@@ -135,11 +152,11 @@ class TeamForm(ProjectSettings):
             "hold_minutes",
         ]
         labels = {
-            "overlap": "Answers to a {noun}",
-            "max_overlap": "But never more answers than",
-            "lean": "One answer is enough when a trusted person agrees with the model",
-            "merge_rule": "When answers differ",
-            "min_confidence": "Review an answer whose confidence is under",
-            "quiz_length": "Quiz questions before starting",
-            "hold_minutes": "Minutes for which an idle person keeps a {noun}",
+            "overlap": gettext_lazy("Answers to a {noun}"),
+            "max_overlap": gettext_lazy("But never more answers than"),
+            "lean": gettext_lazy("One answer is enough when a trusted person agrees with the model"),
+            "merge_rule": gettext_lazy("When answers differ"),
+            "min_confidence": gettext_lazy("Review an answer whose confidence is under"),
+            "quiz_length": gettext_lazy("Quiz questions before starting"),
+            "hold_minutes": gettext_lazy("Minutes for which an idle person keeps a {noun}"),
         }

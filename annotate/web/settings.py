@@ -7,6 +7,8 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotate.actions.feeding import set_feed
@@ -18,9 +20,9 @@ from annotate.web.pages import posted, project_page, refusals_on, show
 from annotate.web.setting_forms import FeedField, GeneralForm, GuidelineForm, OptionsForm, TeamForm
 
 GOLD_DRAW = 50
-_RERANKER_HELP = (
-    "A Hugging Face model's name or a folder on the server, to fine-tune into a second judge of the candidates. "
-    "Empty for none, which measured no worse. Only an administrator can change it."
+_RERANKER_HELP = gettext_lazy(
+    "A Hugging Face model's name or a folder on the server, to fine-tune into a second judge of the "
+    "candidates. Empty for none, which measured no worse. Only an administrator can change it."
 )
 _FORMS = {"general": GeneralForm, "guideline": GuidelineForm, "options": OptionsForm, "team": TeamForm}
 
@@ -32,7 +34,7 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     if "encoder" in form.fields:
         form.fields["encoder"].disabled = not member.user.is_superuser
         if project.kind.uses_places:
-            form.fields["encoder"].label, form.fields["encoder"].help_text = "Reranker", _RERANKER_HELP
+            form.fields["encoder"].label, form.fields["encoder"].help_text = _("Reranker"), _RERANKER_HELP
     if part == "general" and project.kind.fed_by:
         # The present feed stays a choice for a lead who does not lead it.
         feeds = feeds_for(member.user, [project.kind.fed_by]) | Project.objects.filter(pk=project.feed_id or 0)
@@ -43,7 +45,7 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
             if (feed := chosen.pop("feed", project.feed)) != project.feed:
                 set_feed(member.user, project, feed)
             configure(member.user, project, **chosen)
-            messages.success(request, "Saved.")
+            messages.success(request, _("Saved."))
             return redirect(request.path)
     if part != "team":
         return show(request, member, "settings/fields.html", form=form, part=part)
@@ -60,7 +62,10 @@ def fields(request: HttpRequest, member: Member, part: str) -> HttpResponse:
 def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
     preset = member.project.kind.team_preset(request.POST.get("preset", ""))
     configure(member.user, member.project, **preset.settings)
-    messages.success(request, f"Saved. The rules apply to every {member.project.kind.noun} that is not yet decided.")
+    messages.success(
+        request,
+        _("Saved. The rules apply to every {noun} that is not yet decided.").format(noun=member.project.kind.noun),
+    )
     return redirect("settings-team", member.project.slug)
 
 
@@ -68,9 +73,11 @@ def team_preset(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(Role.LEAD)
 def gold(request: HttpRequest, member: Member) -> HttpResponse:
     if drawn := draw_gold(member.user, member.project, GOLD_DRAW):
-        messages.success(request, f"{drawn} more {member.project.kind.noun}s are gold questions.")
+        messages.success(
+            request, _("{count} more {nouns} are gold questions.").format(count=drawn, nouns=member.project.kind.nouns)
+        )
     else:
-        messages.warning(request, "There is nothing to draw from. Import labelled posts, or settle some in Review.")
+        messages.warning(request, _("There is nothing to draw from. Import labelled posts, or settle some in Review."))
     return redirect("settings-team", member.project.slug)
 
 

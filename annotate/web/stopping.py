@@ -9,6 +9,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotate.actions import silver
@@ -23,19 +25,21 @@ from learning.agreement_intervals import proportion
 
 class SilverForm(forms.Form):
     precision = forms.FloatField(
-        label="Precision, in percent",
+        label=gettext_lazy("Precision, in percent"),
         min_value=100 * silver.LEAST_PRECISION,
         max_value=100 * silver.MOST_PRECISION,
-        help_text="The least share of the silver that must be right. Each different request makes the next one's test "
-        "stricter, so that asking often cannot break the promise.",
+        help_text=gettext_lazy(
+            "The least share of the silver that must be right. Each different request makes the next one's test "
+            "stricter, so that asking often cannot break the promise."
+        ),
     )
-    loose = forms.BooleanField(required=False)
+    loose = forms.BooleanField(label=gettext_lazy("Loose"), required=False)
 
     def __init__(self, project: Project, data: Any) -> None:
         last = latest_request(project)
         initial = {"precision": f"{100 * last.precision:g}", "loose": last.loose} if last else {"precision": 95}
         super().__init__(data, initial=initial)
-        self.fields["loose"].label = f"Judge {project.kind.loosely}"
+        self.fields["loose"].label = _("Judge {loosely}").format(loosely=project.kind.loosely)
         if not project.kind.loosely:
             del self.fields["loose"]
 
@@ -72,7 +76,7 @@ def _curve(project: Project) -> dict[str, Any]:
     if curve is None:
         return {}
     points = advice.points_of(curve)
-    series = {"name": "Wholly right", "points": [asdict(point) for point in points.values()]}
+    series = {"name": _("Wholly right"), "points": [asdict(point) for point in points.values()]}
     return {
         "curve": curve,
         "advice": advice.advise(project, curve),
@@ -93,12 +97,17 @@ def control(request: HttpRequest, member: Member) -> HttpResponse:
             try:
                 count = forms.IntegerField().clean(request.POST.get("count"))
             except forms.ValidationError:
-                raise Refused("Give the number of audit answers as a whole number.") from None
+                raise Refused(_("Give the number of audit answers as a whole number.")) from None
             silver.collect_audit(user, project, count)
         case "withdraw":
-            messages.success(request, f"Withdrawn. Back in the queue: {silver.withdraw_silver(user, project):,}.")
+            messages.success(
+                request,
+                _("Withdrawn. Back in the queue: {withdraw_silver:,}.").format(
+                    withdraw_silver=silver.withdraw_silver(user, project)
+                ),
+            )
         case _:
-            raise Refused("Choose one of: measure, collect, withdraw.")
+            raise Refused(_("Choose one of: measure, collect, withdraw."))
     return redirect("stopping", project.slug)
 
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.studio_backend import close_backend, open_backend
 from annotate.actions.studio_transfers import start_pull, start_push
@@ -19,14 +20,21 @@ class TransferForm(forms.Form):
         required=False,
         min_value=1,
         max_value=2**31,
-        label="Its project’s number",
-        help_text="It is in the address of that project’s page. Left empty: the last used, or a new one for a push.",
+        label=gettext_lazy("Its project’s number"),
+        help_text=gettext_lazy(
+            "It is in the address of that project’s page. Left empty: the last used, or a new one for a push."
+        ),
     )
     event = forms.CharField(
-        required=False, max_length=200, label="Event for pulled posts", help_text="By default, the project’s only one."
+        required=False,
+        max_length=200,
+        label=gettext_lazy("Event for pulled posts"),
+        help_text=gettext_lazy("By default, the project’s only one."),
     )
-    undecided = forms.BooleanField(required=False, label="Push only the posts that are not yet decided")
-    identified = forms.BooleanField(required=False, label="Push handles, authors, positions and every other field")
+    undecided = forms.BooleanField(required=False, label=gettext_lazy("Push only the posts that are not yet decided"))
+    identified = forms.BooleanField(
+        required=False, label=gettext_lazy("Push handles, authors, positions and every other field")
+    )
 
 
 @project_page(Role.LEAD)

@@ -5,6 +5,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -14,7 +16,11 @@ from annotate.web.pages import posted, refusals_on, signed_in
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_TOKEN_NAME, help_text="What will use it, such as: nightly import.")
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=LONGEST_TOKEN_NAME,
+        help_text=gettext_lazy("What will use it, such as: nightly import."),
+    )
 
 
 @never_cache
@@ -29,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     revoke_token(signed_in(request), signed_in(request), token_id)
-    messages.success(request, "The token is revoked.")
+    messages.success(request, _("The token is revoked."))
     return redirect("account")
 
 

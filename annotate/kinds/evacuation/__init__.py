@@ -8,19 +8,21 @@ from annotate.kinds.evacuation.merging import merge
 from annotate.kinds.evacuation.presets import OPTIONS, PRESETS
 from annotate.kinds.evacuation.rendering import render
 from annotate.kinds.evacuation.scoreboard import SCOREBOARD
+from annotate.wording import gettext_lazy
 
 KIND = Kind(
-    title="Evacuation",
-    noun="author",
+    title=gettext_lazy("Evacuation"),
+    noun=gettext_lazy("author"),
+    nouns=gettext_lazy("authors"),
     by_author=True,
     reads_event=True,
     context="api-timeline",
     question="timeline",
     options=OPTIONS,
     tabs=(
-        Tab("cohort", "Cohort", under="data"),
-        Tab("events", "Event", under="data"),
-        Tab("evacuation-rates", "Rates"),
+        Tab("cohort", gettext_lazy("Cohort"), under="data"),
+        Tab("events", gettext_lazy("Event"), under="data"),
+        Tab("evacuation-rates", gettext_lazy("Rates")),
     ),
     presets=PRESETS,
     team_presets=team_presets("author"),

@@ -13,16 +13,18 @@ from annotate.kinds.links.rendering import details, render
 from annotate.kinds.links.scoreboard import SCOREBOARD
 from annotate.kinds.links.sharing import SHARE_RULE
 from annotate.kinds.links.spoiling import disguise, spoil
+from annotate.wording import gettext_lazy
 
 KIND = Kind(
-    title="Location links",
-    noun="mention",
+    title=gettext_lazy("Location links"),
+    noun=gettext_lazy("mention"),
+    nouns=gettext_lazy("mentions"),
     fed_by="mentions",
     feed_rule=FEED_RULE,
     uses_places=True,
     context="api-context",
     question="excerpt",
-    tabs=[Tab("places", "Places", under="data")],
+    tabs=[Tab("places", gettext_lazy("Places"), under="data")],
     share_rule=SHARE_RULE,
     presets=PRESETS,
     team_presets=TEAM_PRESETS,

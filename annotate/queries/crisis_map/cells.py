@@ -4,6 +4,7 @@ from math import ceil
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from annotate.errors import Refused
@@ -32,8 +33,8 @@ class Grid(NamedTuple):
         """Takes west, south, east and north. East may be above 180, or below west."""
         west, south, east, north = box
         if south > north:
-            raise Refused("The south edge of the box is above its north edge.")
-        (left, top), (_, bottom) = to_grid(north, west), to_grid(south, west)
+            raise Refused(_("The south edge of the box is above its north edge."))
+        (left, top), (__, bottom) = to_grid(north, west), to_grid(south, west)
         right = left + ceil(min(east - west if east >= west else (east - west) % 360, 360) / 360 * WORLD)
         level = min(zoom + _FINER[heat], BITS - _SMALLEST_STEP)
         while True:
@@ -51,7 +52,7 @@ class Grid(NamedTuple):
             level, *rest = map(int, parts)
             if level <= BITS and max(rest) <= 1 << level:
                 return cls(level, *rest)
-        raise Refused("Name cells as LEVEL/COLUMN/ROW, with /COLUMNS/ROWS after it for more than one.")
+        raise Refused(_("Name cells as LEVEL/COLUMN/ROW, with /COLUMNS/ROWS after it for more than one."))
 
     def points(self, selection: Selection) -> tuple[Rows, NDArray[Any], NDArray[Any]]:
         """The marks in it, and how far east and south of its corner each lies."""

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext as _
 
 from annotate.formats.mark_blocks import Shape
 from annotate.models import Item
@@ -65,12 +66,12 @@ def shown_posts(selection: Selection, ids: Sequence[int]) -> list[MapPost]:
 def _sayings(reading: Reading, text: str) -> Iterator[tuple[str, str]]:
     findings, names = reading.findings, reading.project.label_names
     if findings.labels is not None:
-        yield "Category", ", ".join(names.get(code, code) for code in findings.labels) or "None"
+        yield _("Category"), ", ".join(names.get(code, code) for code in findings.labels) or _("None")
     elif findings.score is not None:
-        yield "Relevance", f"{findings.score:.2f}"
+        yield _("Relevance"), f"{findings.score:.2f}"
     elif findings.mentions:
-        yield "Mentions", ", ".join(text[each.span["start"] : each.span["end"]] for each in findings.mentions)
+        yield _("Mentions"), ", ".join(text[each.span["start"] : each.span["end"]] for each in findings.mentions)
     elif not findings.links:
-        yield reading.project.kind.title, "Not labelled" if reading.tier == "none" else "None"
+        yield str(reading.project.kind.title), _("Not labelled") if reading.tier == "none" else _("None")
     for link in findings.links:
-        yield text[link.span["start"] : link.span["end"]], mask(link.place["address"]) if link.place else "No place"
+        yield text[link.span["start"] : link.span["end"]], mask(link.place["address"]) if link.place else _("No place")

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from django.db.models import F, QuerySet
+from django.utils.translation import gettext_noop
 
 from annotate.folding import fold
 from annotate.formats.link_privacy import DECIMALS
@@ -105,7 +106,12 @@ def _own_site(lat: float | None, lon: float | None, box: Any, exact: bool) -> It
             return
         lat, lon = centre_of(box)
         if _is_wide(box):
-            spot = Spot("Tagged by the author", OWN, *_coarse(lat, lon), tuple(round(edge, DECIMALS) for edge in box))
+            spot = Spot(
+                gettext_noop("Tagged by the author"),
+                OWN,
+                *_coarse(lat, lon),
+                tuple(round(edge, DECIMALS) for edge in box),
+            )
             yield _Site(*to_grid(*_coarse(lat, lon)), Shape.AREA, OWN, Source.UNLABELLED, spot)
             return
     yield _Site(*to_grid(*(lat, lon) if exact else _coarse(lat, lon)), Shape.POINT, OWN, Source.UNLABELLED, None)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.formats.place_fields import CREDIT
 from annotate.queries.crisis_map.choices import TYPE_NAMES
@@ -42,10 +43,10 @@ def as_report(selection: Selection, box: Sequence[float] | None = None) -> str:
         "lists": [
             (title, [(place, TYPE_NAMES[place.type]) for place in found])
             for title, found in (
-                ("Newly mentioned", places.new),
-                ("Rising", places.rising),
-                ("Most mentioned places", places.points),
-                ("Countries, states and other areas", places.areas[:LISTED]),
+                (_("Newly mentioned"), places.new),
+                (_("Rising"), places.rising),
+                (_("Most mentioned places"), places.points),
+                (_("Countries, states and other areas"), places.areas[:LISTED]),
             )
         ],
         "posts": shown_posts(selection, newest_first(selection, rows)[:_POSTS]),
@@ -59,18 +60,20 @@ def as_report(selection: Selection, box: Sequence[float] | None = None) -> str:
 def _filters(selection: Selection) -> Iterator[str]:
     view = selection.view
     if view.labels:
-        yield "Categories: " + ", ".join(selection.scope.categories[code] for code in view.labels)
+        yield _("Categories: {labels}").format(
+            labels=", ".join(selection.scope.categories[code] for code in view.labels)
+        )
     if view.relevance:
-        yield f"Relevance of {view.relevance:g} or more"
+        yield _("Relevance of {relevance:g} or more").format(relevance=view.relevance)
     if view.types:
-        yield "Types of place: " + ", ".join(TYPE_NAMES[code] for code in view.types)
+        yield _("Types of place: {types}").format(types=", ".join(str(TYPE_NAMES[code]) for code in view.types))
     if view.text:
-        yield f"Words: {view.text}"
+        yield _("Words: {text}").format(text=view.text)
     if view.source != "both":
-        yield f"{view.source.capitalize()} only"
-    for word, minute in (("From", selection.since), ("Before", selection.until)):
+        yield _("Gold only") if view.source == "gold" else _("Model only")
+    for wording, minute in ((_("From {time}"), selection.since), (_("Before {time}"), selection.until)):
         if minute is not None:
-            yield f"{word} {selection.moment(minute):%Y-%m-%d %H:%M}"
+            yield wording.format(time=f"{selection.moment(minute):%Y-%m-%d %H:%M}")
 
 
 def _bars(timeline: MapTimeline) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound
 from annotate.kinds import all_kinds
@@ -56,5 +57,5 @@ def events_of(actor: Actor) -> QuerySet[Event]:
 def scope_of(actor: Actor, event_id: int) -> Scope:
     projects = list(mapped_projects(actor).filter(events=event_id).order_by("pk"))
     if not projects:
-        raise NotFound("There is no such event, or you are no responder, reviewer or lead in a project on it.")
+        raise NotFound(_("There is no such event, or you are no responder, reviewer or lead in a project on it."))
     return Scope(Event.objects.get(pk=event_id), projects)

@@ -8,6 +8,8 @@ from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from numpy.typing import NDArray
 
 from annotate.errors import Refused
@@ -24,7 +26,12 @@ COLOURS = 12
 SHADES = len(Source) * COLOURS
 DROPPED = SHADES
 MOST_WORDS = 10
-_BAND_NAMES = ["No score", "Relevance under 0.25", "Relevance 0.25 to 0.75", "Relevance 0.75 or more"]
+_BAND_NAMES = [
+    gettext_lazy("No score"),
+    gettext_lazy("Relevance under 0.25"),
+    "Relevance 0.25 to 0.75",
+    gettext_lazy("Relevance 0.75 or more"),
+]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -53,7 +60,9 @@ class Selection:
     def __init__(self, scope: Scope, view: View) -> None:
         self.scope, self.view, self.table = scope, view, table_of(scope)
         if unknown := [code for code in view.labels if code not in scope.categories]:
-            raise Refused(f"None of your projects on this event has the category “{unknown[0]}”.")
+            raise Refused(
+                _("None of your projects on this event has the category “{unknown}”.").format(unknown=unknown[0])
+            )
         self.zone = ZoneInfo(scope.event.time_zone)
         self.since, self.until = (self._minute(moment) if moment else None for moment in (view.since, view.until))
         many = len(scope.categories) >= COLOURS
@@ -65,9 +74,13 @@ class Selection:
     def colours(self) -> list[str]:
         """What each stands for."""
         if self.view.colour != "category":
-            return _BAND_NAMES if self.view.colour == "relevance" else ["Own point", "Gold", "Model"]
-        names = ["No category", *(self.scope.categories[code] for code in self._coloured)]
-        return names if len(names) <= COLOURS else [*names[: COLOURS - 1], "Other categories"]
+            return (
+                list(map(str, _BAND_NAMES))
+                if self.view.colour == "relevance"
+                else [_("Own point"), _("Gold"), _("Model")]
+            )
+        names = [_("No category"), *(self.scope.categories[code] for code in self._coloured)]
+        return names if len(names) <= COLOURS else [*names[: COLOURS - 1], _("Other categories")]
 
     @property
     def kept(self) -> Mask:
@@ -97,7 +110,7 @@ class Selection:
 
     def _minute(self, moment: datetime) -> int:
         if not 1900 <= moment.year <= 5000:
-            raise Refused("Give a time between the years 1900 and 5000.")
+            raise Refused(_("Give a time between the years 1900 and 5000."))
         return minute_of(moment if moment.tzinfo else moment.replace(tzinfo=self.zone))
 
     def _shades(self) -> NDArray[np.uint8]:
@@ -125,7 +138,7 @@ class Selection:
             for code, source in labels
             if code in (asked or self.scope.categories)
         ]
-        _, place, source = min(fitting, default=(0, -1, Source.UNLABELLED))
+        __, place, source = min(fitting, default=(0, -1, Source.UNLABELLED))
         return min(place + 1, COLOURS - 1), source
 
     def _filtered(self, table: Table) -> Mask:
@@ -136,7 +149,7 @@ class Selection:
             kept &= np.logical_or.reduce([table.type == TYPES.index(code) for code in set(self.view.types)])
         if (words := tuple(sorted(set(fold(self.view.text).split())))) and len(kept):
             if len(words) > MOST_WORDS:
-                raise Refused(f"Search for at most {MOST_WORDS} words.")
+                raise Refused(_("Search for at most {most} words.").format(most=MOST_WORDS))
             kept &= np.isin(table.post, _posts_holding(self.scope.event.pk, words, int(table.post[-1]), table.birth))
         return kept
 

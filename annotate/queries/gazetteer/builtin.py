@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused
 from annotate.queries.gazetteer.index import PAST_LAST_LETTER, Hit
@@ -52,7 +53,9 @@ def prepare(folder: Path) -> None:
     )
     if built.returncode:
         cause = built.stderr.strip().rpartition("\n")[2] or f"status {built.returncode}"
-        raise Refused(f"The built-in gazetteer could not be set up in {folder}: {cause}")
+        raise Refused(
+            _("The built-in gazetteer could not be set up in {folder}: {cause}").format(folder=folder, cause=cause)
+        )
 
 
 def prepare_in_background(folder: Path) -> None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from annotate.errors import Refused
 from annotate.models import Event, ImpactCount, Job, Project
 from annotate.privacy import mask
@@ -13,7 +16,7 @@ from annotate.queries.impact.counting import EXAMPLES, FIRST_HOURS, HOUR, UNTIME
 from annotate.queries.impact.settings import SENTIMENT_JOB, matcher_of, sentiment_model
 from learning.impact.matching import LEVELS, RULES
 
-CAVEAT = "This reflects what people posted, not a survey. Places with no power or signal post least."
+CAVEAT = gettext_lazy("This reflects what people posted, not a survey. Places with no power or signal post least.")
 FEWEST = 30
 MOST_HOURS = 24 * 90
 LATEST_START = 24 * 3650
@@ -29,9 +32,13 @@ class Window:
 
     def __post_init__(self) -> None:
         if not 1 <= self.hours <= MOST_HOURS or abs(self.start) > LATEST_START:
-            raise Refused(f"A window lasts 1 to {MOST_HOURS:,} hours, and starts within {LATEST_START:,} of the onset.")
+            raise Refused(
+                _("A window lasts 1 to {most:,} hours, and starts within {latest:,} of the onset.").format(
+                    most=MOST_HOURS, latest=LATEST_START
+                )
+            )
         if self.rule not in RULES:
-            raise Refused(f"The rule is one of: {', '.join(RULES)}.")
+            raise Refused(_("The rule is one of: {rules}.").format(rules=", ".join(RULES)))
 
     @property
     def takes_untimed(self) -> bool:
@@ -182,25 +189,33 @@ def _examples(project: Project, hours: Sequence[dict[str, Any]], rule: str) -> I
 def _notes(project: Project, event: Event, impact: Impact) -> Iterator[str]:
     posts, rated = impact.posts, sum(impact.levels.values())
     if impact.counted_at is None:
-        yield "The posts have not been counted yet."
+        yield _("The posts have not been counted yet.")
         return
     if impact.too_few:
-        yield f"Too few posts to judge by: loss descriptions with a keyword number {rated}, and it takes {FEWEST}."
+        yield _(
+            "Too few posts to judge by: loss descriptions with a keyword number {rated}, and it takes {least}."
+        ).format(rated=rated, least=FEWEST)
     if impact.onset and not event.onset:
-        yield "The event has no onset, so hours count from the post that starts its busiest 48 hours."
+        yield _("The event has no onset, so hours count from the post that starts its busiest 48 hours.")
     if posts["untimed"]:
-        fate = "count in the totals, but in no hour" if impact.window.takes_untimed else "are left out of this window"
-        yield f"Posts with no time ({posts['untimed']:,}) {fate}."
+        if impact.window.takes_untimed:
+            yield _("Posts with no time ({untimed:,}) count in the totals, but in no hour.").format(
+                untimed=posts["untimed"]
+            )
+        else:
+            yield _("Posts with no time ({untimed:,}) are left out of this window.").format(untimed=posts["untimed"])
     if posts["outside"]:
-        yield f"Posts outside the window ({posts['outside']:,}) are left out."
+        yield _("Posts outside the window ({outside:,}) are left out.").format(outside=posts["outside"])
     if posts["unlabelled"]:
         yield (
-            f"Posts that neither a person nor the model has labelled ({posts['unlabelled']:,}) count in the volume "
-            "and the unfiltered levels, but not as loss descriptions."
+            _(
+                "Posts that neither a person nor the model has labelled ({unlabelled:,}) count in the volume and "
+                "the unfiltered levels, but not as loss descriptions."
+            ).format(unlabelled=posts["unlabelled"])
         )
         if not has_learned(project):
-            yield "The model has learned from no label yet, so it filters nothing. Label or import some posts."
+            yield _("The model has learned from no label yet, so it filters nothing. Label or import some posts.")
     if posts["copies"]:
-        yield f"Retweets and copies ({posts['copies']:,}) count like other posts."
+        yield _("Retweets and copies ({copies:,}) count like other posts.").format(copies=posts["copies"])
     if project.language not in (Project.Language.ENGLISH, Project.Language.CHINESE):
-        yield "Keywords and negation are built in for English and Chinese only."
+        yield _("Keywords and negation are built in for English and Chinese only.")

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from annotate.queries.crisis_map.scope import Scope
 from annotate.queries.impact.assessment import CAVEAT, Impact, Window, assess
 from annotate.queries.impact.settings import assessable
 from annotate.queries.impact.tables import level_rows
+from annotate.retelling import retold
 
 FEWEST_IN_BAR = 5
 _MOST_BARS = 96
@@ -40,20 +43,29 @@ def laid_out(impacts: Sequence[Impact]) -> dict[str, Any]:
     """The assessments share one window, and their volumes one scale."""
     step = ceil(impacts[0].window.hours / _MOST_BARS)
     volumes = [_binned(impact, step, "decided", "model", "posts") for impact in impacts]
-    top = max((posts for bins in volumes for *_, posts in bins), default=0) or 1
+    top = max((posts for bins in volumes for *__, posts in bins), default=0) or 1
     panels = []
     for impact, bins in zip(impacts, volumes, strict=True):
         stacks = [{"decided": a / top, "model": b / top, "unlabelled": (n - a - b) / top} for a, b, n in bins]
-        titles = [f"{n:,} posts, {a:,} decided, {b:,} by the model" for a, b, n in bins]
+        titles = [
+            _("{posts:,} posts, {decided:,} decided, {model:,} by the model").format(posts=n, decided=a, model=b)
+            for a, b, n in bins
+        ]
         felt = _binned(impact, step, "negative", "positive")
         shares = [{"negative": a / (a + b), "positive": b / (a + b)} if a + b >= FEWEST_IN_BAR else {} for a, b in felt]
         scored = impact.sentiment.positive + impact.sentiment.negative
         panels.append(
             {
                 "of": impact,
-                "levels": list(level_rows(impact)),
+                "levels": [row | {"name": retold(row["name"])} for row in level_rows(impact)],
                 "volume": _chart(impact, step, stacks, titles, f"{top:,}"),
-                "sentiment": _chart(impact, step, shares, [f"{a:,} negative, {b:,} positive" for a, b in felt], "100%"),
+                "sentiment": _chart(
+                    impact,
+                    step,
+                    shares,
+                    [_("{negative:,} negative, {positive:,} positive").format(negative=a, positive=b) for a, b in felt],
+                    "100%",
+                ),
                 "scored": scored,
                 "negative": impact.sentiment.negative / scored if scored else None,
             }
@@ -76,7 +88,14 @@ def _chart(impact: Impact, step: int, stacks: Sequence[dict[str, float]], titles
                 y -= share * _HEIGHT
                 if share:
                     x, y_, wide, high = (round(n, 2) for n in (_LEFT + at * width, y, 0.85 * width, share * _HEIGHT))
-                    yield Bar(x, y_, wide, high, series, f"Hour {start + at * step}: {title}")
+                    yield Bar(
+                        x,
+                        y_,
+                        wide,
+                        high,
+                        series,
+                        _("Hour {hour}: {counts}").format(hour=start + at * step, counts=title),
+                    )
 
     marked = range(0, len(stacks) + 1, ceil(len(stacks) / 8) or 1)
     return Chart(list(bars()), top, [(round(_LEFT + at * width, 2), start + at * step) for at in marked])

@@ -3,6 +3,9 @@
 import json
 from functools import lru_cache
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from annotate.errors import Forbidden, Refused
 from annotate.models import ImpactSettings, Project
 from annotate.queries.access import Actor
@@ -11,7 +14,7 @@ from learning.impact.lexicons import LEXICONS
 from learning.impact.matching import Lexicon, Matcher
 
 COUNT_JOB, SENTIMENT_JOB = "impact", "sentiment"
-LANGUAGES = {"en": "English", "zh": "Chinese"}
+LANGUAGES = {"en": gettext_lazy("English"), "zh": gettext_lazy("Chinese")}
 _ENGLISH_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _MULTILINGUAL_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 
@@ -22,17 +25,19 @@ def assessable(project: Project) -> bool:
 
 def require_viewer(actor: Actor, project: Project) -> None:
     if project.kind.tells != "labels":
-        raise Refused("Only a categories project has an impact assessment.")
+        raise Refused(_("Only a categories project has an impact assessment."))
     if not mapped_projects(actor).filter(pk=project.pk).exists():
-        raise Forbidden("Only a responder, reviewer or lead of this project can see its impact assessment.")
+        raise Forbidden(_("Only a responder, reviewer or lead of this project can see its impact assessment."))
 
 
 def require_assessable(actor: Actor, project: Project) -> None:
     require_viewer(actor, project)
     if not assessable(project):
         raise Refused(
-            "No label of this project has a strong bearing on impact. Give that to the labels that describe losses, "
-            "under Settings, or use the earthquake preset."
+            _(
+                "No label of this project has a strong bearing on impact. "
+                "Give that to the labels that describe losses, under Settings, or use the earthquake preset."
+            )
         )
 
 

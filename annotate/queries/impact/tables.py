@@ -4,11 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
+from django.utils.translation import gettext_noop
+
 from annotate.formats.spreadsheets import csv_lines
 from annotate.queries.impact.assessment import Impact, ImpactHour
 
-LEVEL_NAMES = {"1": "Not felt, or no damage", "2": "Felt, or slight damage", "3": "Damage or injury"}
-LEVEL_NAMES["4"] = "Destruction or death"
+LEVEL_NAMES = {
+    "1": gettext_noop("Not felt, or no damage"),
+    "2": gettext_noop("Felt, or slight damage"),
+    "3": gettext_noop("Damage or injury"),
+}
+LEVEL_NAMES["4"] = gettext_noop("Destruction or death")
 _LEVEL_COLUMNS = ("level", "name", "posts", "share", "decided", "model", "unfiltered_posts", "unfiltered_share")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
 from annotate.kinds.base import Answer, quoted
 from annotate.models import Item, Project
@@ -37,11 +38,11 @@ def marked_item(project: Project, item: Item, answer: Answer | None = None, diff
 @register.simple_tag
 def item_title(project: Project, item: Item) -> str:
     if project.kind.by_author:
-        return f"Author {item.author.pseudonym}"
+        return _("Author {pseudonym}").format(pseudonym=item.author.pseudonym)
     if item.subject is None:
-        return f"Post {project.shown_id(item.post.external_id)}"
+        return _("Post {id}").format(id=project.shown_id(item.post.external_id))
     words = quoted(item.subject, project.shown(item.post.text))["text"]
-    return format_html("“<bdi>{}</bdi>” in post {}", words, project.shown_id(item.post.external_id))
+    return format_html(_("“<bdi>{words}</bdi>” in post {id}"), words=words, id=project.shown_id(item.post.external_id))
 
 
 @register.filter

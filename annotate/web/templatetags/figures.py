@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from annotate.kinds.scoreboard import Measure
 from annotate.models import Project
@@ -32,11 +33,11 @@ def figure(project: Project, part: Slice, measure: str) -> str:
 
 @register.simple_tag
 def linked_estimate(estimate: Estimate, link: str, percent: bool = False) -> str:
-    value, interval, bar = "undefined", "", ""
+    value, interval, bar = _("undefined"), "", ""
     if estimate.value is not None and estimate.low is not None and estimate.high is not None:
         numbers = estimate.value, estimate.low, estimate.high
         value, low, high = (f"{number:z.0%}" if percent else f"{number:z.2f}" for number in numbers)
-        interval = f"{low}{' to ' if estimate.low < 0 else '–'}{high}, "
+        interval = (_("{low} to {high}").format(low=low, high=high) if estimate.low < 0 else f"{low}–{high}") + ", "
         # Attributes, because the Content Security Policy forbids inline styles. The scale runs from 0 to 1.
         bar = format_html(
             '<svg aria-hidden="true"><line class="scale" x2="100%" y1="50%" y2="50%"/>'
@@ -68,7 +69,7 @@ def columns(part: Slice | None, wide: bool) -> list[tuple[str, Measure]]:
 @register.filter
 def why_no_kappa(part: Slice) -> str:
     name, reason = part.scoreboard.kappa
-    return reason if part.figures[name].n and part.figures[name].value is None else ""
+    return str(reason) if part.figures[name].n and part.figures[name].value is None else ""
 
 
 @register.filter
@@ -80,5 +81,5 @@ def rate(hourly: float) -> str:
 def moment(when: datetime | None) -> str:
     """A forecast time, no finer than is useful so far ahead."""
     if when is None:
-        return "years away"
+        return _("years away")
     return format_date(when, "j M, H:i" if when - timezone.now() < timedelta(days=2) else "j M Y")
