@@ -12,13 +12,13 @@ from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project
 
 PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health", "set-language", "javascript-catalog"}
-ADMINISTRATORS = {"server-log", "metrics"}  # test_monitoring.py tries these.
+ADMINISTRATORS = {"server-log", "metrics", "past-events"}  # test_monitoring.py and test_past_events.py try these.
 ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
-BY_EVENT = {"event-map"}  # tests/crisis_map/test_access.py tries these.
+BY_EVENT = {"event-map", "event-overview"}  # tests/crisis_map/test_access.py and test_new_event.py try these.
 LEAST_ROLE = {
     Role.RESPONDER: "impact impact-csv",  # But no annotator: see tests/impact/.
-    Role.ANNOTATOR: "project label label-setup grid",
+    Role.ANNOTATOR: "project label label-setup label-onward grid",
     Role.REVIEWER: "posts review review-search review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
         import import-report import-confirm import-discard import-columns import-cancel import-undo import-rejected
