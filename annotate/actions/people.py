@@ -1,11 +1,13 @@
 """Who is in a project, and in what role."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.actions.handing import release
 from annotate.actions.locking import announce, writing
@@ -14,57 +16,73 @@ from annotate.actions.overlap import team_changed
 from annotate.actions.secrets import digest, new_secret
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Change, Deed, Invitation, Member, Project, Queue, Role
-from annotate.queries.access import OPERATOR, Actor, authorise
+from annotate.models import Change, Deed, Event, Invitation, Member, Project, Queue, Role
+from annotate.queries.access import OPERATOR, Actor, authorise, projects_led
+from annotate.queries.chains import chain_led
 
 INVITATION_LIFE = timedelta(days=7)
+MOST_USES = 500
 
 
 def invite(actor: Actor, project: Project, role: Role, uses: int = 1) -> str:
     """The secret of a link that lets `uses` people join."""
-    authorise(actor, project, Role.LEAD)
+    return _invite(actor, [project], role, uses)
+
+
+def invite_to_event(actor: Actor, event: Event, role: Role, uses: int = 1) -> str:
+    """One link for all the event's projects that the actor leads now. A responder joins those that are on its map."""
+    projects = [project for project in chain_led(actor, event) if role != Role.RESPONDER or project.kind.tells]
+    if not projects:
+        raise Refused(_("This event has nothing on a map, so a responder would have nothing to open."))
+    return _invite(actor, projects, role, uses)
+
+
+@transaction.atomic
+def _invite(actor: Actor, projects: Sequence[Project], role: Role, uses: int) -> str:
     secret, stored = new_secret()
-    Invitation.objects.create(
-        digest=stored,
-        project=project,
-        role=role,
-        uses_left=uses,
-        expires_at=timezone.now() + INVITATION_LIFE,
-        made_by=None if actor is OPERATOR else actor,
-    )
-    log(actor, Deed.ACCESS, project, f"An invitation for {uses} to join as {role.label.lower()}")
+    expiry, maker = timezone.now() + INVITATION_LIFE, None if actor is OPERATOR else actor
+    for project in projects:
+        authorise(actor, project, Role.LEAD)
+        project.invitations.create(digest=stored, role=role, uses_left=uses, expires_at=expiry, made_by=maker)
+        log(actor, Deed.ACCESS, project, f"An invitation for {uses} to join as {role.name.lower()}")
     return secret
 
 
 def withdraw_invitation(actor: Actor, project: Project, invitation_id: int) -> None:
+    """Its link stops working for every project that the actor leads."""
     authorise(actor, project, Role.LEAD)
-    if project.invitations.filter(pk=invitation_id).delete()[0]:
-        log(actor, Deed.ACCESS, project, "An invitation was withdrawn")
+    link = Invitation.objects.filter(digest__in=project.invitations.filter(pk=invitation_id).values("digest"))
+    for invitation in link if actor is OPERATOR else link.filter(project__in=projects_led(actor)):
+        invitation.delete()
+        log(actor, Deed.ACCESS, invitation.project, "An invitation was withdrawn")
 
 
-def find_invitation(secret: str) -> Invitation:
-    invitation = Invitation.objects.filter(
-        digest=digest(secret), uses_left__gt=0, expires_at__gt=timezone.now()
-    ).first()
-    if invitation is None:
-        raise NotFound("This invitation has been used, withdrawn or has expired. Ask the lead for a new one.")
-    return invitation
+def find_invitation(secret: str) -> list[Invitation]:
+    """Its row in each project."""
+    rows = Invitation.objects.filter(digest=digest(secret), uses_left__gt=0, expires_at__gt=timezone.now())
+    if found := list(rows.select_related("project").order_by("project_id")):
+        return found
+    raise NotFound(_("This invitation has been used, withdrawn or has expired. Ask the lead for a new one."))
 
 
 @transaction.atomic
-def accept_invitation(secret: str, user: User) -> Member:
-    """Joins the project, saving the user first if they are new. Nobody's role is lowered by it."""
-    invitation = find_invitation(secret)
+def accept_invitation(secret: str, user: User) -> list[Member]:
+    """Joins its projects, saving the user first if they are new. Nobody's role is lowered by it."""
+    rows = find_invitation(secret)
     if user.pk is None:
         user.save()
-    member = invitation.project.members.filter(user=user).first()
-    if member and member.active and member.role >= invitation.role:
-        return member
-    if member and not member.active and invitation.expires_at - INVITATION_LIFE < (member.left_at or timezone.now()):
-        raise Forbidden("You were removed from this project after this invitation was made. Ask for a new one.")
-    if not Invitation.objects.filter(pk=invitation.pk, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
-        raise NotFound("This invitation has just been used up.")
-    return set_role(OPERATOR, invitation.project, user, Role(invitation.role), invited=True)
+    role, made_at = Role(rows[0].role), rows[0].expires_at - INVITATION_LIFE
+    projects = [row.project for row in rows]
+    memberships = user.memberships.filter(project__in=projects).order_by("project_id")
+    if memberships.filter(Q(left_at=None) | Q(left_at__gt=made_at), active=False).exists():
+        raise Forbidden(_("You were removed from this project after this invitation was made. Ask for a new one."))
+    joined = set(memberships.filter(active=True, role__gte=role).values_list("project", flat=True))
+    if new := [project for project in projects if project.pk not in joined]:
+        if not Invitation.objects.filter(digest=rows[0].digest, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
+            raise NotFound(_("This invitation has just been used up."))
+        for project in new:
+            set_role(OPERATOR, project, user, role, invited=True)
+    return list(memberships)
 
 
 def set_role(

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
+from django.utils.text import slugify
 
 from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
@@ -105,6 +107,16 @@ def create_project(
     if feed:
         set_feed(actor, project, feed)
     return project
+
+
+def free_slug(name: str, ending: str = "") -> str:
+    """An address that no project has. A name in another script is written in Latin letters."""
+    slug = stem = slugify(f"{slugify(anyascii(name))[:50]} {ending}")[:70] or "project"
+    number = 1
+    while Project.objects.filter(slug=slug).exists():
+        number += 1
+        slug = f"{stem}-{number}"
+    return slug
 
 
 def take_event(actor: Actor, project: Project, event: Event) -> None:

@@ -1,24 +1,27 @@
 """Keeps a project's items to the posts that its sieve lets through. Only items that nobody has touched ever leave."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
+from django.db import transaction
 from django.db.models import F
 
 from annotate.actions.copies import keep_originals
 from annotate.actions.feeding import take_decisions
 from annotate.actions.items import add_items, items_of
-from annotate.actions.locking import Turns, wake_authors, wake_feed, wake_sieve, writing
+from annotate.actions.locking import Turns, wake_authors, wake_feed, wake_model, wake_sieve, writing
 from annotate.actions.stirring import stir
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.spellings import find_code
 from annotate.models import Crossing, Item, Post, Project, Queue, Role, Sieve
 from annotate.queries.access import Actor, authorise
-from annotate.queries.sifting import passes, sieve_of, sifting_kinds, verdicts
+from annotate.queries.sifting import labels_learned, passes, sieve_of, sifting_kinds, verdicts
 from learning.protocol import Prediction
 
 BATCH = 500
 THRESHOLD = 0.5
+AWAITED = 100  # Labels, before which a new sieve's scores are guesses.
 
 
 def set_sieve(
@@ -29,8 +32,12 @@ def set_sieve(
     threshold: float = THRESHOLD,
     *,
     by_model: bool = True,
+    awaited: int | None = None,
 ) -> None:
-    """The actor must lead both, since the project's members will read the source's posts. None stops sifting."""
+    """The actor must lead both, since the project's members will read the source's posts. None stops sifting.
+
+    Without `by_model`, scores come to count once the model has learned `awaited` labels. None keeps a wait under way.
+    """
     authorise(actor, project, Role.LEAD)
     if source:
         authorise(actor, source, Role.LEAD)
@@ -44,6 +51,8 @@ def set_sieve(
             # The source's items are all read again, each as it is by then.
             start = {"clock": Project.objects.get(pk=source.pk).clock, "source_item": 0, "own_item": 0}
             rules = {"source": source, "codes": codes, "threshold": threshold, "by_model": by_model}
+            if by_model or awaited is not None:
+                rules["awaited"] = 0 if by_model else awaited
             Sieve.objects.update_or_create(project=locked, defaults=rules | start)
         wake_sieve(locked)
         if locked.kind.by_author:
@@ -76,18 +85,18 @@ def draft_sieve(project: Project, source: Project, codes: Sequence[str], thresho
 
 def note_scores(source: Project, suggestions: Mapping[int, Prediction]) -> None:
     """Call it before these replace the items' suggestions, under `writing(source)`."""
-    sieves = list(source.sieves.filter(by_model=True).select_related("project", "source"))
-    if not sieves:
-        return
     before = Item.objects.filter(pk__in=list(suggestions)).values_list("pk", "post", "suggestion", "options")
-    for sieve in sieves:
-        crossed = [
-            post
-            for pk, post, answer, options in before
-            if passes(sieve, None, answer, options)
-            != passes(sieve, None, suggestions[pk].answer, suggestions[pk].options)
-        ]
-        _note(sieve, crossed)
+    for sieve in source.sieves.select_related("project", "source"):
+        if sieve.by_model:
+            crossed = [
+                post
+                for pk, post, answer, options in before
+                if passes(sieve, None, answer, options)
+                != passes(sieve, None, suggestions[pk].answer, suggestions[pk].options)
+            ]
+            _note(sieve, crossed)
+        elif _wait_is_over(sieve):
+            wake_sieve(sieve.project)
 
 
 def catch_up(project: Project) -> None:
@@ -102,6 +111,10 @@ def catch_up(project: Project) -> None:
 def follow(project: Project) -> int:
     """Sifts the next batch of posts that may have changed sides, and returns how many. Under `writing(project)`."""
     sieve = sieve_of(project)
+    if sieve and _wait_is_over(sieve):
+        sieve.by_model, sieve.awaited, sieve.source_item = True, 0, 0
+        sieve.save(update_fields=["by_model", "awaited", "source_item"])
+        transaction.on_commit(partial(wake_model, sieve.source))  # Its scores date from before it was taught.
     posts = _next_posts(sieve) if sieve else []
     if not posts:
         return 0
@@ -122,6 +135,10 @@ def follow(project: Project) -> int:
         project.events.add(*{post.event_id for post in arrivals})
         add_items(project, arrivals)
     return len(posts)
+
+
+def _wait_is_over(sieve: Sieve) -> bool:
+    return sieve.awaited > 0 and labels_learned(sieve.source) >= sieve.awaited
 
 
 def _next_posts(sieve: Sieve) -> list[int]:

@@ -7,19 +7,36 @@ from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.stirring import stir
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Certificate, Change, Item, Job, ModelVersion, Project, Queue, Role, Silver
+from annotate.models import AuditDraw, Certificate, Change, Item, Job, ModelVersion, Project, Queue, Role, Silver
 from annotate.queries.access import Actor, authorise
 from annotate.queries.advice import JOB as CURVE_JOB
+from annotate.queries.advice import curve_of
 from annotate.queries.silver import JOB
+from learning.curve import FEWEST_AUDITED, FEWEST_LABELS
 from learning.protocol import Prediction
 
 LEAST_PRECISION, MOST_PRECISION = 0.5, 0.999
+_MEASURED_UNASKED = 3000  # Decisions.
+_STALE = 1.5
 
 
 def ask_for_curve(actor: Actor, project: Project) -> Job:
     authorise(actor, project, Role.LEAD)
     with writing(project):
         return enqueue(project, CURVE_JOB, Queue.HEAVY)
+
+
+def measure_if_due(project: Project) -> None:
+    """Keeps the advice fresh unasked, while that is cheap: the job reads every label again."""
+    if project.answer_count < FEWEST_AUDITED + FEWEST_LABELS or project.decided_count > _MEASURED_UNASKED:
+        return
+    curve = curve_of(project)
+    if curve and project.clock < _STALE * curve.clock:
+        return
+    audited = AuditDraw.objects.filter(item__project=project, item__state=Item.State.DECIDED)
+    unfinished = project.jobs.filter(name=CURVE_JOB).exclude(state=Job.State.DONE)
+    if audited.count() >= FEWEST_AUDITED and not unfinished.exists():
+        enqueue(project, CURVE_JOB, Queue.HEAVY)
 
 
 def ask_for_silver(actor: Actor, project: Project, precision: float, *, loose: bool = False) -> Certificate:

@@ -1,12 +1,17 @@
-"""Downloads the gold mention files of IDRISI-R, from its repository or a copy with the same layout."""
+"""Gets the gold mention files of IDRISI-R: from its repository, a copy with the same layout, or a zip of one."""
 
+import re
+import shutil
 from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused, Unavailable
+from annotate.formats.packing import members_of
 
-ADDRESS = "https://raw.githubusercontent.com/rsuwaileh/IDRISI/main"
 CREDIT = "IDRISI, by Suwaileh, Elsayed and Imran, github.com/rsuwaileh/IDRISI, CC BY 4.0"
 MAX_BYTES = 20_000_000  # The largest file is under 2 MB.
 EVENTS = {
@@ -22,7 +27,30 @@ EVENTS = {
         *("hafr_albatin_floods_2019", "jordan_floods_2018", "kuwait_floods_2018"),
     ),
 }
+KINDS = {"mentions": "", "categories": "-categories"}  # Those that its files label, with the ends of their slugs.
 _TIMEOUT = 30
+# The repository's other `train` files: links, the model's own labels, and another split of the same posts.
+_OTHERS = re.compile(r"(?:\A|/)(?:lmd|silver[^/]*|gold-(?!random-json)[^/]*)/", re.IGNORECASE)
+
+
+def slug_of(kind: str, language: str) -> str:
+    return f"idrisi-{language}{KINDS[kind]}"
+
+
+def repack(archive: Path, into: IO[bytes]) -> list[str]:
+    """Writes a zip with each event's `train` file as EVENT.jsonl, and returns the languages that it has."""
+    known = {f"{event}/train.jsonl": event for events in EVENTS.values() for event in events}
+    with members_of(archive) as members, ZipFile(into, "w", ZIP_DEFLATED) as packed:
+        ends = (("/".join(each.name.split("/")[-2:]), each) for each in members if not _OTHERS.search(each.name))
+        found = {known[end]: member for end, member in ends if end in known and member.size <= MAX_BYTES}
+        for event, member in found.items():
+            with member.open() as source, packed.open(f"{event}.jsonl", "w") as target:
+                shutil.copyfileobj(source, target)
+    if not found:
+        raise Refused(
+            _("Upload a zip that holds IDRISI's folders, with files such as kerala_floods_2018/train.jsonl in them.")
+        )
+    return [language for language, events in EVENTS.items() if found.keys() & set(events)]
 
 
 def download(address: str, language: str, event: str, folder: Path) -> Path | None:
@@ -30,15 +58,16 @@ def download(address: str, language: str, event: str, folder: Path) -> Path | No
     url = f"{address.rstrip('/')}/LMR/data/{language.upper()}/gold-random-json/{event}/train.jsonl"
     path = folder / f"{event}.jsonl"
     try:
-        with httpx.stream("GET", url, timeout=_TIMEOUT, follow_redirects=True) as reply, path.open("wb") as file:
+        with httpx.stream("GET", url, timeout=_TIMEOUT, follow_redirects=True) as reply:
             if reply.status_code == httpx.codes.NOT_FOUND:
                 return None
             if not reply.is_success:
                 raise Unavailable(f"{url} answered {reply.status_code} {reply.reason_phrase}.")
-            for chunk in reply.iter_bytes():
-                file.write(chunk)
-                if file.tell() > MAX_BYTES:
-                    raise Refused(f"{url} is over {MAX_BYTES // 1_000_000} MB, so it is not an IDRISI file.")
+            with path.open("wb") as file:
+                for chunk in reply.iter_bytes():
+                    file.write(chunk)
+                    if file.tell() > MAX_BYTES:
+                        raise Refused(f"{url} is over {MAX_BYTES // 1_000_000} MB, so it is not an IDRISI file.")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unavailable(f"{url} could not be fetched: {error}") from None
     return path

@@ -69,12 +69,17 @@ class Member(models.Model):
 
 
 class Invitation(models.Model):
-    digest = models.CharField(max_length=64, unique=True)
+    """A link that admits to several projects has a row in each, with the same digest."""
+
+    digest = models.CharField(max_length=64)
     project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
     role = models.PositiveSmallIntegerField(choices=Role)
     uses_left = models.PositiveIntegerField()
     expires_at = models.DateTimeField()
     made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["digest", "project"], name="one_invitation_per_link")]
 
 
 class SignInLink(models.Model):

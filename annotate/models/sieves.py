@@ -11,6 +11,8 @@ class Sieve(models.Model):
     codes = models.JSONField(default=list)  # The source's labels that are wanted. Empty if it gives a score instead.
     threshold = models.FloatField(default=0.5)  # The least `Kind.strength` that passes.
     by_model = models.BooleanField(default=True)  # An undecided post passes on its suggestion.
+    # If above 0, `by_model` comes on by itself once the source's model has learned this many of its labels.
+    awaited = models.PositiveIntegerField(default=0)
 
     # How far `project` has followed. They change only under its lock.
     clock = models.PositiveBigIntegerField(default=0)  # The source's.

@@ -7,9 +7,11 @@ from typing import Final
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.models import Event, Invitation, Member, Project, Role
+from annotate.queries.prepared import prepared_first
 
 
 class Operator(Enum):
@@ -24,7 +26,7 @@ Actor = User | Operator
 
 def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
     """The user's place in a project, if it is at least `role`."""
-    member = Member.objects.select_related("project").filter(user=user, project__slug=slug, active=True).first()
+    member = _member(user, slug)
     if member is None:
         raise NotFound("There is no such project, or you are not in it.")
     if member.role < role and member.is_responder:
@@ -35,9 +37,19 @@ def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
     return member
 
 
+@prepared_first
+def _member(user: User, slug: str) -> QuerySet[Member]:
+    return Member.objects.select_related("project").filter(user=user, project__slug=slug, active=True)
+
+
 def authorise(actor: Actor, project: Project, role: Role) -> Member | None:
     """Refuses an actor below `role`. Returns their membership, which the operator does not have."""
     return None if actor is OPERATOR else membership(actor, project.slug, role)
+
+
+def require_administrator(actor: Actor) -> None:
+    if actor is not OPERATOR and not actor.is_superuser:
+        raise Forbidden(_("Only an administrator can do that."))
 
 
 def require_places(project: Project) -> None:

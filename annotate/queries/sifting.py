@@ -26,6 +26,10 @@ def sieve_of(project: Project) -> Sieve | None:
     return Sieve.objects.filter(project=project).select_related("source").first() if project.pk else None
 
 
+def labels_learned(source: Project) -> int:
+    return source.versions.order_by("-number").values_list("examples", flat=True).first() or 0
+
+
 def sifting_kinds() -> list[str]:
     return [name for name, kind in all_kinds().items() if kind.strength]
 

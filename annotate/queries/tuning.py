@@ -49,11 +49,15 @@ def tuning_job(project: Project) -> Job | None:
 
 def teachers_for(actor: Actor, project: Project) -> QuerySet[Project]:
     """The other projects of its kind whose decisions the actor may read."""
-    alike = Project.objects.filter(kind_name=project.kind_name).exclude(pk=project.pk)
+    return readable_projects(actor).filter(kind_name=project.kind_name).exclude(pk=project.pk)
+
+
+def readable_projects(actor: Actor) -> QuerySet[Project]:
+    every = Project.objects.all()
     if actor is OPERATOR:
-        return alike
+        return every
     shared = Tuning.objects.filter(shared=True).values("project")
-    return alike.filter(Q(pk__in=projects_led(actor)) | Q(pk__in=shared)) if actor.is_active else alike.none()
+    return every.filter(Q(pk__in=projects_led(actor)) | Q(pk__in=shared)) if actor.is_active else every.none()
 
 
 def ticks_of(project: Project) -> list[tuple[PastProject, bool]]:

@@ -1,5 +1,6 @@
 """The model's job, for every kind: one short step of learning, suggesting and ranking, asked for again as needed."""
 
+from annotate.actions.silver import measure_if_due
 from annotate.actions.tuning import start_if_due
 from annotate.jobs.running import Attempt
 from annotate.tasks.trainer import Trainer
@@ -18,6 +19,7 @@ def run(attempt: Attempt) -> None:
     if trainer.step(attempt):
         attempt.run_again()
     start_if_due(attempt.project)
+    measure_if_due(attempt.project)
     _make_room(trainer)
     _trainers[attempt.project.pk] = trainer
 

@@ -67,15 +67,15 @@ def one_time(request: HttpRequest, secret: str) -> HttpResponse:
 @login_not_required
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invitation = find_invitation(secret)
+    rows = find_invitation(secret)
     known = request.user.is_authenticated
     form: Any = forms.Form(posted(request)) if known else UserCreationForm(posted(request))
     if form.is_valid():
-        member = accept_invitation(secret, signed_in(request) if known else form.save(commit=False))
+        member, *others = accept_invitation(secret, signed_in(request) if known else form.save(commit=False))
         if not known:
             _enter(request, member.user)
-        return redirect("home") if member.is_responder else redirect("project", member.project.slug)
-    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+        return redirect("home") if member.is_responder or others else redirect("project", member.project.slug)
+    return render(request, "accounts/join.html", {"form": form, "rows": rows})
 
 
 def password(request: HttpRequest) -> HttpResponse:

@@ -18,17 +18,15 @@ from annotate.formats.places.entries import MAX_NAME
 from annotate.models import Event, Member, Role
 from annotate.queries.events import LAYERS, Layer, indexed, may_change
 from annotate.web.editors import allows_tiles
+from annotate.web.event_forms import ParticularsForm
 from annotate.web.file_forms import ENCODINGS
 from annotate.web.pages import project_page, refusals_on, show
-from annotate.web.projects import EventForm
 
 _LISTED = 50  # Of each layer: the latest.
 _TO_THE_SECOND = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
 
 
-class ParticularsForm(EventForm):
-    name = None  # type: ignore[assignment]
-
+class ChangeForm(ParticularsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["onset"].widget = _TO_THE_SECOND
@@ -59,7 +57,7 @@ class FileForm(LayerForm):
     replace = forms.BooleanField(required=False, label="Replace those that are there")
 
 
-_FORMS: dict[str, type[forms.Form]] = {"particulars": ParticularsForm, "upload": FileForm, "clear": LayerForm}
+_FORMS: dict[str, type[forms.Form]] = {"particulars": ChangeForm, "upload": FileForm, "clear": LayerForm}
 _FORMS |= dict.fromkeys(["draw", "describe", "remove"], ShapeForm)
 
 
@@ -76,7 +74,7 @@ def page(request: HttpRequest, member: Member, event_id: int) -> HttpResponse:
     event = get_object_or_404(member.project.events, pk=event_id)
     onset = event.onset and event.onset.astimezone(ZoneInfo(event.time_zone)).replace(tzinfo=None)
     shown: dict[str, forms.Form] = {
-        "particulars": ParticularsForm(initial={"type": event.type, "onset": onset, "time_zone": event.time_zone}),
+        "particulars": ChangeForm(initial={"type": event.type, "onset": onset, "time_zone": event.time_zone}),
         "upload": FileForm(),
     }
     if (act := request.POST.get("act")) in _FORMS:

@@ -23,6 +23,7 @@ from annotate.storage import local_path
 from annotate.web.file_forms import ColumnsForm, UploadForm
 from annotate.web.pages import posted, project_page, refusals_on, show
 
+THEN_TO = "after_import"  # In the session: an import, and the page that sent its lead to confirm it.
 _POSTS_PREVIEWED = 6
 _PROBLEMS_PREVIEWED = 10
 _PROBLEMS_PER_PAGE = 200
@@ -116,7 +117,8 @@ def choose(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @project_page(Role.LEAD)
 def confirm(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     importing.confirm(member.user, _upload(member, number))
-    return redirect("import-report", member.project.slug, number)
+    awaited, address = request.session.get(THEN_TO, (None, ""))
+    return redirect(address) if awaited == number else redirect("import-report", member.project.slug, number)
 
 
 @require_POST

@@ -23,7 +23,7 @@ class InvitationForm(forms.Form):
         initial=Role.ANNOTATOR,
         help_text="A responder sees the event’s map, and labels nothing.",
     )
-    uses = forms.IntegerField(label="How many people", min_value=1, max_value=500, initial=1)
+    uses = forms.IntegerField(label="How many people", min_value=1, max_value=actions.MOST_USES, initial=1)
 
 
 # A role, and whether it is an expert's.

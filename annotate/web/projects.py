@@ -1,20 +1,16 @@
-"""The home page, new events and projects, and a project's overview."""
+"""A new project, and a project's overview."""
 
-import zoneinfo
-from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
-from django.utils.text import slugify
+from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotate.actions.projects import create_event, create_project, retry_jobs, take_event
+from annotate.actions.projects import create_project, free_slug, retry_jobs, take_event
 from annotate.errors import Forbidden
 from annotate.kinds import all_kinds
 from annotate.models import Event, Member, Project, Role
@@ -22,24 +18,6 @@ from annotate.queries.access import feeds_for, may_create, usable_events
 from annotate.queries.status import background_work, model_status
 from annotate.web.pages import posted, project_page, refusals_on, show, signed_in
 from annotate.web.setting_forms import FeedField
-
-
-class EventForm(forms.Form):
-    name = forms.CharField(max_length=200, help_text="For example: Kerala floods 2018.")
-    type = forms.ChoiceField(choices=Event.Type.choices)
-    onset = forms.DateTimeField(
-        required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}),
-        help_text="When it began, in local time. You can leave it empty.",
-    )
-    time_zone = forms.ChoiceField(
-        choices=lambda: [(zone, zone) for zone in sorted(zoneinfo.available_timezones())], initial="UTC"
-    )
-
-    def clean_onset(self) -> datetime | None:
-        """Django has taken it for the server's time; it is the event's."""
-        onset = self.cleaned_data["onset"]
-        return onset and onset.replace(tzinfo=None)
 
 
 def _kinds() -> list[tuple[str, str]]:
@@ -77,30 +55,13 @@ class ProjectForm(forms.Form):
             self.fields["feed"] = FeedField(feeds)
 
 
-def home(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    members = user.memberships.filter(active=True).select_related("project").prefetch_related("project__events")
-    return render(request, "projects/home.html", {"members": members.order_by("project"), "creates": may_create(user)})
-
-
-def new_event(request: HttpRequest) -> HttpResponse:
-    user = _creator(request)
-    form = EventForm(posted(request))
-    if form.is_valid():
-        with refusals_on(form):
-            event = create_event(user, **form.cleaned_data)
-            messages.success(request, f"The event {event} is made. Now choose what to ask about its posts.")
-            return redirect(f"{reverse('new-project')}?event={event.pk}")
-    return render(request, "projects/new.html", {"form": form, "thing": "event"})
-
-
 def new_project(request: HttpRequest) -> HttpResponse:
-    user = _creator(request)
+    user = creator(request)
     form = ProjectForm(user, posted(request), initial=request.GET.dict())
     if form.is_valid():
         chosen = form.cleaned_data
         with refusals_on(form), transaction.atomic():
-            slug = _free_slug(chosen["name"])
+            slug = free_slug(chosen["name"])
             project = create_project(
                 user,
                 slug,
@@ -113,7 +74,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
             if chosen["event"]:
                 take_event(user, project, chosen["event"])
             return redirect("project", slug)
-    return render(request, "projects/new.html", {"form": form, "thing": "project"})
+    return render(request, "projects/new.html", {"form": form})
 
 
 @project_page(Role.ANNOTATOR)
@@ -136,24 +97,13 @@ def retry(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("project", member.project.slug)
 
 
-def _creator(request: HttpRequest) -> User:
+def creator(request: HttpRequest) -> User:
     if not may_create(signed_in(request)):
         raise Forbidden("Only a lead or an administrator can start an event or a project.")
     return signed_in(request)
 
 
-def _free_slug(name: str) -> str:
-    slug = stem = slugify(name)[:70] or "project"
-    number = 1
-    while Project.objects.filter(slug=slug).exists():
-        number += 1
-        slug = f"{stem}-{number}"
-    return slug
-
-
 urlpatterns = [
-    path("", home, name="home"),
-    path("new/event/", new_event, name="new-event"),
     path("new/project/", new_project, name="new-project"),
     path("projects/<slug:slug>/", overview, name="project"),
     path("projects/<slug:slug>/retry/", retry, name="retry"),

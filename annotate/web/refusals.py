@@ -6,7 +6,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
-from annotate.queries.access import projects_led
+from annotate.queries.access import may_create
 
 _FORM_BYTES = 2_500_000
 
@@ -20,7 +20,7 @@ class BodyLimitMiddleware(MiddlewareMixin):
             return None
         if request.path.startswith("/api/v1/") and not request.user.is_authenticated:
             return None  # The API checks a token's role, and then the size, before it reads anything.
-        if not request.user.is_authenticated or not projects_led(request.user).exists():
+        if not request.user.is_authenticated or not may_create(request.user):
             return render(request, "refused.html", {"reason": "Sign in as a lead to upload a file."}, status=413)
         if int(length) > MAX_FILE_BYTES + _FORM_BYTES:
             return render(request, "refused.html", {"reason": TOO_LARGE}, status=413)

@@ -7,11 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext_lazy
 
-from annotate.actions.sifting import THRESHOLD, draft_sieve, set_sieve
+from annotate.actions.sifting import AWAITED, THRESHOLD, draft_sieve, set_sieve
 from annotate.models import Member, Project, Role
 from annotate.queries.access import feeds_for
-from annotate.queries.sifting import sieve_of, sifting_kinds, yield_of
+from annotate.queries.sifting import labels_learned, sieve_of, sifting_kinds, yield_of
 from annotate.web.pages import posted, project_page, refusals_on, show
 from annotate.web.setting_forms import PercentField
 
@@ -22,6 +23,13 @@ class SieveForm(forms.Form):
         label="Also pass posts that nobody has decided, on the model’s score",
         required=False,
         help_text="A decision always overrules the model.",
+    )
+    awaited = forms.IntegerField(
+        label=gettext_lazy("But only once the model has learned this many labels"),
+        required=False,
+        min_value=0,
+        max_value=10_000,
+        help_text=gettext_lazy("An untaught model guesses. Until then, posts pass only as people decide them."),
     )
     threshold = PercentField(label="Threshold", help_text="Lower misses fewer posts; higher wastes less work.")
 
@@ -47,16 +55,20 @@ def sieve(request: HttpRequest, member: Member) -> HttpResponse:
     if source:
         if present and present.source == source:
             initial = {name: getattr(present, name) for name in SieveForm.base_fields}
+            initial["by_model"] = present.by_model or present.awaited > 0
         else:
             bearing = [label["code"] for label in source.labels if label.get("bearing") == "strong"]
-            initial, counted = {"codes": bearing, "threshold": THRESHOLD, "by_model": True}, None
+            initial, counted = {"codes": bearing, "threshold": THRESHOLD, "by_model": True, "awaited": AWAITED}, None
         form = SieveForm(posted(request), source, initial)
         if form.is_valid():
             with refusals_on(form):
                 rules = {"codes": (), **form.cleaned_data}
+                awaited = rules.pop("awaited") or 0
+                awaited = awaited if rules["by_model"] and labels_learned(source) < awaited else 0
+                rules["by_model"] &= not awaited
                 counted = draft_sieve(project, source, **rules)
                 if "count" not in request.POST:
-                    set_sieve(member.user, project, source, **rules)
+                    set_sieve(member.user, project, source, awaited=awaited, **rules)
                     messages.success(request, f"Saved. The project follows {source} from now on.")
                     return redirect(request.path)
     context = {"present": present, "sources": sources, "source": source, "form": form}

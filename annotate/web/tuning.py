@@ -69,8 +69,8 @@ class TuningForm(forms.ModelForm[Tuning]):
         self.fields["base"].disabled = not member.user.is_superuser
         if not choices.exists():
             self.fields["past"].help_text = (
-                "You lead no other project of this kind. An administrator can add public ones with "
-                "<code>crisismark fetch_idrisi</code>."
+                "You lead no other project of this kind. An administrator can add public ones: "
+                "Past events, on the home page."
             )
 
 

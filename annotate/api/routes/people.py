@@ -15,9 +15,10 @@ from annotate.api.paging import Page, Paging
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose, shape
 from annotate.models import Invitation, Member, Project, Role
-from annotate.queries.access import open_invitations
+from annotate.queries.access import open_invitations, usable_events
 
 RoleName = Literal["responder", "annotator", "reviewer", "lead"]
+Uses = Annotated[int, Rules(min_value=1, max_value=people.MOST_USES)]
 
 
 def role_of(row: Member | Invitation) -> RoleName:
@@ -80,7 +81,7 @@ def resume_member(member: Member, member_id: Id) -> Membership:
 @route("POST", "members/<int:member_id>/password-link/", Role.LEAD, status=201)
 def make_password_link(member: Member, request: Request, member_id: Id) -> Link:
     """A link with which they choose a new password. It works once, for a day."""
-    return _link(request, "one-time", make_sign_in_link(member.user, _member(member, member_id).user))
+    return link_to(request, "one-time", make_sign_in_link(member.user, _member(member, member_id).user))
 
 
 @route("GET", "invitations/", Role.LEAD)
@@ -90,11 +91,16 @@ def list_invitations(member: Member, paging: Paging) -> Page[Invitation]:
 
 
 @route("POST", "invitations/", Role.LEAD, status=201)
-def invite(
-    member: Member, request: Request, role: RoleName, uses: Annotated[int, Rules(min_value=1, max_value=500)] = 1
-) -> Link:
+def invite(member: Member, request: Request, role: RoleName, uses: Uses = 1) -> Link:
     """A link that lets `uses` people join within a week. It is given only now."""
-    return _link(request, "join", people.invite(member.user, member.project, Role[role.upper()], uses))
+    return link_to(request, "join", people.invite(member.user, member.project, Role[role.upper()], uses))
+
+
+@route("POST", "events/<int:event_id>/invitations/", status=201)
+def invite_to_event(user: User, request: Request, event_id: Id, role: RoleName, uses: Uses = 1) -> Link:
+    """One such link for all the event's projects that you lead."""
+    event = get_object_or_404(usable_events(user), pk=event_id)
+    return link_to(request, "join", people.invite_to_event(user, event, Role[role.upper()], uses))
 
 
 @route("DELETE", "invitations/<int:invitation_id>/", Role.LEAD)
@@ -106,14 +112,14 @@ def withdraw_invitation(member: Member, invitation_id: Id) -> None:
 
 @route("POST", "invitations/accept/")
 def accept_invitation(user: User, secret: str) -> Project:
-    """Joins a project. Someone with no account opens the invitation's link instead."""
-    return people.accept_invitation(secret, user).project
+    """Joins its projects, and gives the first. Someone with no account opens the invitation's link instead."""
+    return people.accept_invitation(secret, user)[0].project
 
 
 def _member(lead: Member, member_id: int) -> Member:
     return get_object_or_404(lead.project.members, pk=member_id)
 
 
-def _link(request: Request, page: str, secret: str) -> Link:
+def link_to(request: Request, page: str, secret: str) -> Link:
     address = reverse(page, args=[secret])
     return {"secret": secret, "link": request.build_absolute_uri(settings.PUBLIC_URL + address)}

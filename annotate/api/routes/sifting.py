@@ -17,7 +17,11 @@ from learning.relevance.measures import Measures
 Codes = Annotated[
     tuple[str, ...], Rules(max_length=100, help_text="The source's labels that pass. None for relevance.")
 ]
-expose(Sieve, "threshold by_model", source="source.slug", codes=list[str])
+Awaited = Annotated[
+    int,
+    Rules(min_value=0, max_value=10_000, help_text="`by_model` comes on once the model has learned this many labels."),
+]
+expose(Sieve, "threshold by_model awaited", source="source.slug", codes=list[str])
 
 
 class Scores(TypedDict):
@@ -38,11 +42,16 @@ def get_sieve(member: Member) -> Sieve:
 
 @route("PUT", "sieve/", Role.LEAD)
 def set_sieve(
-    member: Member, source: Slug, codes: Codes = (), threshold: Share = sifting.THRESHOLD, by_model: bool = True
+    member: Member,
+    source: Slug,
+    codes: Codes = (),
+    threshold: Share = sifting.THRESHOLD,
+    by_model: bool = True,
+    awaited: Awaited = 0,
 ) -> Sieve:
     """Follows a categories or relevance project that you lead. `by_model` passes undecided posts on their score."""
     chosen = membership(member.user, source, Role.LEAD).project
-    sifting.set_sieve(member.user, member.project, chosen, codes, threshold, by_model=by_model)
+    sifting.set_sieve(member.user, member.project, chosen, codes, threshold, by_model=by_model, awaited=awaited)
     return get_sieve(member)
 
 

@@ -164,9 +164,9 @@ gets no label.
 {_CLOSING}"""
 
 PRESETS = {
-    "humaid": Preset(_HUMAID, _HUMAID_GUIDELINE),
-    "earthquake": Preset(_EARTHQUAKE, _EARTHQUAKE_GUIDELINE),
-    "informativeness": Preset(_INFORMATIVENESS, _INFORMATIVENESS_GUIDELINE),
-    "on-topic": Preset(_ON_TOPIC, _ON_TOPIC_GUIDELINE),
-    "idrisi-arabic": Preset(_IDRISI_ARABIC, _IDRISI_ARABIC_GUIDELINE, {"multiple": True}),
+    "humaid": Preset(_HUMAID, _HUMAID_GUIDELINE, held_back=["not_humanitarian"]),
+    "earthquake": Preset(_EARTHQUAKE, _EARTHQUAKE_GUIDELINE, held_back=["unrelated"]),
+    "informativeness": Preset(_INFORMATIVENESS, _INFORMATIVENESS_GUIDELINE, held_back=["not_informative"]),
+    "on-topic": Preset(_ON_TOPIC, _ON_TOPIC_GUIDELINE, held_back=["off-topic"]),
+    "idrisi-arabic": Preset(_IDRISI_ARABIC, _IDRISI_ARABIC_GUIDELINE, {"multiple": True}, language="ar"),
 }

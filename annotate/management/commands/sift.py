@@ -60,6 +60,7 @@ class Command(BaseCommand):
             label or (same.codes if same else ()),
             threshold if threshold is not None else same.threshold if same else THRESHOLD,
             by_model=on == "scores" if on else not same or same.by_model,
+            awaited=0 if on else None,
         )
         sieve = sieve_of(project)
         assert sieve
