@@ -90,7 +90,7 @@ def _departure_chart(sources: Sources) -> str:
 def _plot(rows: Sequence[Row]) -> str:
     """As `static/js/dashboard/charts.js` takes it."""
     series = [
-        {"name": name, "points": [asdict(row.figures[place] or Estimate()) for row in rows]}
+        {"name": str(name), "points": [asdict(row.figures[place] or Estimate()) for row in rows]}
         for place, name in enumerate(_SOURCES)
     ]
     return json.dumps({"labels": [row.name for row in rows], "series": series})
