@@ -1,10 +1,11 @@
-"""What the module `scrutiny` in a kind's folder has: how its model is marked, and how its decisions are doubted."""
+"""How a kind's model is marked, and how its decisions are doubted. Its folder's `scrutiny.py` has a `SCRUTINY`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from math import log
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol
 
 from annotate.kinds.base import Answer
 from annotate.kinds.scoreboard import Pairs
@@ -43,18 +44,16 @@ class Doubter(Protocol):
         """The learner has been taught nothing of the case's group."""
 
 
-class Scrutiny(Protocol):
-    OUTCOMES: Sequence[str]  # "right" is the first.
-
-    def marks(self, predicted: Answer, expected: Answer) -> list[Mark]: ...
-    def scores(self, pairs: Pairs) -> dict[str, float | None]:
-        """By their titles, from (predicted, expected) pairs."""
-
-    def Doubter(self, cases: Sequence[Case], label_names: Mapping[str, str]) -> Doubter: ...
+@dataclass(frozen=True, kw_only=True)
+class Scrutiny:
+    outcomes: Sequence[str]  # "right" is the first.
+    marks: Callable[[Answer, Answer], list[Mark]]  # (predicted, expected)
+    scores: Callable[[Pairs], dict[str, float | None]]  # By their titles, from such pairs.
+    doubter: Callable[[Sequence[Case], Mapping[str, str]], Doubter]  # (the decisions, label names by code)
 
 
 def scrutiny_of(kind_name: str) -> Scrutiny:
-    return cast(Scrutiny, import_module(f"annotate.kinds.{kind_name}.scrutiny"))
+    return import_module(f"annotate.kinds.{kind_name}.scrutiny").SCRUTINY
 
 
 class Usage:

@@ -57,7 +57,7 @@ def sheet_of(project: Project, tested: Sequence[Tested]) -> Sheet:
     return Sheet(
         scores=list(overall["scores"]),
         label_scores=[gettext_noop("Precision"), gettext_noop("Recall"), "F1"],
-        outcomes=list(scrutiny.OUTCOMES),
+        outcomes=list(scrutiny.outcomes),
         overall=overall,
         mean_of_events={name: fmean(scores) if scores else None for name, scores in means.items()},
         events=events,
@@ -90,7 +90,7 @@ def _row(scrutiny: Scrutiny, event: str, marked: Sequence[tuple[Tested, list[Mar
         title=event or gettext_noop("All"),
         size=len(marked),
         scores=scrutiny.scores([(one.predicted, one.expected) for one, _ in marked]),
-        counts={outcome: counts[outcome] for outcome in scrutiny.OUTCOMES},
+        counts={outcome: counts[outcome] for outcome in scrutiny.outcomes},
     )
 
 
@@ -104,5 +104,5 @@ def _label_row(scrutiny: Scrutiny, code: str, title: str, marks: Sequence[Mark])
         "F1": Matches(right, predicted, expected).f1,
     }
     return SheetRow(
-        key=code, title=title, size=expected, scores=scores, counts={name: counts[name] for name in scrutiny.OUTCOMES}
+        key=code, title=title, size=expected, scores=scores, counts={name: counts[name] for name in scrutiny.outcomes}
     )

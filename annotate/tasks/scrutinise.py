@@ -24,7 +24,7 @@ _ENCODING = 2  # Encoding a decision takes about this many times as long as chec
 def run(attempt: Attempt) -> None:
     project, slices = attempt.project, Slices(attempt)
     cases = cases_of(project, checkable(project), partial(slices.pause, "Reading the decisions"))
-    doubter = scrutiny_of(project.kind_name).Doubter(cases, project.label_names)
+    doubter = scrutiny_of(project.kind_name).doubter(cases, project.label_names)
     done = 0
 
     def advance(steps: int = 1) -> None:

@@ -9,11 +9,9 @@ from annotate.kinds.links.comparison import alike, units
 from annotate.kinds.links.learner import score
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.scoreboard import Pairs
-from annotate.kinds.scrutiny import Case, Doubt, Mark, Usage, Wording, log_odds, outvoted, percent
+from annotate.kinds.scrutiny import Case, Doubt, Mark, Scrutiny, Usage, Wording, log_odds, outvoted, percent
 from learning.links.place import right_place
 from learning.protocol import Prediction
-
-OUTCOMES = ("right", "wrong_place", "abstained")
 
 
 def marks(predicted: Answer, expected: Answer) -> list[Mark]:
@@ -51,3 +49,6 @@ class Doubter:
         if prediction.answer["place"] and not alike(prediction.answer, case.answer):
             wording: Wording = ["The model links “", quote, f"” to another place ({percent(prediction.confidence)})."]
             yield Doubt(log_odds(prediction.confidence) + voted, wording)
+
+
+SCRUTINY = Scrutiny(outcomes=("right", "wrong_place", "abstained"), marks=marks, scores=scores, doubter=Doubter)

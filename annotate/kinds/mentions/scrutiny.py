@@ -1,12 +1,11 @@
 """A `kinds.scrutiny.Scrutiny`."""
 
 from annotate.kinds.base import Answer
-from annotate.kinds.mentions.doubts import Doubter as Doubter
+from annotate.kinds.mentions.doubts import Doubter
 from annotate.kinds.mentions.spans import tidy
 from annotate.kinds.scoreboard import Pairs
-from annotate.kinds.scrutiny import Mark
-from learning.metrics import OUTCOMES as OUTCOMES
-from learning.metrics import Matches, mean_post_f1, outcome_of, paired, span_matches
+from annotate.kinds.scrutiny import Mark, Scrutiny
+from learning.metrics import OUTCOMES, Matches, mean_post_f1, outcome_of, paired, span_matches
 
 
 def marks(predicted: Answer, expected: Answer) -> list[Mark]:
@@ -19,3 +18,6 @@ def marks(predicted: Answer, expected: Answer) -> list[Mark]:
 def scores(pairs: Pairs) -> dict[str, float | None]:
     typed = sum((span_matches(tidy(ours), tidy(theirs), typed=True) for ours, theirs in pairs), Matches())
     return {"Post F1": mean_post_f1(pairs), "Exact typed F1": typed.f1}
+
+
+SCRUTINY = Scrutiny(outcomes=OUTCOMES, marks=marks, scores=scores, doubter=Doubter)

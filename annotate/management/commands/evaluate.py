@@ -53,7 +53,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, file: Path | None, **options: Any) -> None:
         self._project = project = find_project(slug)
         self._json, self._outcome = options["json"], options["examples"]
-        outcomes = scrutiny_of(project.kind_name).OUTCOMES
+        outcomes = scrutiny_of(project.kind_name).outcomes
         if self._outcome is not None and self._outcome not in outcomes:
             raise Refused(f"Choose one of the outcomes: {', '.join(outcomes)}.")
         if file is None:
