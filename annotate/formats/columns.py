@@ -6,17 +6,18 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from annotate.formats.source import Options
+from annotate.wording import gettext_lazy
 
 # The parts that a lead can give a column, and their titles.
 PARTS = {
-    "text": "Text",
-    "id": "Post id",
-    "time": "Time",
-    "author": "Author",
-    "lat": "Latitude",
-    "lon": "Longitude",
-    "media": "Pictures or video",
-    "parent": "In reply to",
+    "text": gettext_lazy("Text"),
+    "id": gettext_lazy("Post id"),
+    "time": gettext_lazy("Time"),
+    "author": gettext_lazy("Author"),
+    "lat": gettext_lazy("Latitude"),
+    "lon": gettext_lazy("Longitude"),
+    "media": gettext_lazy("Pictures or video"),
+    "parent": gettext_lazy("In reply to"),
 }
 # What each part may be called, best first, without letter case, spaces or punctuation.
 _NAMES = {

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from annotate.wording import gettext as _
+
 UNTYPED = "OTHR"
 # Weibo's data set writes GPE.NAM for a name and GPE.NOM for a common noun. MSRA's has ns, nr and nt.
 _PLACE = re.compile(r"(?:loc|location|gpe|place|fac|facility|geo|geo-loc|toponym|ns)(?:\.nam)?")
@@ -29,19 +31,27 @@ class EntityTags:
         if code := self._codes.get(_plain(tag)):
             return code
         if self._untyped and _PLACE.fullmatch(_plain(tag)):
-            self._tell(tag, f"gives no type of place, so here and below it became {self._untyped}", notes)
+            self._tell(
+                tag,
+                _("The tag {tag} gives no type of place, so here and below it became {untyped}.").format(
+                    tag=tag, untyped=self._untyped
+                ),
+                notes,
+            )
             return self._untyped
         return tag
 
     def is_no_place(self, tag: object, notes: list[str]) -> bool:
         if other := self._only_places and bool(_OTHER.fullmatch(_plain(tag))):
-            self._tell(tag, "marks no place, so here and below it was passed over", notes)
+            self._tell(
+                tag, _("The tag {tag} marks no place, so here and below it was passed over.").format(tag=tag), notes
+            )
         return other
 
-    def _tell(self, tag: object, what: str, notes: list[str]) -> None:
+    def _tell(self, tag: object, note: str, notes: list[str]) -> None:
         if _plain(tag) not in self._told:
             self._told.add(_plain(tag))
-            notes.append(f"The tag {tag} {what}.")
+            notes.append(note)
 
 
 def _plain(tag: object) -> str:

@@ -12,6 +12,7 @@ from annotate.formats.labels import published_names
 from annotate.formats.records import SILVER, Record, Writer
 from annotate.formats.spreadsheets import OTHER_FIELDS, csv_lines
 from annotate.kinds.base import Kind, Label
+from annotate.wording import gettext as _
 
 _NO_POST = Record(external_id="", text="")
 
@@ -20,14 +21,14 @@ def writers(kind: Kind) -> dict[str, Writer]:
     return {
         "jsonl": Writer(
             title="JSON Lines",
-            about="One post a line, with its answer. It can be imported again.",
+            about=_("One post a line, with its answer. It can be imported again."),
             extension="jsonl",
             media_type="application/jsonl",
             write=partial(_write_jsonl, kind),
         ),
         "csv": Writer(
             title="CSV",
-            about="One post a row, for a spreadsheet or a data frame. It can be imported again.",
+            about=_("One post a row, for a spreadsheet or a data frame. It can be imported again."),
             extension="csv",
             media_type="text/csv",
             write=partial(_write_csv, kind),

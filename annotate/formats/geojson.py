@@ -14,6 +14,8 @@ from annotate.formats.place_fields import CREDIT
 from annotate.formats.records import Part, Record, Writer
 from annotate.kinds.base import Kind, Label
 from annotate.kinds.links.answers import FEATURES
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 _PLACE_FIELDS = {name: f"place_{name}" for name in ("id", "name", "type", "source")}
 _PLACE_FIELDS |= {name: name for name in ("address", "country_code", "region", "osm_type", "osm_id", "geonames_id")}
@@ -56,7 +58,7 @@ def _feature(about: Mapping[str, Any], part: Part, names: Mapping[str, str]) -> 
 
 WRITER = Writer(
     title="GeoJSON",
-    about="A point for each linked mention, for a map. An unlinkable one has its reason and no point.",
+    about=gettext_lazy("A point for each linked mention, for a map. An unlinkable one has its reason and no point."),
     extension="geojson",
     media_type="application/geo+json",
     write=write,
@@ -66,7 +68,7 @@ WRITER = Writer(
 def of_posts(kind: Kind) -> Writer:
     return replace(
         WRITER,
-        about="A feature for each post, at the point that it was sent from if it has one, to about a kilometre.",
+        about=_("A feature for each post, at the point that it was sent from if it has one, to about a kilometre."),
         write=partial(_write_posts, kind),
     )
 

@@ -14,6 +14,7 @@ from annotate.formats.records import SILVER, Part, Record, Writer
 from annotate.formats.timelines import POSTS
 from annotate.kinds.base import Kind, Label
 from annotate.kinds.categories.columns import NONE_APPLIES
+from annotate.wording import gettext_lazy
 
 _TYPES = {
     name: dtype
@@ -112,8 +113,8 @@ class Table:
 
 def writer(kind: Kind) -> Writer:
     return Writer(
-        title="Hugging Face folder",
-        about="Unpack it, and give the folder to datasets.load_dataset. For splits, make a release.",
+        title=gettext_lazy("Hugging Face folder"),
+        about=gettext_lazy("Unpack it, and give the folder to datasets.load_dataset. For splits, make a release."),
         extension="zip",
         media_type=MEDIA_TYPE,
         write=lambda posts, labels, lost: zipped(_files(Table(kind, labels), posts)),

@@ -10,6 +10,7 @@ import regex
 from annotate.formats.records import Record, Writer
 from annotate.kinds.base import Label
 from annotate.kinds.mentions.spans import Span
+from annotate.wording import gettext_lazy
 
 DROPPED = "nested or overlapping span"
 # CoNLL's mark for a value that is not known. O would claim that the post names no place.
@@ -67,7 +68,9 @@ def _tokens(text: str) -> list[str]:
 
 WRITER = Writer(
     title="IDRISI BILOU",
-    about="One token a line with its tag, for training taggers. Of nested mentions it keeps the outer one.",
+    about=gettext_lazy(
+        "One token a line with its tag, for training taggers. Of nested mentions it keeps the outer one."
+    ),
     extension="txt",
     media_type="text/plain; charset=utf-8",
     write=write,
@@ -76,7 +79,7 @@ WRITER = Writer(
 CONLL = replace(
     WRITER,
     title="CoNLL",
-    about="The same tokens with B, I and O tags, which most taggers read.",
+    about=gettext_lazy("The same tokens with B, I and O tags, which most taggers read."),
     extension="conll",
     write=partial(write, bio=True),
 )

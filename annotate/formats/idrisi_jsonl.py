@@ -11,6 +11,7 @@ from annotate.formats.labels import published_names
 from annotate.formats.records import Record, Writer
 from annotate.formats.times import twitter_time
 from annotate.kinds.base import Label
+from annotate.wording import gettext_lazy
 
 _LINE_ENDS = [(end.encode(), json.dumps(end)[1:-1].encode()) for end in "\x85\u2028\u2029"]
 
@@ -60,7 +61,7 @@ def json_line(row: dict[str, Any]) -> bytes:
 
 WRITER = Writer(
     title="IDRISI JSONL",
-    about="One post a line, with every mention, its type and its offsets.",
+    about=gettext_lazy("One post a line, with every mention, its type and its offsets."),
     extension="jsonl",
     media_type="application/jsonl",
     write=write,

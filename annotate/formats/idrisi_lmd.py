@@ -9,6 +9,7 @@ from annotate.formats.labels import published_names
 from annotate.formats.link_fields import link_fields
 from annotate.formats.records import Part, Record, Writer
 from annotate.kinds.base import Label
+from annotate.wording import gettext_lazy
 
 
 def write(posts: Iterable[Record], labels: Sequence[Label], lost: Counter[str]) -> Iterator[bytes]:
@@ -25,7 +26,9 @@ def mention_fields(part: Part, names: Mapping[str, str]) -> dict[str, Any]:
 
 WRITER = Writer(
     title="IDRISI-D JSONL",
-    about="One post a line, with each mention’s place, confidence and judgements. It can be imported again.",
+    about=gettext_lazy(
+        "One post a line, with each mention’s place, confidence and judgements. It can be imported again."
+    ),
     extension="jsonl",
     media_type="application/jsonl",
     write=write,

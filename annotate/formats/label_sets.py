@@ -8,6 +8,7 @@ from annotate.formats.reading import read_posts
 from annotate.formats.source import Options
 from annotate.kinds import get_kind
 from annotate.kinds.base import Preset
+from annotate.wording import gettext as _
 
 
 def preset_of(paths: Sequence[Path], kind_name: str, options: Options | None = None) -> Preset:
@@ -19,7 +20,13 @@ def preset_of(paths: Sequence[Path], kind_name: str, options: Options | None = N
     answers = (answer for post in posts for answer in (post.answer, *(each.answer for each in post.signed)))
     preset = kind.preset_for(answer["labels"] for answer in answers if answer)
     if not preset.labels:
-        raise Refused(f"{paths[0]}: No post in it has a label. Name their column with --label-column.")
+        raise Refused(
+            _("{path}: No post in it has a label. Name their column with --label-column.").format(path=paths[0])
+        )
     if len(preset.labels) == 1:
-        raise Refused(f"{paths[0]}: Every post has the label “{preset.labels[0]['name']}”, and it takes two to choose.")
+        raise Refused(
+            _("{path}: Every post has the label “{name}”, and it takes two to choose.").format(
+                path=paths[0], name=preset.labels[0]["name"]
+            )
+        )
     return preset

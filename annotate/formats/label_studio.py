@@ -8,12 +8,13 @@ from annotate.formats.idrisi_jsonl import json_line
 from annotate.formats.records import Record, Writer
 from annotate.formats.studio_shapes import Shapes
 from annotate.kinds.base import Kind, Label
+from annotate.wording import gettext as _
 
 
 def writer(kind: Kind) -> Writer:
     return Writer(
         title="Label Studio JSON",
-        about="A task for each post, with its decision as the annotation.",
+        about=_("A task for each post, with its decision as the annotation."),
         extension="json",
         media_type="application/json",
         write=partial(_write, kind),

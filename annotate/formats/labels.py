@@ -46,7 +46,7 @@ def checker(
     if kind.from_cell:
         return partial(_check_cells, CellReader(kind, labels, label_column, rows))
     if label_column:
-        raise Refused("This kind of project takes no labels from a column. Import the file without naming one.")
+        raise Refused(_("This kind of project takes no labels from a column. Import the file without naming one."))
     codes = {name.casefold(): code for code, name in published_names(labels).items()}
     codes |= {label[part].casefold(): label["code"] for part in ("name", "code") for label in labels}
     known = [label["code"] for label in labels]
@@ -92,24 +92,28 @@ def _check_record(tags: EntityTags, known: Sequence[str], record: Record) -> Non
 
 
 def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer | None]) -> None:
-    def checked(given: Answer, whose: str) -> Answer | None:
+    def checked(given: Answer, left_out: str) -> Answer | None:
         repairs: list[str] = []
         try:
             answer = check(given, repairs)
         except Refused as refusal:
             # Part of an answer would pass for the whole, and teach that the rest does not apply.
-            record.notes.append(f"{whose} left out. {refusal}")
+            record.notes.append(f"{left_out} {refusal}")
             return None
         record.notes += repairs
         return answer
 
     if record.answer is not None:
-        record.answer = checked(record.answer, "Its labels were")
+        record.answer = checked(record.answer, _("Its labels were left out."))
     signed = []
     for each in record.signed:
         if each.answer is None:
             signed.append(each)
-        elif (answer := checked(each.answer, f"The answer of annotator {each.annotator} was")) is not None:
+        elif (
+            answer := checked(
+                each.answer, _("The answer of annotator {annotator} was left out.").format(annotator=each.annotator)
+            )
+        ) is not None:
             signed.append(each._replace(answer=answer))
     record.signed = signed
 
@@ -129,7 +133,7 @@ def _divide_into_mentions(tags: EntityTags, known: Sequence[str], posts_only: bo
         elif marked := [span for each in record.signed if each.answer for span in _spans(each.answer)]:
             spans = list({repr((span["start"], span["end"])): span for span in marked}.values())
     except Refused as refusal:
-        record.notes.append(f"Its mentions were left out. {refusal}")
+        record.notes.append(_("Its mentions were left out. {refusal}").format(refusal=refusal))
     record.answer, record.signed = None, ()
     places = [span for span in spans if not tags.is_no_place(span["type"], record.notes)]
     parts = (_mention(span, record, tags, known, posts_only) for span in places)
@@ -145,18 +149,26 @@ def _mention(
         given = given | {"start": first, "end": first + len(given["text"])}
     span = _repaired(given, record.text, tags, notes)
     if span["type"] not in known and UNTYPED in known:
-        notes.append(f"“{span['text']}” has the unknown type {span['type']!r}, so it was given {UNTYPED}.")
+        notes.append(
+            _("“{text}” has the unknown type {type!r}, so it was given {untyped}.").format(
+                text=span["text"], type=span["type"], untyped=UNTYPED
+            )
+        )
         span["type"] = UNTYPED
     _follow_mask(span, record.text, notes)
     try:
         mention = check_span(span, record.text, known)
     except Refused as refusal:
-        notes.append(f"The mention “{span['text']}” was left out. {refusal}")
+        notes.append(_("The mention “{text}” was left out. {refusal}").format(text=span["text"], refusal=refusal))
         return _unplaced(span, known)
     try:
         answer = None if posts_only else read_link(given.get("fields", {}), mention, notes)
     except Refused as refusal:
-        notes.append(f"The link of “{mention['text']}” was left out, so it is to be labelled. {refusal}")
+        notes.append(
+            _("The link of “{text}” was left out, so it is to be labelled. {refusal}").format(
+                text=mention["text"], refusal=refusal
+            )
+        )
         answer = None
     return Part(dict(mention), answer, propagated=bool(answer and answer["published"].get("propagated")))
 
@@ -168,7 +180,11 @@ def _follow_mask(span: dict[str, Any], text: str, repairs: list[str]) -> None:
         found = text[start:end]
         if found != quoted and all(now in (was, "0") for was, now in zip(quoted, found, strict=True)):
             span["text"] = found
-            repairs.append(f"“{quoted}” is masked in the post, so the mention is now “{found}”.")
+            repairs.append(
+                _("“{quoted}” is masked in the post, so the mention is now “{found}”.").format(
+                    quoted=quoted, found=found
+                )
+            )
 
 
 def _unplaced(span: dict[str, Any], known: Sequence[str]) -> Part | None:
@@ -184,7 +200,7 @@ def _unplaced(span: dict[str, Any], known: Sequence[str]) -> Part | None:
 def _spans(answer: Answer) -> list[dict[str, Any]]:
     spans = answer["spans"]
     if not isinstance(spans, list) or len(spans) > MAX_SPANS or not all(isinstance(span, dict) for span in spans):
-        raise Refused(f"Mentions are a list of at most {MAX_SPANS:,} objects.")
+        raise Refused(_("Mentions are a list of at most {most:,} objects.").format(most=MAX_SPANS))
     return spans
 
 
@@ -214,5 +230,7 @@ def _locate(span: dict[str, Any], text: str, repairs: list[str]) -> None:
             span["start"] = min(sorted(places), key=lambda place: abs(place - near))
             span["end"] = span["start"] + len(quoted)
             repairs.append(
-                f"“{quoted}” is not at [{start}, {end}), so it was moved to [{span['start']}, {span['end']})."
+                _("“{quoted}” is not at [{start}, {end}), so it was moved to [{new_start}, {new_end}).").format(
+                    quoted=quoted, start=start, end=end, new_start=span["start"], new_end=span["end"]
+                )
             )

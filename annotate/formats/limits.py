@@ -1,5 +1,9 @@
 """How much a file may hold. Each limit is well above real use."""
 
+from django.utils.text import format_lazy
+
+from annotate.wording import gettext_lazy
+
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_UNPACKED_BYTES = 20 * 1024**3  # Of a gzip file, or of a zip archive's files together.
 MAX_WORKBOOK_BYTES = 1024**3  # Unpacked. A workbook's distinct strings are all held in memory.
@@ -12,7 +16,9 @@ MAX_MEDIA = 50  # Of one row.
 MAX_DEPTH = 32
 MAX_LEADING_FAULTS = 10_000  # A file that begins with this many bad rows is not a file of posts.
 
-LONG_ROW = f"The row is longer than {MAX_ROW:,} characters."
-LONG_TEXT = f"Its text is longer than {MAX_TEXT:,} characters."
-DEEP_ROW = f"The row is nested more than {MAX_DEPTH} levels deep."
-TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // 1024**3} GB. Split it into several."
+LONG_ROW = format_lazy(gettext_lazy("The row is longer than {most:,} characters."), most=MAX_ROW)
+LONG_TEXT = format_lazy(gettext_lazy("Its text is longer than {most:,} characters."), most=MAX_TEXT)
+DEEP_ROW = format_lazy(gettext_lazy("The row is nested more than {most} levels deep."), most=MAX_DEPTH)
+TOO_LARGE = format_lazy(
+    gettext_lazy("The file is larger than {most} GB. Split it into several."), most=MAX_FILE_BYTES // 1024**3
+)

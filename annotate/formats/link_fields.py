@@ -12,6 +12,7 @@ from annotate.formats.fields import check_storable
 from annotate.kinds.base import Answer
 from annotate.kinds.links.answers import FEATURES, JUDGEMENTS, REASONS, make_answer
 from annotate.kinds.mentions.spans import Span
+from annotate.wording import gettext as _
 
 # These are always written from the answer, which a ruling may since have changed.
 _NEVER_KEPT = {"text", "type", "start_offset", "end_offset", "startIdx", "endIdx", "place", "place_details", "credit"}
@@ -52,10 +53,16 @@ def read_link(fields: Mapping[str, Any], mention: Span, notes: list[str]) -> Ans
     if not place and not reason:
         return None
     if reason and reason not in REASONS:
-        raise Refused(f"Its reason “{fields['reason']}” is none of {', '.join(REASONS)}.")
+        raise Refused(
+            _("Its reason “{reason}” is none of {reasons}.").format(reason=fields["reason"], reasons=", ".join(REASONS))
+        )
     confidence = _CONFIDENCES.get(str(fields.get("confidence")).strip().removesuffix(".0"))
     if confidence is None and fields.get("confidence") is not None:
-        notes.append(f"The confidence of “{mention['text']}” is not 1, 2 or 3, so it counts as {_UNSTATED_CONFIDENCE}.")
+        notes.append(
+            _("The confidence of “{text}” is not 1, 2 or 3, so it counts as {unstated_confidence}.").format(
+                text=mention["text"], unstated_confidence=_UNSTATED_CONFIDENCE
+            )
+        )
     answer = make_answer(
         mention,
         place,
@@ -78,6 +85,10 @@ def _features(given: object, mention: Span, notes: list[str]) -> dict[str, str]:
     said = {name: str(named[name]).strip().casefold() for name in FEATURES if named.get(name) not in (None, "")}
     unread = [name for name, word in said.items() if word not in _JUDGEMENTS and word != _IS_THE_MENTION]
     if unread or (given and not named):
-        what = ", ".join(unread) or "features"
-        notes.append(f"The judgement of {what} for “{mention['text']}” is not Yes, No or None, so it is not counted.")
+        features = ", ".join(unread) or "features"
+        notes.append(
+            _("The judgement of {features} for “{text}” is not Yes, No or None, so it is not counted.").format(
+                features=features, text=mention["text"]
+            )
+        )
     return {name: _JUDGEMENTS[word] for name, word in said.items() if word in _JUDGEMENTS}

@@ -9,7 +9,9 @@ from annotate.errors import Refused
 from annotate.formats.columns import columns_of
 from annotate.formats.fields import Fields, Numbered
 from annotate.formats.readers.base import Shape
+from annotate.wording import gettext as _
 from learning.relevance.situation import RADII_KM, Situation
+from learning.wording import gettext_noop
 
 _KM, _HOURS = "event_distance_km", "event_distance_h"
 _CHANCES = ("text_p0", "text_p1", "text_p2")
@@ -43,8 +45,8 @@ def _identified(rows: Numbered, label_column: str) -> Numbered:
 
 def _fields(row: Fields) -> Fields:
     if not (chances := given_chances(row)):
-        raise Refused(f"It has no text, and its {', '.join(_CHANCES)} are not probabilities.")
-    km, hours, *_ = given_situation(row)
+        raise Refused(_("It has no text, and its {chances} are not probabilities.").format(chances=", ".join(_CHANCES)))
+    km, hours, *__ = given_situation(row)
     verdict = ", ".join(f"{chance:.1%}" for chance in chances)
     return {**row, "text": f"[No text. {km:.1f} km and {hours:.1f} h from the impact; a text model gave {verdict}.]"}
 
@@ -58,7 +60,7 @@ def _number(fields: Mapping[str, Any], name: str, least: float = -_LARGEST) -> f
 
 
 SHAPE = Shape(
-    title="Relevance measures without text",
+    title=gettext_noop("Relevance measures without text"),
     fits=lambda row: row.keys() >= {_KM, *_CHANCES} and "text" not in columns_of(tuple(row)),
     posts=_identified,
     fields=_fields,

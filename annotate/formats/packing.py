@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_FILE_BYTES, MAX_MEMBERS, MAX_PACKING, MAX_UNPACKED_BYTES, TOO_LARGE
+from annotate.wording import gettext as _
 
 ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
@@ -30,7 +31,7 @@ class Member:
     @classmethod
     def of(cls, path: Path, name: str = "") -> "Member":
         if not path.is_file():
-            raise Refused("That is not a file." if path.exists() else "There is no such file.")
+            raise Refused(_("That is not a file.") if path.exists() else _("There is no such file."))
         check_size(size := path.stat().st_size)
         return cls(name, size, lambda: path.open("rb"))
 
@@ -44,9 +45,9 @@ class Member:
                 finally:
                     self._streams.remove(stream)
         except _DAMAGE as error:
-            raise Refused(f"The archive is damaged or cut short ({error}).") from None
+            raise Refused(_("The archive is damaged or cut short ({error}).").format(error=error)) from None
         except OSError as error:
-            raise Refused(f"The file cannot be read ({error.strerror or error}).") from None
+            raise Refused(_("The file cannot be read ({error}).").format(error=error.strerror or error)) from None
 
     def start(self, length: int) -> bytes:
         with self.open() as stream:
@@ -102,9 +103,13 @@ def check_size(size: int) -> None:
 
 def check_unpacked(unpacked: int, packed: int, limit: int = MAX_UNPACKED_BYTES) -> None:
     if unpacked > limit:
-        raise Refused(f"It unpacks to more than {limit // 1024**3} GB. Split it into several files.")
+        raise Refused(
+            _("It unpacks to more than {limit} GB. Split it into several files.").format(limit=limit // 1024**3)
+        )
     if unpacked > max(_SMALL, MAX_PACKING * packed):
-        raise Refused(f"It unpacks to more than {MAX_PACKING} times its size, which no file of posts does.")
+        raise Refused(
+            _("It unpacks to more than {most} times its size, which no file of posts does.").format(most=MAX_PACKING)
+        )
 
 
 def gunzipped(member: Member) -> Member:
@@ -151,7 +156,7 @@ def members_of(path: Path) -> Iterator[list[Member]]:
 def _listed(names: list[str]) -> list[str]:
     """Without what operating systems leave in folders."""
     if len(names) > MAX_MEMBERS:
-        raise Refused(f"It holds more than {MAX_MEMBERS:,} files. Split it into several.")
+        raise Refused(_("It holds more than {most:,} files. Split it into several.").format(most=MAX_MEMBERS))
     litter = (".", "__MACOSX", "~$", "Thumbs.db", "desktop.ini")
     return sorted(
         name for name in names if not any(part.startswith(litter) for part in name.split("/") if part.strip("."))
@@ -160,9 +165,9 @@ def _listed(names: list[str]) -> list[str]:
 
 def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & 1:
-        raise Refused("It is locked with a password. Zip it again without one.")
+        raise Refused(_("It is locked with a password. Zip it again without one."))
     # zipfile sets no bound on how much the other methods unpack in one read.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused("It is packed by a method other than Deflate. Zip it again with the usual settings.")
+        raise Refused(_("It is packed by a method other than Deflate. Zip it again with the usual settings."))
     check_unpacked(entry.file_size, entry.compress_size)
     return archive.open(entry)

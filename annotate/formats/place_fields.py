@@ -10,6 +10,7 @@ from annotate.formats.json_rows import parse
 from annotate.formats.places.nominatim import entry_of
 from annotate.formats.places.rows import check_name, read_point
 from annotate.kinds.links.places import PIN, check_place
+from annotate.wording import gettext as _
 from learning.links.place import RUNGS, Place, make_place
 
 CREDIT = "Places: © OpenStreetMap contributors (ODbL 1.0) and GeoNames (CC BY 4.0)"
@@ -81,7 +82,7 @@ def read_place(fields: Mapping[str, Any], mention_type: str) -> Place | None:
     if isinstance(short, dict):
         return _from_brief(short, mention_type if mention_type in RUNGS else "OTHR")
     if short or fields.get("osm_url"):
-        raise Refused("It has no osm_json, and no place with a name, lat and lon.")
+        raise Refused(_("It has no osm_json, and no place with a name, lat and lon."))
     return None
 
 

@@ -20,6 +20,7 @@ from annotate.formats.records import Fault, Record, Rows, printable
 from annotate.formats.source import Options
 from annotate.kinds import get_kind
 from annotate.kinds.base import Label
+from annotate.wording import gettext as _
 
 _MEDIA = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)\Z", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(?:\A|/)(?:readme|licen[cs]e|copying)[^/]*\Z|\.conf\Z", re.IGNORECASE)
@@ -86,11 +87,11 @@ class Reading:
             return
         if first_fault:
             unmapped = self.layout and self.layout.lacks_columns
-            raise (Unmapped if unmapped else Refused)(f"No row can be used. {first_fault}")
+            raise (Unmapped if unmapped else Refused)(_("No row can be used. {cause}").format(cause=first_fault))
         for file, refusal in self.passed_over[:1]:
             raise type(refusal)(f"{file}: {refusal}" if file else str(refusal))
         raise Refused(
-            "It holds only media. Upload it on the Media page." if self.has_media else "The file holds no posts."
+            _("It holds only media. Upload it on the Media page.") if self.has_media else _("The file holds no posts.")
         )
 
     def describe(self, fault: Fault) -> str:
@@ -131,7 +132,7 @@ class Reading:
         try:
             is_prose = bool(file) and sheet.title == plain.TITLE and not self._options.plain_text
             if is_prose and (self._titles.keys() - {plain.TITLE} or not file.endswith((".txt", ".txt.gz"))):
-                raise Refused("It is in no format of posts.")
+                raise Refused(_("It is in no format of posts."))
             posts = SheetPosts(sheet, self._options)
             self.layout = self.layout or posts
             if not self._titles:
@@ -147,7 +148,7 @@ class Reading:
                     signed, noted = self._takes_answers and row.signed, len(row.notes)
                     check(row)
                     if signed and not row.signed and row.answer is None and len(row.notes) == noted:
-                        row.notes.append("Its answers are not of this project's kind, so they were left out.")
+                        row.notes.append(_("Its answers are not of this project's kind, so they were left out."))
                     drop_model_labels(row)
                     if row.notes:
                         row.notes = [self.sayable(note) for note in row.notes]
@@ -155,10 +156,14 @@ class Reading:
                 elif usable or count < MAX_LEADING_FAULTS:
                     yield row._replace(cause=self.sayable(row.cause))
                 else:
-                    raise Refused(f"It begins with {MAX_LEADING_FAULTS:,} bad rows, so it was read no further.")
+                    raise Refused(
+                        _("It begins with {most:,} bad rows, so it was read no further.").format(
+                            most=MAX_LEADING_FAULTS
+                        )
+                    )
         except Refused as refusal:
             if usable:
-                yield Fault(line + 1, printable(f"{refusal} Nothing from here on was read."))
+                yield Fault(line + 1, printable(_("{refusal} Nothing from here on was read.").format(refusal=refusal)))
             else:
                 self.passed_over.append((self.file, refusal))
 
@@ -198,4 +203,6 @@ def read_posts(
         raise Refused(f"{path}: {printable(str(refusal))}") from None
     if on_fault:
         for file, cause in reading.passed_over:
-            on_fault(f"{path}: {file} was passed over. {printable(str(cause))}")
+            on_fault(
+                _("{path}: {file} was passed over. {cause}").format(path=path, file=file, cause=printable(str(cause)))
+            )

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django_stubs_ext import StrOrPromise
+
 from annotate.kinds.base import Answer, Label
 
 _LONGEST_CAUSE = 300
@@ -73,8 +75,8 @@ Rows = Iterator[Record | Fault]
 class Writer:
     """An export format."""
 
-    title: str
-    about: str
+    title: StrOrPromise
+    about: StrOrPromise
     extension: str
     media_type: str
     # (posts, the project's labels, a tally of what the format could not hold) -> the file, a post at a time.

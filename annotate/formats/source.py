@@ -12,6 +12,8 @@ from typing import Any, TextIO
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_ROW
 from annotate.formats.packing import ZIP, Member
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 # Bytes that are not text become a lone surrogate. `fields.check_storable` refuses it, so they cost only their row.
 UNDECODABLE = "\udcff"
@@ -19,16 +21,20 @@ codecs.register_error("undecodable", lambda error: (UNDECODABLE, error.end))
 
 _HEAD = 64 * 1024
 _NOT_TEXT = {
-    ZIP: "a zip archive. Unpack it",
-    b"\x1f\x8b": "a gzip archive. Unpack it",
-    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password. Save it as .xlsx or CSV",
-    b"%PDF-": "a PDF. Save its posts as CSV",
-    b"PAR1": "a Parquet file. Save it as CSV or JSON Lines",
-    b"\x89PNG": "a picture. Give it with --media, or on the Media page",
-    b"\xff\xd8\xff": "a picture. Give it with --media, or on the Media page",
+    ZIP: gettext_lazy("The file is a zip archive. Unpack it."),
+    b"\x1f\x8b": gettext_lazy("The file is a gzip archive. Unpack it."),
+    b"\xd0\xcf\x11\xe0": gettext_lazy(
+        "The file is an old Excel workbook (.xls), or one with a password. Save it as .xlsx or CSV."
+    ),
+    b"%PDF-": gettext_lazy("The file is a PDF. Save its posts as CSV."),
+    b"PAR1": gettext_lazy("The file is a Parquet file. Save it as CSV or JSON Lines."),
+    **dict.fromkeys(
+        [b"\x89PNG", b"\xff\xd8\xff"],
+        gettext_lazy("The file is a picture. Give it with --media, or on the Media page."),
+    ),
     **dict.fromkeys(
         [b"BZh91AY", b"\xfd7zXZ", b"(\xb5/\xfd", b"7z\xbc\xaf", b"Rar!\x1a"],
-        "an archive that is neither zip nor gzip. Unpack it",
+        gettext_lazy("The file is an archive that is neither zip nor gzip. Unpack it."),
     ),
 }
 _TAR = slice(257, 262)
@@ -55,17 +61,19 @@ class Source:
         self.member = Member.of(file) if isinstance(file, Path) else file
         self.options, self.size = options, self.member.size
         start = self.member.start(_TAR.stop)
-        if other := next((name for magic, name in _NOT_TEXT.items() if start.startswith(magic)), None):
-            raise Refused(f"The file is {other}.")
+        if other := next((cause for magic, cause in _NOT_TEXT.items() if start.startswith(magic)), None):
+            raise Refused(other)
         if start[_TAR] == b"ustar" and b"\0" in start:
-            raise Refused("The file is a tar archive. Unpack it, or zip its files.")
+            raise Refused(_("The file is a tar archive. Unpack it, or zip its files."))
         marked = json.detect_encoding(start)
         self.encoding = options.encoding if options.encoding and marked == "utf-8" else marked
         try:
             with self.text() as stream:
                 self.head = stream.read(_HEAD)
         except (LookupError, ValueError):
-            raise Refused(f"The file cannot be read in the encoding “{self.encoding}”.") from None
+            raise Refused(
+                _("The file cannot be read in the encoding “{encoding}”.").format(encoding=self.encoding)
+            ) from None
 
     @property
     def position(self) -> int:

@@ -11,13 +11,15 @@ from defusedxml.ElementTree import fromstring
 from annotate.errors import Refused
 from annotate.formats.records import printable
 from annotate.formats.studio_shapes import LABEL, TEXT
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 SPANS, CHOICES = "labels", "choices"  # The types of result, which are also the controls' tags.
 MAX_CONFIG = 100_000  # Characters.
 _OPTION = {SPANS: "label", CHOICES: "choice"}
 _LAYOUT = ("view", "header", "style", "text", "filter", "collapse", "panel")  # They add nothing to an answer.
 _FIELD = re.compile(r"\$([\w-]+)")
-_SUPPORTED = "Crisismark takes a <Text> with one <Labels> or one <Choices>."
+_SUPPORTED = gettext_lazy("Crisismark takes a <Text> with one <Labels> or one <Choices>.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +46,7 @@ def read_config(xml: str) -> Config:
     texts = (_settings(each) for each in elements if _tag(each) == "text")
     text = next((each for each in texts if each.get("name") == settings.get("toname", "")), None)
     if text is None or not settings.get("name"):
-        raise Refused(f"<{control.tag}> needs a name, and a toName that is the name of a <Text>.")
+        raise Refused(_("<{tag}> needs a name, and a toName that is the name of a <Text>.").format(tag=control.tag))
     field = _FIELD.fullmatch(text.get("value", "").strip())
     if not field:
         raise _unsupported(f'<Text value="{text.get("value", "")}">, which is not one field such as $text')
@@ -61,7 +63,11 @@ def read_config(xml: str) -> Config:
             raise _unsupported(name)
     values = [each.get("alias") or each.get("value", "") for each in map(_settings, options)]
     if not values or not all(value.strip() for value in values):
-        raise Refused(f"<{control.tag}> needs a <{_OPTION[type].title()}> for each label, each with a value.")
+        raise Refused(
+            _("<{tag}> needs a <{option}> for each label, each with a value.").format(
+                tag=control.tag, option=_OPTION[type].title()
+            )
+        )
     return Config(
         type=type, values=values, multiple=multiple, control=settings["name"], target=text["name"], field=field[1]
     )
@@ -81,13 +87,13 @@ def write_config(config: Config) -> str:
 
 def _parsed(xml: str) -> Element:
     if len(xml) > MAX_CONFIG:
-        raise Refused(f"A labelling config holds at most {MAX_CONFIG:,} characters.")
+        raise Refused(_("A labelling config holds at most {most:,} characters.").format(most=MAX_CONFIG))
     try:
         return fromstring(xml.strip(), forbid_dtd=True)
     except DefusedXmlException:
         raise _unsupported("<!DOCTYPE>") from None
     except ParseError as error:
-        raise Refused(f"The labelling config is not valid XML: {error}.") from None
+        raise Refused(_("The labelling config is not valid XML: {error}.").format(error=error)) from None
 
 
 def _tag(element: Element) -> str:
@@ -100,4 +106,8 @@ def _settings(element: Element) -> dict[str, str]:
 
 
 def _unsupported(what: str) -> Refused:
-    return Refused(f"This labelling config is not supported, because it has {printable(what)}. {_SUPPORTED}")
+    return Refused(
+        _("This labelling config is not supported, because it has {tag}. {advice}").format(
+            tag=printable(what), advice=_SUPPORTED
+        )
+    )

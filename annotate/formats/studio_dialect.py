@@ -14,6 +14,7 @@ from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.categories.columns import NONE_APPLIES
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.spellings import find_code, new_label
+from annotate.wording import gettext as _
 
 KINDS = {SPANS: "mentions", CHOICES: "categories"}  # Of the project that a config makes.
 _TAG = re.compile(r"[A-Z][A-Z0-9_]{0,19}")
@@ -40,9 +41,17 @@ class Dialect:
     def __init__(self, kind: Kind, labels: Sequence[Label], config: Config | None = None) -> None:
         type = result_type(kind)
         if not type:
-            raise Refused(f"Label Studio can share span and choice projects, and this is one of {kind.title.lower()}.")
+            raise Refused(
+                _("Label Studio can share span and choice projects, and this is one of {name}.").format(
+                    name=kind.title.lower()
+                )
+            )
         if config and config.type != type:
-            raise Refused(f"The labelling config has <{config.type.title()}>, and this project needs <{type.title()}>.")
+            raise Refused(
+                _("The labelling config has <{given}>, and this project needs <{type}>.").format(
+                    given=config.type.title(), type=type.title()
+                )
+            )
         self._kind, self._labels, self._shapes = kind, labels, Shapes(kind, labels)
         published = published_names(labels)
         self._usual = published if type == SPANS else {code: code for code in published}  # As `Shapes` writes them.
@@ -51,7 +60,13 @@ class Dialect:
         self._values: dict[str, str] = {}  # By code.
         for value in self.config.values:
             if (code := _code(value, labels)) and self._values.setdefault(code, value) != value:
-                raise Refused(printable(f"The labels “{self._values[code]}” and “{value}” cannot be told apart."))
+                raise Refused(
+                    printable(
+                        _("The labels “{first}” and “{second}” cannot be told apart.").format(
+                            first=self._values[code], second=value
+                        )
+                    )
+                )
 
     def covering(self) -> Config:
         """The config, with exactly the labels that the project has now."""
@@ -60,7 +75,11 @@ class Dialect:
 
     def require_overlap(self) -> None:
         if not self._values:
-            raise Refused(f"The labelling config has none of this project's labels: {', '.join(self._usual.values())}.")
+            raise Refused(
+                _("The labelling config has none of this project's labels: {usual}.").format(
+                    usual=", ".join(self._usual.values())
+                )
+            )
 
     def result(self, answer: Answer) -> Result:
         """Without the labels that the config lacks, which Label Studio could not show."""
@@ -76,18 +95,18 @@ class Dialect:
     def answer(self, result: object, text: str) -> Answer:
         """Anything that it cannot hold whole is refused. A span need not quote the text."""
         if not isinstance(result, list) or not all(isinstance(entry, dict) for entry in result):
-            raise Refused('A "result" is a list of objects.')
+            raise Refused(_('A "result" is a list of objects.'))
         entries = [self._entry(entry) for entry in result]
         answer: Answer | None
         if self._kind.from_cell:
-            codes = [code for _, own in entries for code in own]
+            codes = [code for __, own in entries for code in own]
             answer = (
                 self._kind.from_cell(codes[0] if len(codes) == 1 else codes, {NONE_APPLIES: True}, self._labels)
                 if codes or self._multiple
                 else None
             )
             if answer is None:
-                raise Refused("The result makes no choice. To skip a task, send was_cancelled.")
+                raise Refused(_("The result makes no choice. To skip a task, send was_cancelled."))
         else:
             answer = {"spans": [_span(value, own, text) for value, own in entries]}
         return self._kind.validate(answer, text, list(self._usual))
@@ -95,21 +114,31 @@ class Dialect:
     def _entry(self, entry: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
         type, value = self.config.type, entry.get("value")
         if str(entry.get("type", type)).lower() != type:
-            raise Refused(printable(f"A result of the type “{entry['type']}” does not fit <{type.title()}>."))
+            raise Refused(
+                printable(
+                    _("A result of the type “{given}” does not fit <{type}>.").format(
+                        given=entry["type"], type=type.title()
+                    )
+                )
+            )
         if not isinstance(value, dict) or not isinstance(value.get(type), list):
-            raise Refused(f'Each part of a result has a "value" with a list of "{type}".')
+            raise Refused(_('Each part of a result has a "value" with a list of "{type}".').format(type=type))
         codes = []
         for written in value[type]:
             if not (code := _code(written, self._labels)):
                 known = ", ".join(self.config.values)
-                raise Refused(f"Unknown label “{printable(str(written))}”. This project has: {known}.")
+                raise Refused(
+                    _("Unknown label “{written}”. This project has: {known}.").format(
+                        written=printable(str(written)), known=known
+                    )
+                )
             codes.append(code)
         return value, codes
 
 
 def _span(value: dict[str, Any], codes: Sequence[str], text: str) -> dict[str, Any]:
     if len(codes) != 1:
-        raise Refused("A span has exactly one label.")
+        raise Refused(_("A span has exactly one label."))
     start, end, quoted = value.get("start"), value.get("end"), value.get("text")
     if quoted is None and type(start) is int and type(end) is int:
         quoted = text[start:end]

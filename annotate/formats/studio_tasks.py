@@ -14,6 +14,7 @@ from annotate.formats.source import Options
 from annotate.formats.studio_dialect import Dialect
 from annotate.formats.times import Times
 from annotate.kinds.base import Answer
+from annotate.wording import gettext as _
 
 MAX_VERSION = 200  # Characters.
 MAX_ENTRIES = 100  # Annotations of a task, or predictions.
@@ -39,7 +40,9 @@ class PostMaker:
 
     def post(self, data: Fields) -> Record:
         if self._field not in data:
-            raise Refused(f"Its data has no “{self._field}”, which the labelling config names as the text.")
+            raise Refused(
+                _("Its data has no “{field}”, which the labelling config names as the text.").format(field=self._field)
+            )
         return make_post(data, self._columns(data), self._times, self._options)
 
     def _columns(self, data: Fields) -> Mapping[str, str]:
@@ -50,7 +53,7 @@ def read_tasks(sent: object, dialect: Dialect, time_zone: str) -> list[SentTask]
     """A task is `{"data", "annotations", "predictions"}`, or only its data."""
     tasks = [sent] if isinstance(sent, dict) else sent
     if not isinstance(tasks, list) or not tasks or len(objects(tasks)) < len(tasks):
-        raise Refused("Send a list of one or more tasks, each an object.")
+        raise Refused(_("Send a list of one or more tasks, each an object."))
     tasks = [task if isinstance(task.get("data"), dict) else {"data": task} for task in tasks]
     maker, read = PostMaker([task["data"] for task in tasks], dialect.config.field, time_zone), []
     for number, task in enumerate(tasks, 1):
@@ -60,7 +63,11 @@ def read_tasks(sent: object, dialect: Dialect, time_zone: str) -> list[SentTask]
             _label(record, _entries(task, "annotations"), dialect)
             given = [read_prediction(each, dialect, record.text) for each in _entries(task, "predictions")]
         except Refused as refusal:
-            raise Refused(f"Task {number}: {printable(str(refusal))} Nothing was imported.") from None
+            raise Refused(
+                _("Task {number}: {refusal} Nothing was imported.").format(
+                    number=number, refusal=printable(str(refusal))
+                )
+            ) from None
         read.append(SentTask(record, given))
     return read
 
@@ -68,9 +75,11 @@ def read_tasks(sent: object, dialect: Dialect, time_zone: str) -> list[SentTask]
 def read_prediction(sent: Fields, dialect: Dialect, text: str) -> Predicted:
     score, version = sent.get("score"), sent.get("model_version") or ""
     if score is not None and (type(score) not in (int, float) or not isfinite(score)):
-        raise Refused('A prediction\'s "score" is a number.')
+        raise Refused(_('A prediction\'s "score" is a number.'))
     if not isinstance(version, str) or len(version) > MAX_VERSION:
-        raise Refused(f'A prediction\'s "model_version" is a string of at most {MAX_VERSION} characters.')
+        raise Refused(
+            _('A prediction\'s "model_version" is a string of at most {most} characters.').format(most=MAX_VERSION)
+        )
     check_storable([version])
     return Predicted(dialect.answer(sent.get("result"), text), None if score is None else float(score), version)
 
@@ -83,7 +92,7 @@ def read_annotation(sent: Fields, dialect: Dialect, text: str) -> SignedAnswer:
 def _entries(task: Fields, name: str) -> list[dict[str, Any]]:
     given = task.get(name) or []
     if not isinstance(given, list) or len(given) > MAX_ENTRIES or len(objects(given)) < len(given):
-        raise Refused(f'Its "{name}" are a list of at most {MAX_ENTRIES} objects.')
+        raise Refused(_('Its "{name}" are a list of at most {most} objects.').format(name=name, most=MAX_ENTRIES))
     return given
 
 
@@ -91,6 +100,6 @@ def _label(record: Record, annotations: Sequence[Fields], dialect: Dialect) -> N
     """As in a file, an annotation by nobody is the decision."""
     signed = [read_annotation(each, dialect, record.text) for each in annotations]
     if len({each.annotator for each in signed}) < len(signed):
-        raise Refused('Two of its annotations have the same "completed_by", and a person has one answer to a task.')
+        raise Refused(_('Two of its annotations have the same "completed_by", and a person has one answer to a task.'))
     record.signed = [each for each in signed if each.annotator]
     record.answer = next((each.answer for each in signed if not each.annotator), None)

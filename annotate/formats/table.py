@@ -8,10 +8,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from django_stubs_ext import StrOrPromise
+
 from annotate.errors import Refused
 from annotate.formats.fields import Numbered, Unread, check_storable
 from annotate.formats.limits import LONG_ROW, MAX_ROW
 from annotate.formats.source import Source
+from annotate.wording import gettext as _
 
 HEADER_WITHIN = 50  # Lines.
 _DELIMITERS = ",;\t|"
@@ -31,12 +34,16 @@ class Header(NamedTuple):
     padded: bool = False  # A space follows each delimiter.
 
 
-def find_header(source: Source, parts_of: PartsOf, needed: str, advice: str) -> Header:
+def find_header(source: Source, parts_of: PartsOf, needed: str, advice: StrOrPromise) -> Header:
     if header := known_header(source, parts_of, needed):
         return header
     first = source.head.strip().partition("\n")[0].strip()
     check_storable([first])
-    raise Refused(f"The file is neither JSON nor a table with a {needed} column: it begins “{first[:80]}”. {advice}")
+    raise Refused(
+        _("The file is neither JSON nor a table with a {needed} column: it begins “{first}”. {advice}").format(
+            needed=needed, first=first[:80], advice=advice
+        )
+    )
 
 
 def known_header(source: Source, parts_of: PartsOf, needed: str) -> Header | None:
@@ -82,10 +89,10 @@ def likely_header(source: Source, parts_of: PartsOf) -> Header | None:
             rows += [(line, cells)] if "".join(cells).strip() else []
             line = reader.line_num + 1
         width, count = max(
-            Counter(len(cells) for _, cells in rows).items(), key=lambda pair: pair[::-1], default=(0, 0)
+            Counter(len(cells) for __, cells in rows).items(), key=lambda pair: pair[::-1], default=(0, 0)
         )
         alike = [row for row in rows if len(row[1]) == width]
-        tight = sum(any(not cell.startswith(" ") for cell in cells[1:]) for _, cells in alike)
+        tight = sum(any(not cell.startswith(" ") for cell in cells[1:]) for __, cells in alike)
         if width > 1 and 2 * count >= len(rows) and (2 * tight >= count or parts_of(tuple(alike[0][1]))):
             padded = all(cell.startswith(" ") for cell in alike[0][1][1:])
             found.append((count, width, first_header(alike)._replace(delimiter=delimiter, padded=padded)))
@@ -94,7 +101,7 @@ def likely_header(source: Source, parts_of: PartsOf) -> Header | None:
 
 def first_header(rows: Cells) -> Header:
     """The first row that is over half filled. One that holds a number or a date is a post, and names no columns."""
-    widest = max(sum(bool(cell.strip()) for cell in cells) for _, cells in rows)
+    widest = max(sum(bool(cell.strip()) for cell in cells) for __, cells in rows)
     line, cells = next(row for row in rows if 2 * sum(bool(cell.strip()) for cell in row[1]) > widest)
     if any(_NUMERIC.fullmatch(cell.strip()) for cell in cells):
         return Header(line - 1, [f"column {place}" for place in range(1, len(cells) + 1)])
@@ -124,8 +131,12 @@ def name_cells(rows: Iterable[tuple[int, list[str] | Refused]], header: Header) 
         elif not "".join(cells).strip() or [cell.strip("\ufeff ") for cell in cells[:named]] == header.names[:named]:
             continue
         elif len(cells) < named or "".join(cells[width:]).strip():
-            advice = f"Text that holds “{header.delimiter}” or a line break must be in double quotes."
-            cause = f"The header has {named} columns, and this row has {len(cells)}. {advice}"
+            advice = _("Text that holds “{delimiter}” or a line break must be in double quotes.").format(
+                delimiter=header.delimiter
+            )
+            cause = _("The header has {named} columns, and this row has {count}. {advice}").format(
+                named=named, count=len(cells), advice=advice
+            )
             yield line, Unread(cause, header.delimiter.join(cells))
         else:
             pairs = enumerate(zip(header.names, cells, strict=False))
@@ -168,8 +179,19 @@ def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Re
             again.extendleft(reversed(swallowed))
             taken.clear()
             if len(line) > csv.field_size_limit():
-                yield number, Unread(f"A cell is longer than {csv.field_size_limit():,} characters.", line)
+                yield (
+                    number,
+                    Unread(
+                        _("A cell is longer than {field_size_limit:,} characters.").format(
+                            field_size_limit=csv.field_size_limit()
+                        ),
+                        line,
+                    ),
+                )
             elif header.delimiter in ("\t", _NO_DELIMITER):  # Such files often quote nothing.
                 yield number, line.rstrip("\r\n").split(header.delimiter)
             else:
-                yield number, Unread(f"Its quotation marks do not pair up ({error}).", line.rstrip("\r\n"))
+                yield (
+                    number,
+                    Unread(_("Its quotation marks do not pair up ({error}).").format(error=error), line.rstrip("\r\n")),
+                )

@@ -16,6 +16,7 @@ from annotate.formats.source import Options
 from annotate.formats.spreadsheets import csv_lines
 from annotate.formats.times import Times
 from annotate.kinds.base import Label
+from annotate.wording import gettext_lazy
 
 POSTS = "posts"
 _ONSETS = ("onset", "Onset", "ONSET")
@@ -69,21 +70,25 @@ def _own(author: Record) -> dict[str, Any]:
 WRITERS = {
     "csv": Writer(
         title="CSV",
-        about="One author a row. With what identifies people, one post a row, which can be imported again.",
+        about=gettext_lazy(
+            "One author a row. With what identifies people, one post a row, which can be imported again."
+        ),
         extension="csv",
         media_type="text/csv",
         write=_write_csv,
     ),
     "jsonl": Writer(
         title="JSON Lines",
-        about="One author a line. With what identifies people, each line holds their posts too.",
+        about=gettext_lazy("One author a line. With what identifies people, each line holds their posts too."),
         extension="jsonl",
         media_type="application/jsonl",
         write=_write_jsonl,
     ),
     "geojson": Writer(
         title="GeoJSON",
-        about="A feature for each author, with no geometry. With what identifies people, homes and posts are points.",
+        about=gettext_lazy(
+            "A feature for each author, with no geometry. With what identifies people, homes and posts are points."
+        ),
         extension="geojson",
         media_type="application/geo+json",
         write=_write_geojson,

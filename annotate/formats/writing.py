@@ -24,6 +24,7 @@ from annotate.formats.records import Record, Writer
 from annotate.kinds import get_kind
 from annotate.kinds.base import Kind
 from annotate.privacy import mask, mask_id
+from annotate.wording import gettext as _
 
 _OF_SPANS = {"idrisi-jsonl": idrisi_jsonl.WRITER, "idrisi-bilou": idrisi_bilou.WRITER, "conll": idrisi_bilou.CONLL}
 _OF_LINKS = {"idrisi-lmd": idrisi_lmd.WRITER, "geojson": geojson.WRITER}
@@ -47,7 +48,11 @@ def lines_writer(kind: str, settings: Mapping[str, Any]) -> Writer:
 def get_writer(name: str, kind: str, settings: Mapping[str, Any] | None = None) -> Writer:
     writers = writers_for(kind, settings)
     if name not in writers:
-        raise Refused(f"This {kind} project cannot be exported as “{name}”. Choose from: {', '.join(writers)}.")
+        raise Refused(
+            _("This {kind} project cannot be exported as “{name}”. Choose from: {writers}.").format(
+                kind=kind, name=name, writers=", ".join(writers)
+            )
+        )
     return writers[name]
 
 
@@ -81,21 +86,21 @@ def save(chunks: Iterable[bytes], path: Path) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise Refused(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise Refused(_("Cannot write {path}: {error}.").format(path=path, error=error.strerror or error)) from None
 
 
 def save_folder(archive: Iterable[bytes], path: Path) -> None:
     """Unpacks a zip of ours. The folder appears only once it is whole, and replaces nothing but an empty one."""
     try:
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise Refused(f"{path} exists already. Name a new folder, or a file that ends in .zip.")
+            raise Refused(_("{path} exists already. Name a new folder, or a file that ends in .zip.").format(path=path))
         with TemporaryDirectory(dir=path.resolve().parent, prefix=".partial-") as scratch:
             _write(archive, Path(scratch, "files.zip"))
             with ZipFile(Path(scratch, "files.zip")) as packed:
                 packed.extractall(Path(scratch, "files"))
             Path(scratch, "files").replace(path.resolve())
     except OSError as error:
-        raise Refused(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise Refused(_("Cannot write {path}: {error}.").format(path=path, error=error.strerror or error)) from None
 
 
 def _write(chunks: Iterable[bytes], path: Path) -> None:

@@ -9,6 +9,7 @@ from django_stubs_ext import StrOrPromise
 
 from annotate.errors import Refused
 from annotate.kinds.findings import Findings
+from annotate.kinds.nouns import POST
 from annotate.kinds.options import Option, Value
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.kinds.teams import TeamPreset
@@ -19,7 +20,6 @@ from annotate.wording import gettext_lazy
 Answer = dict[str, Any]
 # The part of a post that an item is about: its "start", "end", "text" and "type".
 Subject = Mapping[str, Any]
-_POST, _POSTS = gettext_lazy("post"), gettext_lazy("posts")
 
 
 def quoted(subject: Subject, text: str) -> dict[str, Any]:
@@ -143,8 +143,8 @@ class FeedRule:
 @dataclass(frozen=True, kw_only=True)
 class Kind:
     title: StrOrPromise
-    noun: StrOrPromise = _POST  # What pages call an item.
-    nouns: StrOrPromise = _POSTS
+    noun: StrOrPromise = POST.one  # What pages call an item.
+    nouns: StrOrPromise = POST.many
     # The kind whose decisions mark this one's subjects. Empty if items are whole posts.
     fed_by: str = ""
     feed_rule: FeedRule | None = None

@@ -5,22 +5,37 @@ from dataclasses import dataclass
 from html import escape
 from random import Random
 
+from django.utils.text import format_lazy
+
 from annotate.kinds.base import Answer, Ballot, Comparison, Merged, Unit
+from annotate.kinds.nouns import Noun
 from annotate.kinds.scoreboard import GOOD, Measure, Pairs, Scoreboard
 from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
 from annotate.kinds.voting import SURE, label_chances, polls
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.agreement import alpha_counts, cohen_counts, fleiss_counts, share_counts
 from learning.agreement_intervals import Counts, Estimate
+from learning.wording import gettext_noop
 
-MERGE_RULES = {"majority": "Majority; without one, review", "weighted": "Weighted by reliability (Dawid–Skene)"}
+MERGE_RULES = {
+    "majority": gettext_lazy("Majority; without one, review"),
+    "weighted": gettext_lazy("Weighted by reliability (Dawid–Skene)"),
+}
 
 
-def team_presets(noun: str) -> dict[str, TeamPreset]:
+def team_presets(noun: Noun) -> dict[str, TeamPreset]:
+    noun = Noun(noun, f"{noun}s") if isinstance(noun, str) else noun
     return {
         "single": single(noun),
         "vote": TeamPreset(
-            "Vote",
-            f"Two people answer each {noun}, and a third if they differ. Without a majority it goes to review.",
+            gettext_lazy("Vote"),
+            format_lazy(
+                gettext_lazy(
+                    "Two people answer each {noun}, and a third if they differ. Without a majority it goes to review."
+                ),
+                noun=noun.one,
+            ),
             SINGLE | {"overlap": 2, "max_overlap": 3},
         ),
         "lean": lean(noun, "weighted"),
@@ -54,17 +69,26 @@ class Choice:
         """The answer is that of the most trusted person who gave the winning label."""
         (poll,) = polls([self.units(opinion.answer) for opinion in ballot.opinions])
         votes = poll.label_votes
-        tally = ", ".join(f"{count} for {ballot.label_names.get(code, code)}" for code, count in votes.most_common())
+        tally = ", ".join(
+            gettext_noop("{count} for {label}").format(count=count, label=ballot.label_names.get(code, code))
+            for code, count in votes.most_common()
+        )
         if ballot.rule == "weighted":
             chances = label_chances(poll, ballot.opinions, len(ballot.label_names))
             winner = max(chances, key=chances.__getitem__)
             settled = chances[winner] >= SURE
             name = ballot.label_names.get(winner, winner)
-            why = f"Votes: {tally}. Weighted by reliability, {name} has a chance of {chances[winner]:.0%}."
+            why = gettext_noop("Votes: {tally}. Weighted by reliability, {name} has a chance of {chance:.0%}.").format(
+                tally=tally, name=name, chance=chances[winner]
+            )
         else:
             winner, count = votes.most_common(1)[0]
             settled = 2 * count > len(ballot.opinions)
-            why = f"Votes: {tally}." if settled else f"No label has a majority: {tally}."
+            why = (
+                gettext_noop("Votes: {tally}.").format(tally=tally)
+                if settled
+                else gettext_noop("No label has a majority: {tally}.").format(tally=tally)
+            )
         if not settled:
             return Merged(None, [why])
         side = [opinion for opinion, code in zip(ballot.opinions, poll.labels, strict=True) if code == winner]
@@ -76,7 +100,8 @@ class Choice:
             f"{escape(label_names.get(unit.label, unit.label))}</bdi>"
             for unit in self.units(answer)
         ]
-        return f'{escape(text)}<span class="chips">{"".join(chips) or "<i>No label applies</i>"}</span>'
+        shown = "".join(chips) or f"<i>{escape(_('No label applies'))}</i>"
+        return f'{escape(text)}<span class="chips">{shown}</span>'
 
     def spoil(
         self, answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()
@@ -93,34 +118,46 @@ class Choice:
         """The answer as one class, for chance-corrected agreement."""
         return "+".join(sorted(self.codes(answer)))
 
-    def scoreboard(self, noun: str) -> Scoreboard:
+    def scoreboard(self, noun: Noun) -> Scoreboard:
         alpha = "ordinal_alpha" if self.ranks else "alpha"
         about_alpha = (
-            Measure("Ordinal alpha", "Krippendorff’s, where a near miss counts less than a far one", of_group=True)
+            Measure(
+                gettext_lazy("Ordinal alpha"),
+                gettext_lazy("Krippendorff’s, where a near miss counts less than a far one"),
+                of_group=True,
+            )
             if self.ranks
-            else Measure("Krippendorff’s alpha", "Beyond chance, any group size", of_group=True)
+            else Measure("Krippendorff’s alpha", gettext_lazy("Beyond chance, any group size"), of_group=True)
         )
         return Scoreboard(
             measures={
-                "identical": Measure("Observed agreement", "The same answer", percent=True, short="Same answer"),
-                "cohen": Measure("Cohen’s kappa", "Beyond chance, pair by pair"),
-                "fleiss": Measure("Fleiss’ kappa", "Beyond chance, as one group", of_group=True),
+                "identical": Measure(
+                    gettext_lazy("Observed agreement"),
+                    gettext_lazy("The same answer"),
+                    percent=True,
+                    short=gettext_lazy("Same answer"),
+                ),
+                "cohen": Measure("Cohen’s kappa", gettext_lazy("Beyond chance, pair by pair")),
+                "fleiss": Measure("Fleiss’ kappa", gettext_lazy("Beyond chance, as one group"), of_group=True),
                 alpha: about_alpha,
             },
             count=self._count_pairs,
             count_group=self._count_group,
             columns=("identical", "cohen"),
             wide_columns=("identical", "cohen", "fleiss", alpha),
-            audit_columns={"identical": "Answer right", "cohen": "Cohen’s kappa"},
+            audit_columns={"identical": gettext_lazy("Answer right"), "cohen": "Cohen’s kappa"},
             charted=("identical", alpha),
             ranking="identical",
             graded=("identical", alpha),
-            findings={"identical": "{who} give the same answer {often}."},
-            sample=f"{noun}s that two people answered",
-            unmeasured=f"No {noun} has answers from two people yet.",
+            findings={"identical": gettext_lazy("{who} give the same answer {often}.")},
+            sample=format_lazy(gettext_lazy("{nouns} that two people answered"), nouns=noun.many),
+            unmeasured=format_lazy(gettext_lazy("No {noun} has answers from two people yet."), noun=noun.one),
             kappa=(
                 "cohen",
-                "Kappa and alpha are undefined while only one label is in use: chance alone would give full agreement.",
+                gettext_lazy(
+                    "Kappa and alpha are undefined while only one label is in use: chance alone would give full "
+                    "agreement."
+                ),
             ),
             advise=_advise,
         )
@@ -147,6 +184,9 @@ def _advise(figures: Mapping[str, Estimate]) -> list[str]:
     if kappa is None or kappa >= GOOD:
         return []
     return [
-        f"Beyond chance, they agree only {kappa:.2f} (kappa). See below which labels are confused, "
-        "and say in their descriptions where one ends and the other begins."
+        _(
+            "Beyond chance, they agree only {kappa:.2f} (kappa). "
+            "See below which labels are confused, and say in their descriptions where one ends and the other "
+            "begins."
+        ).format(kappa=kappa)
     ]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django_stubs_ext import StrOrPromise
+
 from learning.agreement_intervals import Counts, Estimate
 
 # Krippendorff's customary bounds for alpha, used for every measure.
@@ -14,11 +16,11 @@ Pairs = Sequence[tuple[dict[str, Any], dict[str, Any]]]  # Of answers to one ite
 
 
 class Measure(NamedTuple):
-    title: str
-    meaning: str
+    title: StrOrPromise
+    meaning: StrOrPromise
     percent: bool = False
     of_group: bool = False  # About all who answered an item, so only slices made of whole items have it.
-    short: str = ""  # A column's heading, if not its title.
+    short: StrOrPromise = ""  # A column's heading, if not its title.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,12 +32,12 @@ class Scoreboard:
     count_group: Callable[[Sequence[dict[str, Any]]], Mapping[str, Counts]] = lambda answers: {}
     columns: Sequence[str]  # Of a table on the dashboard.
     wide_columns: Sequence[str]  # Of a table on a page of its own.
-    audit_columns: Mapping[str, str]  # Headings, for the model against decisions.
+    audit_columns: Mapping[str, StrOrPromise]  # Headings, for the model against decisions.
     charted: Sequence[str]
     ranking: str  # The share that orders people, pairs and events.
     graded: tuple[str, str]  # The grade needs enough items for the first, and goes by the second too where it can.
-    findings: Mapping[str, str]  # Sentences by measure, with {who} and {often} to fill in.
-    sample: str  # What the first graded measure's n counts.
-    unmeasured: str  # Said when that measure has no value.
-    kappa: tuple[str, str]  # A measure, and why it can be undefined.
+    findings: Mapping[str, StrOrPromise]  # Sentences by measure, with {who} and {often} to fill in.
+    sample: StrOrPromise  # What the first graded measure's n counts.
+    unmeasured: StrOrPromise  # Said when that measure has no value.
+    kappa: tuple[str, StrOrPromise]  # A measure, and why it can be undefined.
     advise: Callable[[Mapping[str, Estimate]], list[str]]

@@ -9,6 +9,7 @@ import regex
 from annotate.errors import Refused
 from annotate.folding import fold
 from annotate.kinds.base import Label
+from annotate.wording import gettext as _
 
 # A minus sign and a decimal point tell numbers apart.
 _SEPARATORS = regex.compile(r"[\s_]+|(?<=\S)\s*\p{Pd}")
@@ -53,7 +54,11 @@ def code_of(value: object, labels: Sequence[Label], aliases: Aliases | None = No
         return code
     if is_blank(value):
         return None
-    raise Refused(f"Unknown label “{value}”. This project has: {', '.join(label['code'] for label in labels)}.")
+    raise Refused(
+        _("Unknown label “{value}”. This project has: {labels}.").format(
+            value=value, labels=", ".join(label["code"] for label in labels)
+        )
+    )
 
 
 def new_label(name: str, others: Sequence[Label]) -> Label:

@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.text import format_lazy
+from django_stubs_ext import StrOrPromise
+
+from annotate.kinds.nouns import Noun
+from annotate.wording import gettext_lazy
+
 
 @dataclass(frozen=True)
 class TeamPreset:
-    title: str
-    description: str
+    title: StrOrPromise
+    description: StrOrPromise
     settings: dict[str, Any]  # Fields of `Project`, for `projects.configure`.
 
 
@@ -26,15 +32,24 @@ SINGLE = {
 }
 
 
-def single(noun: str) -> TeamPreset:
-    return TeamPreset("One answer each", f"Each {noun} goes to one person, whose answer is the decision.", SINGLE)
-
-
-def lean(noun: str, merge_rule: str) -> TeamPreset:
+def single(noun: Noun) -> TeamPreset:
     return TeamPreset(
-        "Lean",
-        f"One answer is enough when someone with proven trust agrees with the model. Other {noun}s go to two people, "
-        "and to more while they disagree. It needs gold questions.",
+        gettext_lazy("One answer each"),
+        format_lazy(gettext_lazy("Each {noun} goes to one person, whose answer is the decision."), noun=noun.one),
+        SINGLE,
+    )
+
+
+def lean(noun: Noun, merge_rule: str) -> TeamPreset:
+    return TeamPreset(
+        gettext_lazy("Lean"),
+        format_lazy(
+            gettext_lazy(
+                "One answer is enough when someone with proven trust agrees with the model. "
+                "Other {nouns} go to two people, and to more while they disagree. It needs gold questions."
+            ),
+            nouns=noun.many,
+        ),
         SINGLE
         | {"overlap": 2, "max_overlap": 5, "lean": True, "merge_rule": merge_rule, "quiz_length": 10}
         # Two of three is agreement. A pause at 70% would stop too many careful people, for an unlucky quiz.

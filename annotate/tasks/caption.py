@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.captions import JOB, REREAD, store_captions
 from annotate.errors import Refused
 from annotate.jobs.running import Attempt
@@ -49,7 +51,7 @@ def _slice(attempt: Attempt) -> bool:
     frames = _most_useful(project, recipes)
     ends = time.monotonic() + SLICE_SECONDS
     for start in range(0, len(frames), BATCH):
-        attempt.report("Captioning pictures", total - left, total)
+        attempt.report(_("Captioning pictures"), total - left, total)
         batch = frames[start : start + BATCH]
         write_captions({frame.digest: _content(frame) for frame in batch}, recipes)
         left -= len(batch)
@@ -95,7 +97,9 @@ def _describe(pictures: Sequence[bytes], recipe: Recipe) -> list[str]:
     try:
         return _captioners[recipe.model].describe(pictures, recipe.prompt)
     except CaptionerError as error:
-        raise Refused(f"{error} Choose another, or turn captions off, on the Media page.") from None
+        raise Refused(
+            _("{error} Choose another, or turn captions off, on the Media page.").format(error=error)
+        ) from None
 
 
 def release() -> None:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from annotate.jobs.running import Attempt
 from annotate.models import Curve, Project
 from annotate.queries.asking.excerpt import subjects_after
@@ -19,7 +22,7 @@ from learning.loop import Limits
 from learning.protocol import Learner
 from learning.simulation import converge
 
-_ACTIVITY = "Measuring the learning curve"
+_ACTIVITY = gettext_noop("Measuring the learning curve")
 _REPORT_EVERY = 100
 
 
@@ -43,7 +46,7 @@ def _outcomes(attempt: Attempt, learner: Learner[Any, Any], audit: Mapping[int, 
     """By the number of labels learned, whether each audit item is right."""
     project, judge = attempt.project, Judge(attempt, learner)
     tests = [
-        pair for batch in judge.batches(list(audit), "Reading the audit") for pair in judge.features(batch).items()
+        pair for batch in judge.batches(list(audit), _("Reading the audit")) for pair in judge.features(batch).items()
     ]
     labelled = labels_since(project, clock_before_last(project, Limits().examples))
     labels = [(pk, question, answer) for pk, question, answer in labelled if answer is not None]
@@ -66,5 +69,5 @@ def _tuned_on_own_labels(project: Project) -> bool:
 
 
 def _untaught(project: Project, *, pretrained: bool) -> Learner[Any, Any]:
-    excerpts = (excerpt for _, excerpt in subjects_after(project, 0, None))
+    excerpts = (excerpt for __, excerpt in subjects_after(project, 0, None))
     return untaught(project, pretrained_encoder(project) if pretrained else "", excerpts)

@@ -7,6 +7,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.locking import Turns, writing
 from annotate.errors import Refused
 from annotate.jobs.running import Attempt
@@ -49,7 +51,7 @@ class _Run:
     def __init__(self, attempt: Attempt, evaluation: Evaluation) -> None:
         self._attempt, self._project, self._evaluation = attempt, attempt.project, evaluation
         self._slices = Slices(attempt, self._require_wanted)
-        self._reading = partial(self._slices.pause, "Reading the decisions")
+        self._reading = partial(self._slices.pause, _("Reading the decisions"))
 
     def finish(self) -> None:
         self._store(self._on_events() if self._evaluation.test else self._on_audit())
@@ -60,7 +62,7 @@ class _Run:
         audit = cases_of(project, answered_audit(project), self._reading)
         cases = [case._replace(answer=answers[case.item]) for case in audit if case.item in answers]
         if not cases:
-            raise Refused("Every audit item is unsettled, has a copy that was learned, or helped to choose a model.")
+            raise Refused(_("Every audit item is unsettled, has a copy that was learned, or helped to choose a model."))
         version = serving_version(project)
         evaluation.model_number, evaluation.left_out = version.number if version else 0, len(audit) - len(cases)
         return self._test(serving_learner(project, event=None), cases)
@@ -74,9 +76,9 @@ class _Run:
         train = [case for case in cases if case.group not in tested]
         evaluation.left_out = len(cases) - len(test) - len(train)
         if not test:
-            raise Refused("The events to test on no longer have a decision.")
+            raise Refused(_("The events to test on no longer have a decision."))
         if evaluation.train and not train:
-            raise Refused("Every decision to train on is a near-duplicate of one to test on.")
+            raise Refused(_("Every decision to train on is a near-duplicate of one to test on."))
         Random(0).shuffle(train)
         if not evaluation.deep:
             train = train[: Limits().examples]
@@ -88,18 +90,18 @@ class _Run:
 
     def _tuned(self, train: Sequence[Case], folder: Path) -> Path:
         def watch(progress: Progress) -> bool:
-            self._slices.pause("Fine-tuning", progress.done, progress.total)
+            self._slices.pause(_("Fine-tuning"), progress.done, progress.total)
             return True
 
         try:
             return tune_on(self._project, [(case.question, case.answer) for case in train], folder, watch)
         except TuningError as error:
-            raise Refused(f"Fine-tuning failed. {error}") from None
+            raise Refused(_("Fine-tuning failed. {error}").format(error=error)) from None
 
     def _taught(self, source: str, train: Sequence[Case], every: Sequence[Case]) -> Learner[Any, Any]:
         learner = untaught(self._project, source, [case.question for case in every])
         for done, case in enumerate(train):
-            self._slices.pause("Training", done, len(train))
+            self._slices.pause(_("Training"), done, len(train))
             learner.teach(case.item, learner.encode(case.question), case.answer)
         converge(learner)
         return learner
@@ -107,7 +109,7 @@ class _Run:
     def _test(self, learner: Learner[Any, Any], cases: Sequence[Case]) -> list[Tested]:
         tested = []
         for done, case in enumerate(cases):
-            self._slices.pause("Testing", done, len(cases))
+            self._slices.pause(_("Testing"), done, len(cases))
             tested.append(
                 Tested(case.item, case.event, learner.predict(learner.encode(case.question)).answer, case.answer)
             )

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 
 from annotate.actions.locking import wake_model, writing
 from annotate.errors import Refused
@@ -34,16 +35,20 @@ def run(attempt: Attempt) -> None:
     project = attempt.project
     if not project.encoder or attempt.job.key != _key(project):
         return
-    attempt.report("Fine-tuning the reranker")
+    attempt.report(_("Fine-tuning the reranker"))
     labels = [
         (mention_of(question), answer["place"])
-        for _, question, answer in labels_since(project, 0)
+        for __, question, answer in labels_since(project, 0)
         if answer and isinstance(question, Excerpt)
     ]
     try:
         reranker = Reranker(project.encoder)
     except (OSError, ValueError) as error:
-        raise Refused(f"The model {project.encoder} is unavailable. {str(error).splitlines()[0]}") from None
+        raise Refused(
+            _("The model {encoder} is unavailable. {splitline}").format(
+                encoder=project.encoder, splitline=str(error).splitlines()[0]
+            )
+        ) from None
     reranker.fit(training_pairs([(mention, place) for mention, place in labels if place], Gazetteer(project)))
     name = f"{_folder(project)}/{attempt.job.attempt:06}-{len(labels)}"
     with TemporaryDirectory() as scratch:
@@ -106,7 +111,7 @@ def _folder(project: Project) -> str:
 def _saved(project: Project) -> list[str]:
     """Folders of the file storage, named by their attempt and by how many labels they learned. The oldest is first."""
     try:
-        names, _ = default_storage.listdir(_folder(project))
+        names, __ = default_storage.listdir(_folder(project))
     except FileNotFoundError:
         return []
     folders = (f"{_folder(project)}/{name}" for name in sorted(names) if name[0].isdigit())

@@ -1,5 +1,7 @@
 """Counts a large event's posts for its impact page."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.impact import renew_suggestions, start_unless_due
 from annotate.actions.locking import writing
 from annotate.jobs.running import Attempt
@@ -15,7 +17,7 @@ def run(attempt: Attempt) -> None:
         return
     renew_suggestions(project)
     slices, total = Slices(attempt), items_of(project, event).count()
-    counts = count(project, event, lambda done: slices.pause("Counting posts", done, total))
+    counts = count(project, event, lambda done: slices.pause(_("Counting posts"), done, total))
     with writing(project), attempt.publishing():
         project.impact_counts.filter(event=event).delete()
         counts.save()

@@ -4,6 +4,8 @@ from hashlib import file_digest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.releases import folder_name, publish_release
 from annotate.formats.archives import zipped
 from annotate.formats.writing import save
@@ -22,13 +24,15 @@ def run(attempt: Attempt) -> None:
         return
     with TemporaryDirectory() as scratch, Gathered(release) as posts:
         for done in posts.read():
-            attempt.report(f"Reading the {project.kind.noun}s", done, max(done, project.decided_count))
-        attempt.report("Finding near-duplicates, and splitting")
+            attempt.report(
+                _("Reading the {nouns}").format(nouns=project.kind.nouns), done, max(done, project.decided_count)
+            )
+        attempt.report(_("Finding near-duplicates, and splitting"))
         placements = dict(Placement.objects.filter(project=project).values_list("post", "split"))
         division = divide(release, posts, placements)
         card, layout = card_of(release, posts, division), Layout(posts, division)
 
-        attempt.report("Writing the files")
+        attempt.report(_("Writing the files"))
         files, checksums = {"manifest": Path(scratch, "manifest.jsonl")}, {}
         save(layout.manifest(), files["manifest"])
         for field in ["archive"] if project.kind.by_author else ["archive", "ids_only"]:

@@ -1,5 +1,7 @@
 """Fits each person's reliability for the weighted rule, which may then be sure of what it had declined."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.locking import writing
 from annotate.actions.reliability import estimate
 from annotate.jobs.running import Attempt
@@ -8,7 +10,7 @@ from annotate.tasks.resettle import in_batches
 
 
 def run(attempt: Attempt) -> None:
-    attempt.report("Estimating each person's reliability")
+    attempt.report(_("Estimating each person's reliability"))
     fitted = [Member(pk=pk, reliability=reliability) for pk, reliability in estimate(attempt.project).items()]
     with writing(attempt.project), attempt.publishing():
         Member.objects.bulk_update(fitted, ["reliability"])

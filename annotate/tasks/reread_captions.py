@@ -1,5 +1,7 @@
 """Has a project's model read every post with media again, because other captions now count."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.captions import reread
 from annotate.actions.locking import Turns
 from annotate.jobs.running import Attempt
@@ -13,5 +15,5 @@ def run(attempt: Attempt) -> None:
     turns = Turns(attempt.project)
     for start in range(0, len(posts), _BATCH):
         with turns.writing() as project:
-            attempt.report("Changing captions", start, len(posts))
+            attempt.report(_("Changing captions"), start, len(posts))
             reread(project, posts[start : start + _BATCH])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from annotate.actions.decisions import BATCH, settle, settle_each
 from annotate.actions.reliability import ask_for_fit
@@ -23,5 +24,5 @@ def run(attempt: Attempt) -> None:
 
 def in_batches(attempt: Attempt, ids: Sequence[int], step: Callable[[Project, Item], None] = settle) -> None:
     for start in range(0, len(ids), BATCH):
-        attempt.report("Working out decisions again", start, len(ids))
+        attempt.report(_("Working out decisions again"), start, len(ids))
         settle_each(attempt.project, ids[start : start + BATCH], step)

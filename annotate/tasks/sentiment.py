@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.actions.impact import store_sentiments
 from annotate.errors import Refused
@@ -29,7 +30,7 @@ def run(attempt: Attempt) -> None:
     first = (_within(left, project, event, Window()) for event in project.events.all())
     items = next((items for items in first if items.exists()), left)
     before = project.item_count - waiting
-    _score(items, model, ROUND, lambda done: slices.pause("Reading sentiment", before + done, project.item_count))
+    _score(items, model, ROUND, lambda done: slices.pause(_("Reading sentiment"), before + done, project.item_count))
     attempt.run_again()
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from annotate.actions.locking import writing
 from annotate.actions.silver import clear_silver, store_silver
 from annotate.jobs.running import Attempt
@@ -17,7 +20,7 @@ from learning.certification import POOL_SAMPLE, Evidence, risk_of
 from learning.protocol import Prediction
 
 _STATE = Certificate.State
-_CHECKING = "Checking the model against the audit"
+_CHECKING = gettext_noop("Checking the model against the audit")
 
 
 class _Withdrawn(Exception):
@@ -67,7 +70,7 @@ class _Certification:
         audit = [(one, self._scored[one.item]) for one in sample.audit if one.item in self._scored]
         evidence = Evidence.of(
             [self._scored[pk].confidence for pk in drawn if pk in self._scored] or [1],
-            [prediction.confidence for _, prediction in audit],
+            [prediction.confidence for __, prediction in audit],
             [one.confirms(project.kind, prediction.answer, loose=request.loose) for one, prediction in audit],
             request.pool,
             sample.taken,
@@ -89,9 +92,9 @@ class _Certification:
         return same or risk_of(len(risks)), len(risks)
 
     def _label(self, threshold: float) -> None:
-        project, activity = self._project, "Labelling silver"
+        project = self._project
         originals = list(self._sample.pool.order_by("pk").values_list("pk", flat=True))
-        for batch in self._judge.batches(originals, activity):
+        for batch in self._judge.batches(originals, _("Labelling silver")):
             known = {pk: self._scored[pk] for pk in batch if pk in self._scored}
             found = known | self._judge.predictions([pk for pk in batch if pk not in known])
             self._store({pk: one for pk, one in found.items() if one.confidence >= threshold})
@@ -100,7 +103,7 @@ class _Certification:
         silvered = silver_of(project).values("item__fingerprint")
         copies = project.items.filter(state=Item.State.FRESH, repeat=True, withdrawn=False, fingerprint__in=silvered)
         prints = dict(copies.values_list("pk", "fingerprint"))
-        for batch in self._judge.batches(list(prints), f"{activity} copies"):
+        for batch in self._judge.batches(list(prints), _("Labelling silver copies")):
             firsts = silver_of(project).filter(item__repeat=False, item__fingerprint__in={prints[pk] for pk in batch})
             said = {mark: _gist(project, answer) for mark, answer in firsts.values_list("item__fingerprint", "answer")}
             sure = {pk: one for pk, one in self._judge.predictions(batch).items() if one.confidence >= threshold}

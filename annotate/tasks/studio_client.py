@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import httpx
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused, Unavailable
 from annotate.formats.records import printable
@@ -40,7 +41,7 @@ def server_address(given: str) -> str:
     except ValueError:
         usable = False
     if not usable or len(given) > 500:
-        raise Refused("Give Label Studio's address like https://studio.example.org, with no name or password in it.")
+        raise Refused(_("Give Label Studio's address like https://studio.example.org, with no name or password in it."))
     return f"{parts.scheme}://{parts.netloc.lower()}{_ITS_PAGE.sub('', parts.path).rstrip('/')}"
 
 
@@ -50,10 +51,10 @@ def connected(address: str, token: str) -> Iterator[Partner]:
         from label_studio_sdk import LabelStudio
         from label_studio_sdk.core.api_error import ApiError
     except ImportError:
-        raise Refused('This needs label-studio-sdk. In the checkout, run: pip install ".[label-studio]"') from None
+        raise Refused(_('This needs label-studio-sdk. In the checkout, run: pip install ".[label-studio]"')) from None
     address = server_address(address)
     if not re.fullmatch(r"[!-~]+", token):  # The HTTP client would quote it in its own complaint.
-        raise Refused("Give Label Studio's access token in LABEL_STUDIO_API_KEY. It has no spaces.")
+        raise Refused(_("Give Label Studio's access token in LABEL_STUDIO_API_KEY. It has no spaces."))
     try:
         # A redirect could send posts elsewhere, and a retry after a gateway's timeout could import them twice.
         with httpx.Client(timeout=_TIMEOUT, follow_redirects=False) as http:
@@ -62,16 +63,30 @@ def connected(address: str, token: str) -> Iterator[Partner]:
     except ApiError as error:
         raise _refusal(address, error.status_code or 0, str(error.body).replace(token, "…")) from None
     except httpx.HTTPError as error:
-        raise Unavailable(f"Label Studio at {address} cannot be reached: {error or type(error).__name__}.") from None
+        raise Unavailable(
+            _("Label Studio at {address} cannot be reached: {name}.").format(
+                address=address, name=error or type(error).__name__
+            )
+        ) from None
 
 
 def _refusal(address: str, status: int, body: str) -> Refused:
     if status in (401, 403):
-        return Refused(f"Label Studio refused the token. Copy it from Account & Settings there. {printable(body)}")
+        return Refused(
+            _("Label Studio refused the token. Copy it from Account & Settings there. {body}").format(
+                body=printable(body)
+            )
+        )
     if status == 404:
-        return Refused(f"There is no such project at {address}, or no Label Studio. Its number is in its address.")
+        return Refused(
+            _("There is no such project at {address}, or no Label Studio. Its number is in its address.").format(
+                address=address
+            )
+        )
     if 300 <= status < 400:
-        return Refused(f"{address} redirects elsewhere. Give the address that it leads to.")
+        return Refused(_("{address} redirects elsewhere. Give the address that it leads to.").format(address=address))
     if status < 300:
-        return Refused(f"{address} does not answer as Label Studio does.")
-    return (Unavailable if status >= 500 else Refused)(f"Label Studio answered {status}: {printable(body)}")
+        return Refused(_("{address} does not answer as Label Studio does.").format(address=address))
+    return (Unavailable if status >= 500 else Refused)(
+        _("Label Studio answered {status}: {body}").format(status=status, body=printable(body))
+    )

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import orjson
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from annotate.actions.importing import Choices, import_file
 from annotate.actions.projects import event_for_import
@@ -35,8 +36,9 @@ def run(attempt: Attempt) -> None:
         imports = pull(order.actor, partner, project.slug, order.number, event.name if event else "", attempt.report)
     posts, answers = sum(each.added for each in imports), sum(each.annotations for each in imports)
     problems = sum(each.rejected + each.notes for each in imports)
-    see = f" The Import page has {problems:,} remarks." if problems else ""
-    attempt.report(f"Pulled. New posts: {posts:,}. New answers and skips: {answers:,}.{see}")
+    said = _("Pulled. New posts: {posts:,}. New answers and skips: {answers:,}.").format(posts=posts, answers=answers)
+    remarks = _("The Import page has {problems:,} remarks.").format(problems=problems)
+    attempt.report(f"{said} {remarks}" if problems else said)
 
 
 def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: str, report: Report) -> list[Import]:
@@ -44,7 +46,7 @@ def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: s
     project = Project.objects.filter(slug=slug).first()
     number = number or (partner_number(project, partner.address) if project else None)
     if not number:
-        raise Refused("Give the number of the project in Label Studio. It is in the address of its page.")
+        raise Refused(_("Give the number of the project in Label Studio. It is in the address of its page."))
     theirs = partner.sdk.projects.get(id=number)
     config = read_config(xml := theirs.label_config or "")
     if project:
@@ -68,7 +70,7 @@ def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: s
                     files[name] = stack.enter_context(paths[name].open("wb"))
                 files[name].write(_row(task, config))
                 if done % _REPORT_EVERY == 0:
-                    report("Fetching tasks", done, theirs.task_number or 0)
+                    report(_("Fetching tasks"), done, theirs.task_number or 0)
         # All are settled first, since an event may be refused, or made by another's import.
         named = {path: event_for_import(actor, project, name).name for name, path in paths.items()}
         imports = [
@@ -77,7 +79,7 @@ def pull(actor: Actor, partner: Partner, slug: str, number: int | None, event: s
                 project,
                 path,
                 Choices(event_name=name, columns={"text": config.field}),
-                lambda done, total: report("Importing", done, total),
+                lambda done, total: report(_("Importing"), done, total),
             )
             for path, name in named.items()
         ]

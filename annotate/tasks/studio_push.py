@@ -7,6 +7,8 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.logbook import log
 from annotate.actions.studio_projects import remember_partner
@@ -41,10 +43,10 @@ class Pushed:
     known: int = 0
 
     def __str__(self) -> str:
-        return (
-            f"Pushed to project {self.number}. New tasks: {self.tasks:,}. Already there: {self.known:,}, "
-            f"of which {self.predictions:,} were given a suggestion."
-        )
+        return _(
+            "Pushed to project {number}. New tasks: {tasks:,}. "
+            "Already there: {known:,}, of which {predictions:,} were given a suggestion."
+        ).format(number=self.number, tasks=self.tasks, known=self.known, predictions=self.predictions)
 
 
 class _Present(NamedTuple):
@@ -71,7 +73,7 @@ def push(
 ) -> Pushed:
     """With no `number`, it pushes to where it last pulled or pushed, or else to a new project."""
     authorise(actor, project, Role.LEAD)
-    sdk, (_, xml) = partner.sdk, config_of(project)
+    sdk, (__, xml) = partner.sdk, config_of(project)
     number = number or partner_number(project, partner.address)
     if not number:
         title = project.name.ljust(_TITLE[0], "_")[: _TITLE[1]]
@@ -81,10 +83,14 @@ def push(
     dialect = Dialect(project.kind, project.labels, read_config(theirs.label_config or ""))
     dialect.require_overlap()
     remember_partner(actor, project, partner.address, number)
-    privacy = "identified" if identified else "pseudonymised"
-    log(actor, Deed.EXPORT, project, f"Pushed to project {number} of {partner.address}, {privacy}")
+    detail = (
+        gettext_noop("Pushed to project {number} of {address}, identified")
+        if identified
+        else gettext_noop("Pushed to project {number} of {address}, pseudonymised")
+    )
+    log(actor, Deed.EXPORT, project, detail.format(number=number, address=partner.address))
 
-    report("Reading what is there", 0, 0)
+    report(_("Reading what is there"), 0, 0)
     field, pushed, suggester = dialect.config.field, Pushed(number), _Suggester(project, dialect)
     present = _present(partner, number, field)
     events = dict(project.events.values_list("pk", "name"))
@@ -105,7 +111,7 @@ def push(
         pushed.tasks += len(tasks)
         pushed.predictions += len(predictions)
         pushed.known += len(items) - len(tasks)
-        report("Pushing", pushed.tasks + pushed.known, project.item_count - undecided * project.decided_count)
+        report(_("Pushing"), pushed.tasks + pushed.known, project.item_count - undecided * project.decided_count)
     if not theirs.model_version and (pushed.tasks or pushed.predictions):
         sdk.projects.update(id=number, model_version=MODEL_VERSION)
     return pushed

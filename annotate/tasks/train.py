@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.tuning import NothingToLearn, start_tuning
 from annotate.errors import Refused
 from annotate.jobs.awaiting import advance, see_through
@@ -52,7 +54,11 @@ def _see_judged(model: TunedModel, on_progress: Callable[[Job], object]) -> Tune
     see_through(model.project.jobs.get(name=JOB), on_progress)
     model.refresh_from_db()
     if not model.held_out:
-        raise Refused(f"Fine-tune {model.number} was {model.get_state_display().lower()} before it finished.")
+        raise Refused(
+            _("Fine-tune {number} was {state} before it finished.").format(
+                number=model.number, state=model.get_state_display().lower()
+            )
+        )
     return model
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from copy import copy
 from itertools import chain
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.locking import writing
 from annotate.actions.models import (
     Fitted,
@@ -174,9 +176,13 @@ class Trainer:
     def _report(self, attempt: Attempt, project: Project) -> None:
         if self.backlog:
             done = len(self.loop.examples.entries)
-            attempt.report(f"Learning from labelled {project.kind.noun}s", done, done + len(self.backlog))
+            attempt.report(
+                _("Learning from labelled {nouns}").format(nouns=project.kind.nouns), done, done + len(self.backlog)
+            )
         elif self._sweep.unscored:
-            attempt.report("Making suggestions", max(0, project.item_count - self._sweep.unscored), project.item_count)
+            attempt.report(
+                _("Making suggestions"), max(0, project.item_count - self._sweep.unscored), project.item_count
+            )
         elif attempt.job.total:
             attempt.report("")
 

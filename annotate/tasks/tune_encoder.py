@@ -12,6 +12,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from annotate.actions.tuned_models import Discarded, publish_checkpoint, publish_result
 from annotate.actions.tuning import discard_tuning, start_if_possible
@@ -52,12 +53,12 @@ class _Run:
         self._stored = 0  # The step of the last checkpoint that this run stored.
 
     def finish(self) -> None:
-        self._attempt.report("Preparing to fine-tune")
+        self._attempt.report(_("Preparing to fine-tune"))
         self._prepare()
         try:
             finished = self._wanted() and carry_out(self._folder, _threads(), self._watch)
         except TuningError as error:
-            raise Refused(f"Fine-tuning {self._model.base} failed. {error}") from None
+            raise Refused(_("Fine-tuning {base} failed. {error}").format(base=self._model.base, error=error)) from None
         if not finished or not self._wanted():
             raise _Stopped
         self._judge()
@@ -72,7 +73,7 @@ class _Run:
             fetch(model.checkpoint, self._folder / CHECKPOINT)
         if model.parent:
             if not model.parent.model:
-                raise Refused("The model that it started from is no longer kept. Discard it, and start another.")
+                raise Refused(_("The model that it started from is no longer kept. Discard it, and start another."))
             unpack(model.parent.model, self._folder / PARENT)
 
     def _watch(self, progress: Progress) -> bool:
@@ -82,14 +83,14 @@ class _Run:
             publish_checkpoint(self._attempt, self._model, path, device=progress.device, seconds=seconds)
             self._stored = progress.saved
         if progress.total:
-            self._pause("Fine-tuning", progress.done, progress.total)
+            self._pause(_("Fine-tuning"), progress.done, progress.total)
         else:
-            self._pause("Loading the model to fine-tune", 0, 0)
+            self._pause(_("Loading the model to fine-tune"), 0, 0)
         return self._wanted()
 
     def _judge(self) -> None:
         def report(done: int, total: int) -> None:
-            self._pause("Comparing it with the serving model", done, total)
+            self._pause(_("Comparing it with the serving model"), done, total)
             if not self._wanted():
                 raise _Stopped
 

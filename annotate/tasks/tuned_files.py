@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
 from django.db.models.fields.files import FieldFile
+from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from annotate.errors import Refused
@@ -21,7 +22,7 @@ def local_source(source: str) -> str:
     kept = TunedModel.objects.exclude(encoder="")
     model = kept.filter(name=source.removeprefix(TUNED)).first()
     if model is None:
-        raise Refused(f"The model {source} is no longer kept.")
+        raise Refused(_("The model {source} is no longer kept.").format(source=source))
     folder = Path(settings.HOME, "tuned", model.name)
     if not folder.is_dir():
         folder.parent.mkdir(exist_ok=True)
@@ -50,7 +51,9 @@ def unpack(stored: FieldFile, folder: Path) -> None:
             with stored.open("rb") as file, ZipFile(file) as packed:
                 packed.extractall(Path(scratch, "files"))
         except (FileNotFoundError, BadZipFile):
-            raise Refused(f"The file {stored.name} is missing or damaged. Roll back on the Models page.") from None
+            raise Refused(
+                _("The file {name} is missing or damaged. Roll back on the Models page.").format(name=stored.name)
+            ) from None
         Path(scratch, "files").rename(folder)
 
 
@@ -59,4 +62,6 @@ def fetch(stored: FieldFile, path: Path) -> None:
         with stored.open("rb") as file, path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
     except FileNotFoundError:
-        raise Refused(f"The file {stored.name} is missing. Discard the fine-tune, and start another.") from None
+        raise Refused(
+            _("The file {name} is missing. Discard the fine-tune, and start another.").format(name=stored.name)
+        ) from None

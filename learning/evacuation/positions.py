@@ -7,6 +7,7 @@ import numpy as np
 
 from learning.evacuation.timeline import Entry, Point
 from learning.geography import distances_km, unit_vectors
+from learning.wording import gettext_noop
 
 _ZERO = 0.001  # Degrees. Software that blurs a position blurs a missing one too.
 _ANTARCTIC = -60  # Where eastern America lands when it is swapped, even in a file that has no right point.
@@ -25,10 +26,10 @@ class Position(StrEnum):
 
 TITLES = {
     Position.POINT: "A point",
-    Position.NONE: "No position",
-    Position.BOX: "Only a place's bounding box",
-    Position.ZERO: "At (0, 0)",
-    Position.SWAPPED: "Latitude and longitude look swapped",
+    Position.NONE: gettext_noop("No position"),
+    Position.BOX: gettext_noop("Only a place's bounding box"),
+    Position.ZERO: gettext_noop("At (0, 0)"),
+    Position.SWAPPED: gettext_noop("Latitude and longitude look swapped"),
 }
 
 

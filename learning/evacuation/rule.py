@@ -13,6 +13,7 @@ from learning.evacuation.movement import Movement
 from learning.evacuation.positions import Position, centre_of
 from learning.evacuation.timeline import EVACUATED, HOUR, SHELTERED, UNCLEAR, Rules, Timeline
 from learning.geography import distances_km
+from learning.wording import gettext_noop
 
 # Hours from onset.
 _WARNED = -72  # Whoever had gone before this did not go because of the event.
@@ -39,6 +40,19 @@ class Verdict:
     returned: float | None = None  # When they were next seen at home.
 
 
+# Under half an hour, one hour, and more.
+_BEFORE = (
+    gettext_noop("minutes before onset"),
+    gettext_noop("an hour before onset"),
+    gettext_noop("{count} hours before onset"),
+)
+_AFTER = (
+    gettext_noop("minutes after onset"),
+    gettext_noop("an hour after onset"),
+    gettext_noop("{count} hours after onset"),
+)
+
+
 class _Sighting(NamedTuple):
     hours: float
     km: float
@@ -50,7 +64,7 @@ class _Sighting(NamedTuple):
 def judge(timeline: Timeline, movement: Movement, rules: Rules) -> Verdict:
     onset = timeline.onset
     if onset is None:
-        return Verdict(UNCLEAR, 0.34, "The event has no onset, so movement shows nothing")
+        return Verdict(UNCLEAR, 0.34, gettext_noop("The event has no onset, so movement shows nothing"))
     located = [
         (entry, cluster, clock)
         for entry, position, cluster, clock in zip(
@@ -63,35 +77,63 @@ def judge(timeline: Timeline, movement: Movement, rules: Rules) -> Verdict:
     earlier = [point for point, when in zip(points, hours, strict=True) if when < _WARNED]
     base = movement.home or (centre_of(earlier) if len(earlier) > 1 else None)
     if base is None:
-        return Verdict(UNCLEAR, 0.5, "No home was found, and too few positions come before the event to compare with")
+        return Verdict(
+            UNCLEAR, 0.5, gettext_noop("No home was found, and too few positions come before the event to compare with")
+        )
     seen = sorted(
         _Sighting(when, km, entry.key, cluster, clock.hour < 6)
         for when, km, (entry, cluster, clock) in zip(hours, distances_km(points, base).tolist(), located, strict=True)
     )
     if movement.home:
-        return _read(seen, onset, rules.away_km, "home")
+        return _read(seen, onset, rules.away_km, homed=True)
     # A few scattered posts are no home, but they still show who has gone a long way.
-    verdict = _read(seen, onset, _ROUGHER * rules.away_km, "the earlier posts")
-    return replace(verdict, chance=0.85 * verdict.chance, reason=f"No home was found. {verdict.reason}")
+    verdict = _read(seen, onset, _ROUGHER * rules.away_km, homed=False)
+    return replace(
+        verdict,
+        chance=0.85 * verdict.chance,
+        reason=gettext_noop("No home was found. {why}").format(why=verdict.reason),
+    )
 
 
-def _read(seen: Sequence[_Sighting], onset: float, away_km: float, base: str) -> Verdict:
+def _read(seen: Sequence[_Sighting], onset: float, away_km: float, *, homed: bool) -> Verdict:
     near = [one for one in seen if one.km <= away_km]
     if absence := max(_absences(seen, near, away_km), key=len, default=None):
         first, km = absence[0], _distance(median(one.km for one in absence))
         if first.hours < _WARNED:
-            return Verdict(UNCLEAR, 0.6, f"Already {km} from {base} {_moment(first.hours)}", _cite(absence))
+            already = (
+                gettext_noop("Already {km} from home {when}")
+                if homed
+                else gettext_noop("Already {km} from the earlier posts {when}")
+            )
+            return Verdict(UNCLEAR, 0.6, already.format(km=km, when=_moment(first.hours)), _cite(absence))
         back = next((one for one in near if one.hours > absence[-1].hours), None)
-        reason = f"{km} from {base} {_span(absence)}" + (f", and back {_moment(back.hours, 'on ')}" if back else "")
+        away = gettext_noop("{km} from home {when}") if homed else gettext_noop("{km} from the earlier posts {when}")
+        reason = away.format(km=km, when=_span(absence))
+        if back:
+            reason = gettext_noop("{why}, and back {when}").format(why=reason, when=_moment(back.hours, on=True))
         left, returned = onset + first.hours * HOUR, onset + back.hours * HOUR if back else None
         return Verdict(EVACUATED, _chance(absence), reason, _cite(absence), left, returned)
     if stayed := _within(near, _STAYED):
-        at_home = base == "home" and all(one.cluster == 0 for one in stayed)
-        place = "At home" if at_home else f"Within {_distance(away_km)} of {base}"
-        return Verdict(SHELTERED, _chance(stayed), f"{place} {_span(stayed)}", _cite(stayed))
+        within = (
+            gettext_noop("Within {km} of home {when}")
+            if homed
+            else gettext_noop("Within {km} of the earlier posts {when}")
+        )
+        place = gettext_noop("At home {when}") if homed and all(one.cluster == 0 for one in stayed) else within
+        return Verdict(
+            SHELTERED, _chance(stayed), place.format(km=_distance(away_km), when=_span(stayed)), _cite(stayed)
+        )
     if elsewhere := _within(seen, _STAYED):
-        return Verdict(UNCLEAR, 0.5, f"Seen only at usual places or on short outings {_span(elsewhere)}")
-    return Verdict(UNCLEAR, 0.7, f"No usable position from {_moment(_STAYED[0])} to the end of day 2")
+        return Verdict(
+            UNCLEAR,
+            0.5,
+            gettext_noop("Seen only at usual places or on short outings {when}").format(when=_span(elsewhere)),
+        )
+    return Verdict(
+        UNCLEAR,
+        0.7,
+        gettext_noop("No usable position from {when} to the end of day 2").format(when=_moment(_STAYED[0])),
+    )
 
 
 def _absences(seen: Sequence[_Sighting], at_home: Sequence[_Sighting], away_km: float) -> list[list[_Sighting]]:
@@ -137,15 +179,20 @@ def _distance(km: float) -> str:
 
 def _span(seen: Sequence[_Sighting]) -> str:
     first, last = _moment(seen[0].hours), _moment(seen[-1].hours)
-    return _moment(seen[0].hours, "on ") if first == last else f"from {first} until {last}"
+    return (
+        _moment(seen[0].hours, on=True)
+        if first == last
+        else gettext_noop("from {when} until {until}").format(when=first, until=last)
+    )
 
 
-def _moment(hours: float, before_day: str = "") -> str:
+def _moment(hours: float, *, on: bool = False) -> str:
     """Day 1 is the first 24 hours after onset."""
     if hours >= 24:
-        return f"{before_day}day {int(hours // 24) + 1}"
+        return (gettext_noop("on day {count}") if on else gettext_noop("day {count}")).format(
+            count=int(hours // 24) + 1
+        )
     if hours <= -48:
-        return f"{round(-hours / 24)} days before onset"
+        return gettext_noop("{count} days before onset").format(count=round(-hours / 24))
     whole = round(abs(hours))
-    length = f"{whole} hours" if whole > 1 else "an hour" if whole else "minutes"
-    return f"{length} {'before' if hours < 0 else 'after'} onset"
+    return (_BEFORE if hours < 0 else _AFTER)[min(whole, 2)].format(count=whole)

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from learning.evacuation.rule import Verdict
 from learning.evacuation.timeline import EVACUATED, SHELTERED, UNCLEAR
 from learning.protocol import Answer
+from learning.wording import gettext_noop
 
 _LIKELY, _SURE = 0.6, 0.8
 _OTHERWISE = {
-    EVACUATED: "Even so, the posts are most like those of authors labelled as evacuated",
-    SHELTERED: "Even so, the posts are most like those of authors labelled as sheltering",
-    UNCLEAR: "Even so, the posts are most like those of authors labelled as unclear",
+    EVACUATED: gettext_noop("{why}. Even so, the posts are most like those of authors labelled as evacuated"),
+    SHELTERED: gettext_noop("{why}. Even so, the posts are most like those of authors labelled as sheltering"),
+    UNCLEAR: gettext_noop("{why}. Even so, the posts are most like those of authors labelled as unclear"),
 }
 
 
@@ -25,7 +26,7 @@ def suggest(verdict: Verdict, label: str, chance: float, evidence: Sequence[int]
         "returned": _iso(verdict.returned) if timed else None,
         "evidence": sorted({*(verdict.evidence if agreed else ()), *evidence}),
         "home": None,
-        "reason": verdict.reason if agreed else f"{verdict.reason}. {_OTHERWISE[label]}",
+        "reason": verdict.reason if agreed else _OTHERWISE[label].format(why=verdict.reason),
     }
 
 

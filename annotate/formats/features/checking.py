@@ -17,6 +17,7 @@ from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import MAX_NAME
 from annotate.formats.places.rows import columns_of
 from annotate.formats.times import Times
+from annotate.wording import gettext as _
 from learning.geography import Doubles, unwrapped
 
 Feature = dict[str, Any]
@@ -45,7 +46,7 @@ def checked(raw: Raw, times: Times | None) -> Feature:
     """A site if `times` is given. Otherwise a zone, which must be an area and has no time."""
     geometry = _geometry(raw)
     if times is None and shapely.get_dimensions(geometry) < 2:
-        raise Refused("An evacuation zone is an area, and this is a point or a line.")
+        raise Refused(_("An evacuation zone is an area, and this is a point or a line."))
     properties = {"name": _name(raw.properties)}
     if times and (time := _time(raw.properties, times)):
         properties["time"] = time
@@ -65,16 +66,18 @@ def _geometry(raw: Raw) -> BaseGeometry:
             given = shapely.transform(given, raw.to_degrees) if raw.to_degrees else given
         corners = shapely.get_coordinates(given)
     except (ShapelyError, AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
-        raise Refused("It is not a GeoJSON point, line or polygon.") from None
+        raise Refused(_("It is not a GeoJSON point, line or polygon.")) from None
     if len(outside := corners[~(abs(corners) <= [360, 90]).all(axis=1)]):
         raise Refused(
-            f"({outside[0, 0]:g}, {outside[0, 1]:g}) is not a longitude and a latitude, in that order. "
-            "A file in another system than WGS 84 must name it: a shapefile does so in its .prj file."
+            _(
+                "({x:g}, {y:g}) is not a longitude and a latitude, in that order. "
+                "A file in another system than WGS 84 must name it: a shapefile does so in its .prj file."
+            ).format(x=outside[0, 0], y=outside[0, 1])
         )
     parts = [_tidied(part) for part in unwrapped(given)]
     pieces = [piece for piece in shapely.get_parts(parts) if not piece.is_empty] if parts else []
     if not pieces:
-        raise Refused("It has no coordinates, or its corners enclose nothing.")
+        raise Refused(_("It has no coordinates, or its corners enclose nothing."))
     types = {piece.geom_type for piece in pieces}
     if len(pieces) == 1:
         return pieces[0]
@@ -110,5 +113,5 @@ def _time(properties: Mapping[str, Any], times: Times) -> str:
     if (written := time_field(properties)) is None:
         return ""
     if (time := times.read(written)) is None or not 1900 <= time.year < 2200:
-        raise Refused(f"“{written}” is not a time. Write it like 2024-12-31 18:30.")
+        raise Refused(_("“{written}” is not a time. Write it like 2024-12-31 18:30.").format(written=written))
     return time.isoformat()

@@ -14,8 +14,10 @@ from annotate.formats.records import printable
 from annotate.formats.source import Options, Source
 from annotate.formats.table import find_header, named_rows
 from annotate.formats.times import Times
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
-_ADVICE = "Give GeoJSON, a zipped shapefile, or a CSV with the columns “lat” and “lon”."
+_ADVICE = gettext_lazy("Give GeoJSON, a zipped shapefile, or a CSV with the columns “lat” and “lon”.")
 _EPSG = re.compile(r"EPSG\b.*?(\d{4,6})$", re.IGNORECASE)
 
 
@@ -37,7 +39,7 @@ def read_features(path: Path, options: Options, *, sites: bool) -> list[Feature]
         except Refused as refusal:
             raise Refused(printable(f"{raw.where}: {refusal}")) from None
     if not features:
-        raise Refused(f"The file holds no shape. {_ADVICE}")
+        raise Refused(_("The file holds no shape. {advice}").format(advice=_ADVICE))
     return features
 
 
@@ -49,7 +51,11 @@ def _raws(path: Path, options: Options) -> Iterator[Raw]:
         return read_archive(path, options.encoding)
     source = Source(path, options)
     if "\0" in source.head:
-        raise Refused(f"The file is not text. A shapefile must be zipped with its .dbf and .prj files. {_ADVICE}")
+        raise Refused(
+            _("The file is not text. A shapefile must be zipped with its .dbf and .prj files. {advice}").format(
+                advice=_ADVICE
+            )
+        )
     return _geojson(source) if is_json(source) else _table(source)
 
 
@@ -70,7 +76,12 @@ def _geojson(source: Source) -> Iterator[Raw]:
         fields = entry if isinstance(entry, dict) else {}
         properties = fields.get("properties")
         geometry = fields.get("geometry", entry)
-        yield Raw(f"Feature {number}", geometry, properties if isinstance(properties, dict) else {}, to_degrees)
+        yield Raw(
+            _("Feature {number}").format(number=number),
+            geometry,
+            properties if isinstance(properties, dict) else {},
+            to_degrees,
+        )
 
 
 def _epsg_code(crs: object) -> int | None:
@@ -84,12 +95,14 @@ def _table(source: Source) -> Iterator[Raw]:
     header = find_header(source, columns_of, "lat", _ADVICE)
     columns = columns_of(tuple(header.names))
     if "lon" not in columns:
-        raise Refused(f"Its header has no column of longitudes. {_ADVICE}")
+        raise Refused(_("Its header has no column of longitudes. {advice}").format(advice=_ADVICE))
     for line, row in named_rows(source, header):
         try:
             if isinstance(row, Refused):
                 raise row
             point = read_point(row[columns["lat"]], row[columns["lon"]])
         except Refused as refusal:
-            raise Refused(printable(f"Line {line}: {refusal}")) from None
-        yield Raw(f"Line {line}", {"type": "Point", "coordinates": [point["lon"], point["lat"]]}, row)
+            raise Refused(printable(_("Line {line}: {refusal}").format(line=line, refusal=refusal))) from None
+        yield Raw(
+            _("Line {line}").format(line=line), {"type": "Point", "coordinates": [point["lon"], point["lat"]]}, row
+        )

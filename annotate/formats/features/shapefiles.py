@@ -16,6 +16,7 @@ from annotate.formats.features.checking import Raw
 from annotate.formats.features.limits import MAX_BYTES, MAX_FEATURES, TOO_LARGE
 from annotate.formats.features.projections import from_prj
 from annotate.formats.records import printable
+from annotate.wording import gettext as _
 
 _PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _DAMAGE = (shapefile.ShapefileException, shapefile.GeoJSON_Error, shapefile.RingSamplingError, struct.error)
@@ -24,7 +25,7 @@ _DAMAGE = (shapefile.ShapefileException, shapefile.GeoJSON_Error, shapefile.Ring
 def read_archive(path: Path, encoding: str) -> Iterator[Raw]:
     layers = {name: parts for name, parts in _unpack(path).items() if ".shp" in parts}
     if not layers:
-        raise Refused("The zip archive holds no .shp file. Unpack it, or save a workbook as CSV.")
+        raise Refused(_("The zip archive holds no .shp file. Unpack it, or save a workbook as CSV."))
     for name, parts in layers.items():
         yield from _read(printable(PurePosixPath(name).name), parts, encoding)
 
@@ -46,7 +47,7 @@ def _unpack(path: Path) -> dict[str, dict[str, bytes]]:
                 with archive.open(member) as packed:
                     layers.setdefault(name[:-4], {})[name[-4:]] = packed.read(member.file_size)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
-        raise Refused(printable(f"The zip archive cannot be unpacked ({error}).")) from None
+        raise Refused(printable(_("The zip archive cannot be unpacked ({error}).").format(error=error))) from None
     return layers
 
 
@@ -62,10 +63,21 @@ def _read(name: str, parts: dict[str, bytes], encoding: str) -> list[Raw]:
                 record = next(records) if records else None
                 if shape and shape.shapeType != shapefile.NULL and (record is not None or not records):
                     fields = record.as_dict() if record else {}
-                    raws.append(Raw(f"Shape {number} of {name}.shp", shape.__geo_interface__, fields, to_degrees))
+                    raws.append(
+                        Raw(
+                            _("Shape {number} of {name}.shp").format(number=number, name=name),
+                            shape.__geo_interface__,
+                            fields,
+                            to_degrees,
+                        )
+                    )
             return raws
     except (*_DAMAGE, LookupError, MemoryError, OverflowError, StopIteration, ValueError) as error:
         raise Refused(
-            printable(f"{name}.shp cannot be read ({error}).")
-            + " If its names are not in UTF-8, give their encoding. Otherwise export it again."
+            printable(
+                _(
+                    "{name}.shp cannot be read ({error}). If its names are not in UTF-8, give their encoding. "
+                    "Otherwise export it again."
+                ).format(name=name, error=error)
+            )
         ) from None

@@ -7,11 +7,14 @@ from typing import IO
 import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
+from django.utils.text import format_lazy
 from PIL import Image
 
 from annotate.errors import Refused
 from annotate.formats.media.keyframes import Keyframes
 from annotate.formats.media.reading import MAX_CLIP_PIXELS, MAX_SECONDS, UNREADABLE, Clean
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 # FFmpeg also reads playlists, which name other files and addresses for it to open.
 _READING = {
@@ -26,7 +29,7 @@ _SHORTEST_GAP = 30  # Ticks between frames that are kept.
 _MOST_FRAMES = 240 * MAX_SECONDS
 # An encoder may leave ten seconds between its own keyframes, or make every frame one.
 _LOOK_EVERY, _LOOK_AT_MOST_EVERY = 500, 200
-_TOO_LONG = f"It is longer than {MAX_SECONDS // 60} minutes."
+_TOO_LONG = format_lazy(gettext_lazy("It is longer than {most} minutes."), most=MAX_SECONDS // 60)
 
 
 def clean_clip(file: IO[bytes]) -> Clean:
@@ -54,7 +57,7 @@ class _Copy:
         if (source.duration or 0) > MAX_SECONDS * av.time_base:
             raise Refused(_TOO_LONG)
         if self._film.width * self._film.height > MAX_CLIP_PIXELS:
-            raise Refused("It is a video sharper than 4K.")
+            raise Refused(_("It is a video sharper than 4K."))
         self._film.codec_context.options = {"max_pixels": _READING["max_pixels"]}
         self._start = (source.start_time or 0) / av.time_base
         self._sounds = [stream for stream in source.streams.audio if stream.codec_context][:1]

@@ -14,6 +14,7 @@ from typing import IO, NamedTuple, Self, TypeVar
 from urllib.parse import unquote
 
 from annotate.errors import Refused
+from annotate.wording import gettext as _
 
 MAX_ENTRIES = 1_000_000
 _DEEPEST = 8  # Of the folders in a name, the last few tell files apart.
@@ -36,7 +37,7 @@ class Places(NamedTuple):
     def check(self) -> None:
         for path in self.given:
             if not path.exists():
-                raise Refused(f"There is no folder or zip of media at {path}.")
+                raise Refused(_("There is no folder or zip of media at {path}.").format(path=path))
 
 
 class Entry(NamedTuple):
@@ -65,7 +66,7 @@ class Listing:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *__: object) -> None:
         self._zips.close()
 
     def find(self, name: str) -> Entry | None:
@@ -114,7 +115,7 @@ class Listing:
         try:
             return _limited(self._list_zip(path), path)
         except _NOT_A_ZIP:
-            raise Refused(f"{path} is damaged, or is not a zip.") from None
+            raise Refused(_("{path} is damaged, or is not a zip.").format(path=path)) from None
 
     def _list_zip(self, path: Path) -> Iterator[Entry]:
         archive = self._zips.enter_context(zipfile.ZipFile(path))
@@ -162,13 +163,13 @@ def _only(found: Sequence[Entry], parts: Parts) -> Entry:
     exact = [entry for entry in found if entry.parts == parts]
     if exact or len({entry.parts for entry in found}) == 1:
         return (exact or found)[0]
-    raise Refused(f"{len(found):,} files have this name. Name its folder too.")
+    raise Refused(_("{count:,} files have this name. Name its folder too.").format(count=len(found)))
 
 
 def _limited(entries: Iterable[Entry], path: Path) -> list[Entry]:
     listed = list(islice(entries, MAX_ENTRIES + 1))
     if len(listed) > MAX_ENTRIES:
-        raise Refused(f"{path} holds more than {MAX_ENTRIES:,} files.")
+        raise Refused(_("{path} holds more than {most:,} files.").format(path=path, most=MAX_ENTRIES))
     return listed
 
 
@@ -200,5 +201,5 @@ def _open_file(path: Path) -> IO[bytes]:
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     # Python inflates the other methods without bound.
     if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused("It is encrypted, or packed by another method than Deflate.")
+        raise Refused(_("It is encrypted, or packed by another method than Deflate."))
     return archive.open(member)

@@ -5,16 +5,19 @@ import warnings
 from typing import IO
 
 import imagehash
+from django.utils.text import format_lazy
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from annotate.errors import Refused
 from annotate.formats.media.reading import MAX_PICTURE_BYTES, MAX_PIXELS, UNREADABLE, Clean, Still
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 _FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP", "TIFF"]
 _SHOWN = 1600
 _STILL = 512  # What the default captioning model reads.
 _FEATURELESS = 4  # Grey levels of spread. Below it a perceptual hash is noise.
-_TOO_MANY_PIXELS = f"It has more than {MAX_PIXELS // 10**6} million pixels."
+_TOO_MANY_PIXELS = format_lazy(gettext_lazy("It has more than {most} million pixels."), most=MAX_PIXELS // 10**6)
 
 
 def clean_picture(file: IO[bytes]) -> Clean | None:
@@ -25,7 +28,7 @@ def clean_picture(file: IO[bytes]) -> Clean | None:
             if opened.format == "GIF" and getattr(opened, "is_animated", False):
                 return None
             if size > MAX_PICTURE_BYTES:
-                raise Refused(f"It is a picture larger than {MAX_PICTURE_BYTES // 1024**2} MB.")
+                raise Refused(_("It is a picture larger than {most} MB.").format(most=MAX_PICTURE_BYTES // 1024**2))
             if opened.width * opened.height > MAX_PIXELS:
                 raise Refused(_TOO_MANY_PIXELS)
             picture = _redrawn(opened)

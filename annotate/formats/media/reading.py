@@ -10,6 +10,8 @@ from typing import IO, NamedTuple
 
 from annotate.errors import Refused
 from annotate.formats.media.finding import Entry
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 MAX_BYTES = 500 * 1024**2
 MAX_PICTURE_BYTES = 50 * 1024**2
@@ -18,7 +20,7 @@ MAX_CLIP_PIXELS = 4096 * 2304
 MAX_SECONDS = 600
 MAX_KEYFRAMES = 16
 
-UNREADABLE = "It is damaged, or is not a picture or video in a known format."
+UNREADABLE = gettext_lazy("It is damaged, or is not a picture or video in a known format.")
 _CHUNK = 1024**2
 _IN_MEMORY = 16 * 1024**2
 
@@ -54,11 +56,11 @@ def copy_of(entry: Entry) -> Iterator[tuple[str, IO[bytes]]]:
                     digest.update(chunk)
                     copy.write(chunk)
                     if copy.tell() > MAX_BYTES:
-                        raise Refused(f"It is larger than {MAX_BYTES // 1024**2} MB.")
+                        raise Refused(_("It is larger than {most} MB.").format(most=MAX_BYTES // 1024**2))
         except OSError as error:
-            raise Refused(f"It cannot be read: {error.strerror or error}.") from None
+            raise Refused(_("It cannot be read: {error}.").format(error=error.strerror or error)) from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
-            raise Refused("It is damaged in the zip.") from None
+            raise Refused(_("It is damaged in the zip.")) from None
         copy.seek(0)
         yield digest.hexdigest(), copy
 
@@ -71,5 +73,5 @@ def clean(file: IO[bytes]) -> Clean:
 
     # FFmpeg would take one tile of such a picture for a clip.
     if file.read(12)[4:] in (b"ftypheic", b"ftypheix"):
-        raise Refused("It is a HEIC picture. Save it as JPEG.")
+        raise Refused(_("It is a HEIC picture. Save it as JPEG."))
     return clean_picture(file) or clean_clip(file)

@@ -10,6 +10,7 @@ from annotate.formats.json_rows import is_json, json_rows, parse
 from annotate.formats.places.entries import Entries, Entry
 from annotate.formats.places.rows import each_row, own_entry, read_point
 from annotate.formats.source import Source
+from annotate.wording import gettext as _
 from learning.links.place import Point, box_around, centre_of, distance_km
 
 TITLE = "GeoJSON"
@@ -37,25 +38,27 @@ def _features(source: Source) -> Numbered:
     if not re.search(r'"features"\s*:', source.head):
         return json_rows(source)
     if source.size > _MAX_COLLECTION_BYTES:
-        raise Refused(f"It is over {_MAX_COLLECTION_BYTES // 1024**2} MB. Save it with one feature a line.")
+        raise Refused(
+            _("It is over {most} MB. Save it with one feature a line.").format(most=_MAX_COLLECTION_BYTES // 1024**2)
+        )
     with source.text() as stream:
         collection = parse(stream.read().lstrip("\ufeff"))
     if isinstance(collection, Refused):
         raise collection
     if not isinstance(collection, dict) or not isinstance(collection.get("features"), list):
-        raise Refused("Its “features” are not a list.")
+        raise Refused(_("Its “features” are not a list."))
     return enumerate(collection["features"], 1)
 
 
 def _entry(feature: object) -> Entry:
     if not isinstance(feature, dict) or not isinstance(geometry := feature.get("geometry"), dict):
-        raise Refused("It is not a feature with a geometry.")
+        raise Refused(_("It is not a feature with a geometry."))
     try:
         points = list(_points(geometry))
     except RecursionError:
-        raise Refused("Its geometry is nested too deeply.") from None
+        raise Refused(_("Its geometry is nested too deeply.")) from None
     if not points:
-        raise Refused("It has no coordinates.")
+        raise Refused(_("It has no coordinates."))
     kind = _USUAL_TYPES.get(str(geometry.get("type")), "HPOI")
     properties = feature.get("properties")
     return own_entry(properties if isinstance(properties, dict) else {}, kind, **locate(points, line=kind == "ST"))
@@ -68,7 +71,9 @@ def _points(shape: object) -> Iterator[Point]:
         try:
             point = read_point(shape[1], shape[0])
         except Refused as refusal:
-            raise Refused(f"{refusal} GeoJSON has longitude first, in WGS 84 (EPSG:4326).") from None
+            raise Refused(
+                _("{refusal} GeoJSON has longitude first, in WGS 84 (EPSG:4326).").format(refusal=refusal)
+            ) from None
         yield point["lat"], point["lon"]
     elif isinstance(shape, list):
         for part in shape:

@@ -8,9 +8,11 @@ from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import Entries, Entry, prominence
 from annotate.formats.places.rows import each_row, read_point
 from annotate.formats.source import Source
+from annotate.wording import gettext as _
 from learning.links.place import make_place
+from learning.wording import gettext_noop
 
-TITLE = "GeoNames dump"
+TITLE = gettext_noop("GeoNames dump")
 _COLUMNS = 19
 _ROW = re.compile(r"^\ufeff?\d+\t(?:[^\t\n]*\t){5}[A-Z]?\t(?:[^\t\n]*\t){11}", re.MULTILINE)
 _BY_CLASS = {"P": "CITY", "A": "DIST", "R": "ST", "S": "HPOI", "H": "NPOI", "T": "NPOI", "U": "NPOI", "V": "NPOI"}
@@ -38,10 +40,14 @@ def _entry(line: str) -> Entry:
     check_storable([line])
     cells = line.lstrip("\ufeff").rstrip("\r\n").split("\t")
     if len(cells) != _COLUMNS:
-        raise Refused(f"A GeoNames row has {_COLUMNS} columns, and this one has {len(cells)}.")
-    number, name, plain, others, lat, lon, feature_class, code, country, _, first, second, _, _, people = cells[:15]
+        raise Refused(
+            _("A GeoNames row has {columns} columns, and this one has {count}.").format(
+                columns=_COLUMNS, count=len(cells)
+            )
+        )
+    number, name, plain, others, lat, lon, feature_class, code, country, __, first, second, __, __, people = cells[:15]
     if not re.fullmatch(r"[0-9]{1,15}", number):
-        raise Refused(f"“{number}” is not a GeoNames id.")
+        raise Refused(_("“{number}” is not a GeoNames id.").format(number=number))
     kind = _BY_CODE.get(code) or _BY_CLASS.get(feature_class, "OTHR")
     if name.endswith(" County") and kind == "DIST":
         kind = "CNTY"

@@ -10,6 +10,7 @@ from annotate.formats.places.entries import Entry, prominence
 from annotate.formats.places.osm_tags import other_names, place_type, whole_number
 from annotate.formats.places.rows import check_name, read_point
 from annotate.formats.positions import read_degrees
+from annotate.wording import gettext as _
 from learning.links.place import make_place
 
 _PARTS = {
@@ -22,11 +23,11 @@ _PARTS = {
 def entry_of(result: object, spellings: Sequence[str] = (), source: str = "imported") -> Entry:
     """Refuses a result with no OSM id, name or point. Any other field that makes no sense is left out."""
     if not isinstance(result, dict):
-        raise Refused("The place is not a JSON object.")
+        raise Refused(_("The place is not a JSON object."))
     check_storable([result, list(spellings)])
     osm_type, osm_id = str(result.get("osm_type")).strip().lower(), whole_number(result.get("osm_id"))
     if osm_type not in ("node", "way", "relation") or not osm_id:
-        raise Refused("The place has no osm_type and osm_id.")
+        raise Refused(_("The place has no osm_type and osm_id."))
     address, tags = _table(result, "address"), _table(result, "extratags")
     line = str(result.get("display_name") or result.get("name") or "")
     name = str(result.get("name") or _first_name(line, address))

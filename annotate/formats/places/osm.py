@@ -11,9 +11,11 @@ from annotate.errors import Refused
 from annotate.formats.places.entries import MAX_NAME, Entry, one_line, prominence
 from annotate.formats.places.geojson import locate
 from annotate.formats.places.osm_tags import KEYS, MORE_KEYS, other_names, place_type, whole_number
+from annotate.wording import gettext as _
 from learning.links.place import Point, make_place
+from learning.wording import gettext_noop
 
-TITLE = "OpenStreetMap extract"
+TITLE = gettext_noop("OpenStreetMap extract")
 _CELL = 0.004  # Degrees. Ways of one name in the same or touching cells, some 400 m wide, are one street.
 
 
@@ -42,8 +44,8 @@ def read(path: Path) -> Iterator[Entry]:
                 if points := [point for ring in thing.outer_rings() for point in _points(ring)]:
                     yield _entry("way" if thing.from_way() else "relation", thing.orig_id(), tags, kind, points)
     except RuntimeError as error:
-        raise Refused(f"It cannot be read as an .osm.pbf file ({error}).") from None
-    for (_, kind), ways in lines.items():
+        raise Refused(_("It cannot be read as an .osm.pbf file ({error}).").format(error=error)) from None
+    for (__, kind), ways in lines.items():
         for joined in _join(ways):
             tags = {key: value for way in reversed(joined) for key, value in way.tags.items()}
             yield _entry("way", joined[0].id, tags, kind, [point for way in joined for point in way.points], line=True)

@@ -14,6 +14,7 @@ from annotate.formats.packing import check_size
 from annotate.formats.places import geojson, geonames, table
 from annotate.formats.places.entries import Entries
 from annotate.formats.source import Options, Source
+from annotate.wording import gettext as _
 
 
 class Reading(NamedTuple):
@@ -45,7 +46,7 @@ def open_places(path: Path, encoding: str = "") -> Iterator[Reading]:
 def _read_text(path: Path, encoding: str) -> Reading:
     source = Source(path, Options(encoding=encoding))
     if not source.head.strip():
-        raise Refused("It is empty.")
+        raise Refused(_("It is empty."))
     reader = next(reader for reader in (geonames, geojson, table) if reader.recognises(source))
     unit = "feature" if reader is geojson else "line"
     return Reading(reader.TITLE, unit, reader.read(source), lambda: source.position / source.size)
@@ -61,12 +62,14 @@ def _unpack(path: Path, target: Path) -> Path:
             ]
             if len(members) != 1:
                 raise Refused(
-                    "A zip archive must hold one file of places, as those of GeoNames do. "
-                    "Save a workbook as CSV, and a shapefile as GeoJSON."
+                    _(
+                        "A zip archive must hold one file of places, as those of GeoNames do. "
+                        "Save a workbook as CSV, and a shapefile as GeoJSON."
+                    )
                 )
             check_size(members[0].file_size)
             with archive.open(members[0]) as packed, target.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise Refused(f"The zip archive cannot be unpacked ({error}).") from None
+        raise Refused(_("The zip archive cannot be unpacked ({error}).").format(error=error)) from None
     return target

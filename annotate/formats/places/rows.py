@@ -13,6 +13,7 @@ from annotate.formats.places.entries import MAX_NAME, Entries, Entry, one_line, 
 from annotate.formats.positions import read_degrees
 from annotate.formats.records import Fault, printable
 from annotate.kinds.mentions.presets import IDRISI_TYPES
+from annotate.wording import gettext as _
 from learning.links.place import make_place
 
 # What each part of a place may be called, best first, without letter case, spaces or punctuation.
@@ -51,17 +52,17 @@ def each_row(rows: Iterable[tuple[int, Any]], make: Callable[[Any], Entry]) -> E
 
 def check_name(name: str) -> None:
     if not any(letter.isalnum() for letter in name):
-        raise Refused("It has no name.")
+        raise Refused(_("It has no name."))
     if len(name) > MAX_NAME:
-        raise Refused(f"Its name is longer than {MAX_NAME} characters.")
+        raise Refused(_("Its name is longer than {most} characters.").format(most=MAX_NAME))
 
 
 def read_point(lat: object, lon: object) -> dict[str, Any]:
     point = {"lat": read_degrees(lat, 90, "NS"), "lon": read_degrees(lon, 180, "EW")}
     if point["lat"] is None:
-        raise Refused(f"“{lat}” is not a latitude. Give decimal degrees, from -90 to 90.")
+        raise Refused(_("“{lat}” is not a latitude. Give decimal degrees, from -90 to 90.").format(lat=lat))
     if point["lon"] is None:
-        raise Refused(f"“{lon}” is not a longitude. Give decimal degrees, from -180 to 180.")
+        raise Refused(_("“{lon}” is not a longitude. Give decimal degrees, from -180 to 180.").format(lon=lon))
     return point
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.formats.fields import Fields, Numbered
 from annotate.formats.readers.base import Shape, at, named, objects
+from annotate.wording import gettext as _
 
 _POST = "app.bsky.feed.post"
 
@@ -46,7 +47,7 @@ def _fields(row: Fields) -> Fields:
     record = _record(view)
     if "time_us" in view:
         if at(view, "commit", "collection") != _POST or not record:
-            raise Refused("It is a stream's event that brings no post, such as a like or a deletion.")
+            raise Refused(_("It is a stream's event that brings no post, such as a like or a deletion."))
         address = f"at://{view.get('did')}/{_POST}/{at(view, 'commit', 'rkey')}"
     embed = at(view, "embed", "media") or at(view, "embed")
     media = [each.get("fullsize") for each in objects(at(embed, "images"))] + [at(embed, "playlist")]

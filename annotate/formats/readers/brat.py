@@ -11,6 +11,8 @@ from annotate.formats.limits import MAX_ROW
 from annotate.formats.packing import Member
 from annotate.formats.readers.base import Sheet
 from annotate.formats.source import Options, Source
+from annotate.wording import gettext as _
+from learning.wording import gettext_noop
 
 _SPAN = re.compile(r"T\S*\t(\S+) (\d{1,9}) (?:(?:\d+;\d+ )*)(\d{1,9})(?:\t(.*))?")
 
@@ -44,13 +46,13 @@ def sheet(pairs: Sequence[Pair], options: Options) -> Sheet:
             else:
                 yield read, {"id": PurePosixPath(text.name).stem, **row}
 
-    return Sheet(title="brat", unit="document", rows=rows, share_read=lambda: read / len(pairs))
+    return Sheet(title="brat", unit=gettext_noop("document"), rows=rows, share_read=lambda: read / len(pairs))
 
 
 def _whole(member: Member, options: Options) -> str:
     with Source(member, options).text() as stream:
         if len(text := stream.read(MAX_ROW + 1)) > MAX_ROW:
-            raise Refused(f"It is longer than {MAX_ROW:,} characters.")
+            raise Refused(_("It is longer than {most:,} characters.").format(most=MAX_ROW))
     return text
 
 
@@ -61,7 +63,7 @@ def _post(text: str, marks: str) -> dict[str, Any]:
     for line in re.split(r"\r\n|\r|\n", marks):
         if line.startswith("T"):
             if not (found := _SPAN.fullmatch(line)):
-                raise Refused(f"“{line}” in its .ann file is not a span.")
+                raise Refused(_("“{line}” in its .ann file is not a span.").format(line=line))
             quoted = None if ";" in line.split("\t")[1] else found[4]
             spans.append({"type": found[1], "start_offset": found[2], "end_offset": found[3], "text": quoted})
     return {"text": text, "location_mentions": spans or None}

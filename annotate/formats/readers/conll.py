@@ -13,6 +13,7 @@ from annotate.formats.fields import Numbered, Unread
 from annotate.formats.limits import LONG_TEXT, MAX_TEXT
 from annotate.formats.readers.base import Sheet
 from annotate.formats.source import Source
+from annotate.wording import gettext as _
 
 _UNLABELLED = "_"
 _BLANK = " \t\r\n"
@@ -33,7 +34,7 @@ def sheet(source: Source) -> Sheet | None:
     if _are_numbered(counted):
         lines, divide, comment = counted, _divide_numbered, re.compile("#")
     if len(counted) > 1 and _CONLL_U.fullmatch(counted[0].rstrip(_BLANK)) and counted[0].count("\t_") > 1:
-        raise Refused("The file is CoNLL-U, which holds grammar. Save each token and its entity tag on a line.")
+        raise Refused(_("The file is CoNLL-U, which holds grammar. Save each token and its entity tag on a line."))
     tags = [found[1] for line in lines if (found := divide(line))]
     # Prose may hold "U-Haul" on every line, but ends none with a lone O.
     tagged = any(tag in ("O", _UNLABELLED) for tag in tags) or all(len(line.split()) == 2 for line in lines)
@@ -76,12 +77,12 @@ def _rows(source: Source, divide: Divide, comment: re.Pattern[str]) -> Numbered:
                 length += len(line)
         if not lines:
             continue
-        pairs = [divide(line) for _, line in lines]
+        pairs = [divide(line) for __, line in lines]
         if length > 20 * MAX_TEXT or len(lines) == MAX_TEXT:
-            yield lines[0][0], Unread(LONG_TEXT, "".join(line for _, line in lines))
+            yield lines[0][0], Unread(LONG_TEXT, "".join(line for __, line in lines))
         elif None in pairs:
-            cause = f"Line {lines[pairs.index(None)][0]} is not a token and its tag."
-            yield lines[0][0], Unread(cause, "".join(line for _, line in lines))
+            cause = _("Line {line} is not a token and its tag.").format(line=lines[pairs.index(None)][0])
+            yield lines[0][0], Unread(cause, "".join(line for __, line in lines))
         else:
             yield lines[0][0], _post([pair for pair in pairs if pair and pair[0]])
 
@@ -98,4 +99,4 @@ def _post(pairs: Sequence[tuple[str, str]]) -> dict[str, Any]:
         elif tag not in ("O", _UNLABELLED):
             spans.append({"start_offset": len(text), "end_offset": len(text) + len(token), "type": tag[2:]})
         text, previous = text + token, tag
-    return {"text": text, "location_mentions": None if any(tag == _UNLABELLED for _, tag in pairs) else spans}
+    return {"text": text, "location_mentions": None if any(tag == _UNLABELLED for __, tag in pairs) else spans}

@@ -23,6 +23,7 @@ from annotate.formats.readers import (
 )
 from annotate.formats.readers.base import Shape, Sheet
 from annotate.formats.source import Options, Source
+from annotate.wording import gettext as _
 
 # Labels count the text as it stands, so those shapes come before the ones that restore a platform's text.
 _JSON_SHAPES = [
@@ -51,7 +52,7 @@ def sheets_of(member: Member, options: Options) -> Generator[Sheet, None, None]:
         return
     source = Source(member, options)
     if not source.head.strip():
-        raise Refused("The file is empty.")
+        raise Refused(_("The file is empty."))
     if options.plain_text:
         yield plain.sheet(source)
     elif json_rows.is_json(source):
@@ -69,5 +70,5 @@ def sheets_of(member: Member, options: Options) -> Generator[Sheet, None, None]:
 
 def shape_of(sheet: Sheet) -> Shape:
     """The first rows may be bad ones, or a stream's notices."""
-    rows = (row for _, row in islice(sheet.rows(), _ROWS_SEEN if sheet.shapes else 0) if isinstance(row, dict))
+    rows = (row for __, row in islice(sheet.rows(), _ROWS_SEEN if sheet.shapes else 0) if isinstance(row, dict))
     return next((shape for row in rows for shape in sheet.shapes if shape.fits(row)), flat.ANY)

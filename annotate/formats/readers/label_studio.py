@@ -11,6 +11,7 @@ from annotate.formats.json_rows import parse
 from annotate.formats.readers.base import Shape, at, objects
 from annotate.formats.records import CHOICES, SPANS, Record, SignedAnswer
 from annotate.kinds.base import Answer
+from annotate.wording import gettext as _
 
 _LONGEST_NAME = 120
 _LONGEST_ANSWER = 24 * 3600  # Seconds.
@@ -23,7 +24,7 @@ _MOST_ANSWERS = 200  # Of one task that are held at once.
 
 def _fields(task: Fields) -> Fields:
     if not isinstance(task.get("data"), dict):
-        raise Refused('A Label Studio task has a "data" object, and this has none.')
+        raise Refused(_('A Label Studio task has a "data" object, and this has none.'))
     fields: Fields = task["data"]
     return fields
 
@@ -35,8 +36,10 @@ def _label(record: Record, task: Fields, columns: Mapping[str, str]) -> None:
     if used is None:
         if annotations:
             record.notes.append(
-                "Its answers are neither labelled spans nor choices, so they were left out. "
-                "If a column holds choices, name it (--label-column NAME)."
+                _(
+                    "Its answers are neither labelled spans nor choices, so they were left out. "
+                    "If a column holds choices, name it (--label-column NAME)."
+                )
             )
         return
     record.found = _FORMS[used]
@@ -46,12 +49,12 @@ def _label(record: Record, task: Fields, columns: Mapping[str, str]) -> None:
         return
     record.signed = list({each.annotator: each for each in signed if each.annotator}.values())
     if len(record.signed) < len(signed):
-        record.notes.append("An answer that names no annotator, or that its annotator replaced, was left out.")
+        record.notes.append(_("An answer that names no annotator, or that its annotator replaced, was left out."))
 
 
 def _objects(value: Any) -> list[Fields]:
     if value is not None and not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
-        raise Refused('A task\'s "annotations", and the "result" of each, are lists of objects.')
+        raise Refused(_('A task\'s "annotations", and the "result" of each, are lists of objects.'))
     return value or []
 
 
@@ -62,7 +65,7 @@ def annotator_of(annotation: Fields) -> str:
     name = "" if who is None else str(who)
     check_storable([name])
     if len(name) > _LONGEST_NAME:
-        raise Refused(f"An annotator's name is longer than {_LONGEST_NAME} characters.")
+        raise Refused(_("An annotator's name is longer than {most} characters.").format(most=_LONGEST_NAME))
     return name
 
 
@@ -95,7 +98,7 @@ def _tasks(rows: Numbered, label_column: str) -> Numbered:
     Where a task asks several questions, the label column names the one to take.
     """
     first = list(islice(rows, _LOOKED_AHEAD))
-    answers = [each for _, task in first for each in objects(at(task, "annotations"))]
+    answers = [each for __, task in first for each in objects(at(task, "annotations"))]
     results = [result for each in answers for result in objects(each.get("result"))]
     asked = column_named(label_column, {str(result.get("from_name")) for result in results})
     types = [result.get("type") for result in results if asked in ("", result.get("from_name"))]
@@ -113,12 +116,12 @@ def _tasks(rows: Numbered, label_column: str) -> Numbered:
 def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
     """Makes tasks of neighbouring rows."""
     first = list(islice(rows, _LOOKED_AHEAD))
-    rows_seen = (row for _, row in first if isinstance(row, dict))
+    rows_seen = (row for __, row in first if isinstance(row, dict))
     controls = {name: control for row in rows_seen for name, control in _controls(row, label_column)}
     asked = column_named(label_column, controls)
     taken = {asked: controls[asked]} if asked else controls
     usual = next((each for each in _FORMS if each in taken.values()), None)
-    groups = (group for _, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()))
+    groups = (group for __, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()))
     for task in (task for group in groups for task in _slices(group)):
         numbers, alike = zip(*task, strict=True)
         if not isinstance(alike[0], dict):

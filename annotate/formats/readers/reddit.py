@@ -6,6 +6,7 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.formats.fields import Fields, Numbered
 from annotate.formats.readers.base import Shape, at, named, objects, unescaped
+from annotate.wording import gettext as _
 
 _GONE = ("[deleted]", "[removed]")
 _THINGS = ("Listing", "t1", "t3")
@@ -41,7 +42,7 @@ def _fields(row: Fields) -> Fields:
     written = [row.get(name) for name in ("title", "selftext", "body")]
     kept = [unescaped(each) for each in written if each and isinstance(each, str) and each not in _GONE]
     if not kept and any(each in _GONE for each in written):
-        raise Refused("Its text had been deleted from Reddit.")
+        raise Refused(_("Its text had been deleted from Reddit."))
     address = str(row.get("url"))
     media = [address if address.startswith(_PICTURES) else at(row, "media", "reddit_video", "fallback_url")]
     return named(

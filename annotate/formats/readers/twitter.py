@@ -7,6 +7,7 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.formats.fields import Fields, Numbered, Unread
 from annotate.formats.readers.base import Shape, at, named, objects, unescaped
+from annotate.wording import gettext as _
 
 _RETWEET = re.compile(r"RT @[^:\n]*: ")
 _NOTICES = {"delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
@@ -20,7 +21,7 @@ def _is_v1(row: Fields) -> bool:
 
 def _v1_fields(row: Fields) -> Fields:
     if len(row) == 1 and (notice := row.keys() & _NOTICES):
-        raise Refused(f"It is a stream's “{notice.pop()}” notice, not a tweet.")
+        raise Refused(_("It is a stream's “{notice}” notice, not a tweet.").format(notice=notice.pop()))
     tweet = row["tweet"] if isinstance(row.get("tweet"), dict) else row  # As in an account's own archive.
     original = tweet.get("retweeted_status")
     holders = [at(tweet, "extended_tweet"), tweet, at(original, "extended_tweet"), original]
@@ -76,7 +77,7 @@ def _v2_posts(rows: Numbered, label_column: str) -> Numbered:
             yield from ((number, tweet) for tweet in _page(row))
         elif errors := objects(row.get("errors")):
             said = errors[0].get("detail") or errors[0].get("title")
-            yield number, Unread(f"It is an error from Twitter, not a tweet: {said}", str(said))
+            yield number, Unread(_("It is an error from Twitter, not a tweet: {said}").format(said=said), str(said))
         elif at(row, "meta", "result_count") != 0:
             yield number, row
 
@@ -85,7 +86,7 @@ def _page(page: Fields) -> Iterator[Any]:
     """Each tweet with what the page includes for it, as `twarc2 flatten` would give it."""
     tweets = page["data"] if isinstance(page["data"], list) else [page["data"]]
     if any("tweet_count" in each for each in objects(tweets)):
-        yield Refused("It holds counts of tweets (from twarc2 counts), not tweets. Use twarc2 search for those.")
+        yield Refused(_("It holds counts of tweets (from twarc2 counts), not tweets. Use twarc2 search for those."))
         return
     users, others, places, media = (
         {str(each.get(key)): each for each in objects(at(page, "includes", name))}

@@ -17,6 +17,8 @@ from annotate.formats.limits import MAX_WORKBOOK_BYTES
 from annotate.formats.packing import Member, check_unpacked
 from annotate.formats.readers.base import Sheet
 from annotate.formats.table import HEADER_WITHIN, Header, PartsOf, first_header, header_naming, name_cells
+from annotate.wording import gettext as _
+from learning.wording import gettext_noop
 
 _ROWS = 1_048_576  # Excel's own limit.
 _DIGITS = 15  # Of a number that Excel keeps.
@@ -31,8 +33,8 @@ def sheets(member: Member, parts_of: PartsOf, needed: str) -> Iterator[Sheet]:
             if first:
                 header = header_naming(first, parts_of, needed) or first_header(first)
                 yield Sheet(
-                    title="Excel workbook",
-                    unit="row",
+                    title=gettext_noop("Excel workbook"),
+                    unit=gettext_noop("row"),
                     rows=partial(cells.named, header),
                     names=header.names,
                     name=each.title if len(visible) > 1 else "",
@@ -71,7 +73,9 @@ def _opened(member: Member) -> Iterator[Any]:
             shutil.copyfileobj(stream, copy)
         with _refusing(), zipfile.ZipFile(copy) as archive, warnings.catch_warnings(action="ignore"):
             if "xl/workbook.xml" not in archive.namelist():
-                raise Refused("The file is a document or an archive, but no Excel workbook. Save it as .xlsx or CSV.")
+                raise Refused(
+                    _("The file is a document or an archive, but no Excel workbook. Save it as .xlsx or CSV.")
+                )
             check_unpacked(sum(entry.file_size for entry in archive.infolist()), copy.seek(0, 2), MAX_WORKBOOK_BYTES)
             book = openpyxl.load_workbook(copy, read_only=True, data_only=True, keep_links=False)
         with closing(book):
@@ -86,7 +90,7 @@ def _refusing() -> Iterator[None]:
     except Refused:
         raise
     except Exception as error:
-        raise Refused(f"The workbook is damaged ({error}). Open it and save it again.") from None
+        raise Refused(_("The workbook is damaged ({error}). Open it and save it again.").format(error=error)) from None
 
 
 def _written(value: object) -> str:

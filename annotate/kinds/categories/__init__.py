@@ -10,34 +10,40 @@ from annotate.kinds.categories.presets import PRESETS
 from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.findings import Findings
+from annotate.kinds.nouns import POST
 from annotate.kinds.options import Option
+from annotate.wording import gettext_lazy
 
 _ONE, _SEVERAL = OneLabel("labels"), SeveralLabels("labels")
 
 KIND: Kind = Kind(
-    title="Categories",
-    tuned_by="macro F1",
+    title=gettext_lazy("Categories"),
+    tuned_by=gettext_lazy("macro F1"),
     question="posting",
     explains=True,
     reads_captions=True,
     options={
         "multiple": Option(
-            "A post can have several labels", False, "Otherwise it has exactly one, and one key answers it."
+            gettext_lazy("A post can have several labels"),
+            False,
+            gettext_lazy("Otherwise it has exactly one, and one key answers it."),
         ),
         "grid_confidence": Option(
-            "Least confidence for the grid",
+            gettext_lazy("Least confidence for the grid"),
             0.8,
-            "From 0 to 1. The grid shows suggestions that the model is at least this sure of, surest first.",
+            gettext_lazy(
+                "From 0 to 1. The grid shows suggestions that the model is at least this sure of, surest first."
+            ),
             maximum=1,
         ),
         **TRAINING_OPTIONS,
     },
     variant=lambda settings: _MULTIPLE if settings.get("multiple") else KIND,
-    tabs=[Tab("grid", "Grid", "annotator"), Tab("impact", "Impact", "reviewer")],
+    tabs=[Tab("grid", gettext_lazy("Grid"), "annotator"), Tab("impact", gettext_lazy("Impact"), "reviewer")],
     presets=PRESETS,
-    team_presets=team_presets("post"),
+    team_presets=team_presets(POST),
     merge_rules=MERGE_RULES,
-    scoreboard=_ONE.scoreboard("post"),
+    scoreboard=_ONE.scoreboard(POST),
     label_key="",
     editor="js/kinds/categories/editor.js",
     stylesheet="css/kinds/categories-editor.css",
@@ -59,7 +65,7 @@ KIND: Kind = Kind(
 
 _MULTIPLE: Kind = replace(
     KIND,
-    scoreboard=_SEVERAL.scoreboard("post"),
+    scoreboard=_SEVERAL.scoreboard(POST),
     validate=partial(validate, multiple=True),
     render=_SEVERAL.render,
     units=_SEVERAL.units,

@@ -8,19 +8,29 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.kinds.base import Answer, Ballot, Comparison, Merged, Unit
 from annotate.kinds.choices import Choice
+from annotate.kinds.nouns import Noun
 from annotate.kinds.scoreboard import Measure, Scoreboard
 from annotate.kinds.voting import SURE, chance_marked, polls
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
+from learning.wording import gettext_noop
 
 
 def validate(answer: object, text: str, codes: Collection[str], *, multiple: bool) -> Answer:
     given = answer.get("labels") if isinstance(answer, dict) else None
     if not isinstance(given, list):
-        raise Refused('An answer is an object with a list of "labels".')
+        raise Refused(_('An answer is an object with a list of "labels".'))
     for code in given:
         if not isinstance(code, str) or code not in codes:
-            raise Refused(f"Unknown label {code!r}. This project has: {', '.join(codes)}.")
+            raise Refused(
+                _("Unknown label {code!r}. This project has: {codes}.").format(code=code, codes=", ".join(codes))
+            )
     if not multiple and len(set(given)) != 1:
-        raise Refused(f"A post takes exactly one label in this project, and this answer has {len(set(given))}.")
+        raise Refused(
+            _("A post takes exactly one label in this project, and this answer has {count}.").format(
+                count=len(set(given))
+            )
+        )
     return {"labels": [code for code in codes if code in given]}
 
 
@@ -62,23 +72,31 @@ class SeveralLabels(OneLabel):
     def merge(self, ballot: Ballot) -> Merged:
         kept, reasons, doubts = set(), [], []
         for poll in polls([self.units(opinion.answer) for opinion in ballot.opinions]):
-            name, why = ballot.label_names.get(poll.key, poll.key), f"{poll.votes} of {len(poll.labels)} chose it"
+            name = ballot.label_names.get(poll.key, poll.key)
+            why = gettext_noop("{count} of {total} chose it").format(count=poll.votes, total=len(poll.labels))
             support = poll.votes / len(poll.labels)
             doubtful = support == 0.5
             if ballot.rule == "weighted":
                 support = chance_marked([label is not None for label in poll.labels], ballot.opinions)
                 doubtful = max(support, 1 - support) < SURE
-                why += f", which weighted by reliability gives it a chance of {support:.0%}"
+                why = gettext_noop("{why}, which weighted by reliability gives it a chance of {support:.0%}").format(
+                    why=why, support=support
+                )
             if doubtful:
-                doubts.append(f"{name} is in doubt: {why}.")
+                doubts.append(gettext_noop("{name} is in doubt: {why}.").format(name=name, why=why))
             elif not poll.unanimous:
-                reasons.append(f"{name} is {'kept' if support > 0.5 else 'dropped'}: {why}.")
+                wording = (
+                    gettext_noop("{name} is kept: {why}.")
+                    if support > 0.5
+                    else gettext_noop("{name} is dropped: {why}.")
+                )
+                reasons.append(wording.format(name=name, why=why))
             if support > 0.5:
                 kept.add(poll.key)
         if doubts:
             return Merged(None, doubts)
         if not kept and all(self.codes(opinion.answer) for opinion in ballot.opinions):
-            return Merged(None, ["Everyone gave a label, but no label has enough support."])
+            return Merged(None, [gettext_noop("Everyone gave a label, but no label has enough support.")])
         return Merged({self.field: [code for code in ballot.label_names if code in kept]}, reasons)
 
     def spoil(
@@ -91,17 +109,22 @@ class SeveralLabels(OneLabel):
         added = random.choice(others) if others else None
         return self.with_codes(answer, [code for code in codes if code == added or (code in right and code != dropped)])
 
-    def scoreboard(self, noun: str) -> Scoreboard:
+    def scoreboard(self, noun: Noun) -> Scoreboard:
         """Kappa and alpha take each set of labels as one class. Label F1 gives credit for part of a set."""
         board = super().scoreboard(noun)
         return replace(
             board,
-            measures={"typed_f1": Measure("Label F1", "A label that one gives, the other gives too"), **board.measures},
+            measures={
+                "typed_f1": Measure(
+                    gettext_lazy("Label F1"), gettext_lazy("A label that one gives, the other gives too")
+                ),
+                **board.measures,
+            },
             columns=("typed_f1", *board.columns),
             wide_columns=("typed_f1", *board.wide_columns),
-            audit_columns={"typed_f1": "Label F1", **board.audit_columns},
+            audit_columns={"typed_f1": gettext_lazy("Label F1"), **board.audit_columns},
             findings={
-                "identical": "{who} give the same set of labels {often}.",
-                "typed_f1": "A label that one gives, the other gives too {often}.",
+                "identical": gettext_lazy("{who} give the same set of labels {often}."),
+                "typed_f1": gettext_lazy("A label that one gives, the other gives too {often}."),
             },
         )

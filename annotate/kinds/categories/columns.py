@@ -8,6 +8,7 @@ from annotate.errors import Refused
 from annotate.kinds.base import Answer, Label, Preset
 from annotate.kinds.categories.presets import PRESETS
 from annotate.kinds.spellings import code_of, find_code, is_blank, new_label
+from annotate.wording import gettext as _
 
 # Ours and doccano's, CrisisMMD's and most files', IDRISI's two, HumAID's, and CrisisLex's.
 LABEL_COLUMNS = ("labels", "label", "humAID_class", "info_class", "class_label", "Informativeness")
@@ -32,8 +33,10 @@ def from_cell(value: object, fields: Mapping[str, Any], labels: Sequence[Label],
     codes = [label["code"] for label in labels if label["code"] in found]
     if len(codes) > 1 and not multiple:
         raise Refused(
-            f"It has {len(codes)} labels, and a post takes one in this project. "
-            "To keep them, allow several in Settings (multiple=true) and import the file again."
+            _(
+                "It has {count} labels, and a post takes one in this project. "
+                "To keep them, allow several in Settings (multiple=true) and import the file again."
+            ).format(count=len(codes))
         )
     if codes or (multiple and str(fields.get(NONE_APPLIES)).lower() == "true"):
         return {"labels": codes}
@@ -50,7 +53,9 @@ def preset_for(values: Iterable[object]) -> Preset:
     rows = [[each for each in _written(value, ()) if not is_blank(each)] for value in values]
     names = list(dict.fromkeys(str(each) for row in rows for each in row))
     if len(names) > _MOST_SPELLINGS:
-        raise Refused(f"Its label column has {len(names):,} different values, which is too many for labels.")
+        raise Refused(
+            _("Its label column has {count:,} different values, which is too many for labels.").format(count=len(names))
+        )
     nearest = max(PRESETS.values(), key=lambda one: sum(bool(find_code(name, one.labels, _ALIASES)) for name in names))
     used = {find_code(name, nearest.labels, _ALIASES) for name in names}
     labels = [label for label in nearest.labels if label["code"] in used]
@@ -67,7 +72,7 @@ def _written(value: object, labels: Sequence[Label]) -> list[object]:
     if not isinstance(value, str) or find_code(value, labels):  # A label's name may hold a comma.
         return [value]
     if quoted := _QUOTED_LIST.fullmatch(value) and _QUOTED.findall(value):
-        return [word for _, word in quoted]
+        return [word for __, word in quoted]
     return [label for piece in _BETWEEN_LABELS.split(value) if (label := piece.strip(_AROUND_LABEL))]
 
 
@@ -78,7 +83,11 @@ def _code(written: object, labels: Sequence[Label]) -> str | None:
         owners = [name for name, preset in PRESETS.items() if find_code(written, preset.labels, _ALIASES)]
         if owners:
             raise Refused(
-                f"“{written}” is a label of the preset {owners[0]}, and not of this project. "
-                f"To take that preset, use set_labels --preset {owners[0]}."
+                _(
+                    "“{written}” is a label of the preset {preset}, and not of this project. "
+                    "To take that preset, use set_labels --preset {preset}."
+                ).format(written=written, preset=owners[0])
             ) from None
-        raise Refused(f"{refusal} Add it in Settings → Labels, or use set_labels --from.") from None
+        raise Refused(
+            _("{refusal} Add it in Settings → Labels, or use set_labels --from.").format(refusal=refusal)
+        ) from None

@@ -7,10 +7,12 @@ from random import Random
 from annotate.errors import Refused
 from annotate.kinds.base import Answer
 from annotate.kinds.choices import Choice
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.evacuation.timeline import EVACUATED, SHELTERED
 
 CHOICE = Choice("label")
-CONFIDENCES = {1: "A guess", 2: "Likely", 3: "Sure"}
+CONFIDENCES = {1: "A guess", 2: gettext_lazy("Likely"), 3: gettext_lazy("Sure")}
 SURE = 3
 MAX_EVIDENCE = 200
 _YEARS = range(1970, 3000)
@@ -28,15 +30,15 @@ def tidy(answer: Answer) -> Answer:
 
 def validate(answer: object, text: str, codes: Collection[str]) -> Answer:
     if not isinstance(answer, dict) or not isinstance(answer.get("label"), str) or answer["label"] not in codes:
-        raise Refused(f"An answer has a “label”, which is one of: {', '.join(codes)}.")
+        raise Refused(_("An answer has a “label”, which is one of: {codes}.").format(codes=", ".join(codes)))
     confidence = answer.get("confidence")
     if confidence is not None and (type(confidence) is not int or confidence not in CONFIDENCES):
-        raise Refused("Confidence is 1, 2 or 3.")
+        raise Refused(_("Confidence is 1, 2 or 3."))
     left, returned = (_time(answer.get(name), name) for name in ("left", "returned"))
     if (left or returned) and answer["label"] != EVACUATED:
-        raise Refused("Only an author who evacuated has a time of leaving or returning.")
+        raise Refused(_("Only an author who evacuated has a time of leaving or returning."))
     if left and returned and returned < left:
-        raise Refused("They cannot have returned before they left.")
+        raise Refused(_("They cannot have returned before they left."))
     return {
         "label": answer["label"],
         "confidence": confidence,
@@ -60,7 +62,9 @@ def spoil(answer: Answer, text: str, codes: Sequence[str], random: Random, optio
 def _time(given: object, name: str) -> datetime | None:
     if given is None:
         return None
-    refusal = Refused(f"“{name}” is a time with its offset, such as 2012-10-29T08:00:00-04:00, or null.")
+    refusal = Refused(
+        _("“{name}” is a time with its offset, such as 2012-10-29T08:00:00-04:00, or null.").format(name=name)
+    )
     try:
         time = datetime.fromisoformat(str(given))
     except ValueError:
@@ -72,7 +76,7 @@ def _time(given: object, name: str) -> datetime | None:
 
 def _evidence(given: object) -> list[int]:
     if not isinstance(given, list) or len(given) > MAX_EVIDENCE or not all(type(key) is int for key in given):
-        raise Refused(f"“evidence” is a list of at most {MAX_EVIDENCE} keys of the author's posts.")
+        raise Refused(_("“evidence” is a list of at most {most} keys of the author's posts.").format(most=MAX_EVIDENCE))
     return sorted(set(given))
 
 
@@ -81,5 +85,5 @@ def _home(given: object) -> list[float] | None:
         return None
     numbers = isinstance(given, list) and len(given) == 2 and all(type(each) in (int, float) for each in given)
     if not (isinstance(given, list) and numbers and abs(given[0]) <= 90 and abs(given[1]) <= 180 and any(given)):
-        raise Refused("“home” is a latitude and a longitude, other than (0, 0), or null.")
+        raise Refused(_("“home” is a latitude and a longitude, other than (0, 0), or null."))
     return [round(float(degrees), 6) for degrees in given]

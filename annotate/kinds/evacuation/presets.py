@@ -2,6 +2,7 @@
 
 from annotate.kinds.base import Preset
 from annotate.kinds.options import Option
+from annotate.wording import gettext_lazy
 from learning.evacuation.timeline import EVACUATED, SHELTERED, UNCLEAR, Rules
 
 _GUIDELINE = """\
@@ -36,52 +37,70 @@ PRESETS = {
 
 _USUAL = Rules()
 _WEEKENDS = {
-    "sat-sun": "Saturday and Sunday",
-    "fri-sat": "Friday and Saturday",
-    "thu-fri": "Thursday and Friday",
-    "fri": "Friday",
-    "sat": "Saturday",
-    "sun": "Sunday",
+    "sat-sun": gettext_lazy("Saturday and Sunday"),
+    "fri-sat": gettext_lazy("Friday and Saturday"),
+    "thu-fri": gettext_lazy("Thursday and Friday"),
+    "fri": gettext_lazy("Friday"),
+    "sat": gettext_lazy("Saturday"),
+    "sun": gettext_lazy("Sunday"),
 }
 OPTIONS = {
-    "vulnerable_only": Option("Cohort: vulnerable authors only", False, "Those whose home is in an evacuation zone."),
-    "min_posts": Option("Cohort: fewest posts", 1, minimum=1),
-    "unclustered": Option("Cohort: authors with no cluster too", True, "They have no home, but can be labelled."),
-    "street_tiles": Option(
-        "Street tiles",
+    "vulnerable_only": Option(
+        gettext_lazy("Cohort: vulnerable authors only"),
         False,
-        "Each tile request tells the tile server roughly where a home is. The operator chooses that server.",
+        gettext_lazy("Those whose home is in an evacuation zone."),
     ),
-    "cluster_metres": Option("Cluster radius, in metres", int(_USUAL.cluster_metres), minimum=5, maximum=5000),
-    "cluster_posts": Option("Fewest posts in a cluster", _USUAL.cluster_posts, minimum=1, maximum=100),
+    "min_posts": Option(gettext_lazy("Cohort: fewest posts"), 1, minimum=1),
+    "unclustered": Option(
+        gettext_lazy("Cohort: authors with no cluster too"),
+        True,
+        gettext_lazy("They have no home, but can be labelled."),
+    ),
+    "street_tiles": Option(
+        gettext_lazy("Street tiles"),
+        False,
+        gettext_lazy(
+            "Each tile request tells the tile server roughly where a home is. The operator chooses that server."
+        ),
+    ),
+    "cluster_metres": Option(
+        gettext_lazy("Cluster radius, in metres"), int(_USUAL.cluster_metres), minimum=5, maximum=5000
+    ),
+    "cluster_posts": Option(gettext_lazy("Fewest posts in a cluster"), _USUAL.cluster_posts, minimum=1, maximum=100),
     "bin_hours": Option(
-        "Hours in a time bin",
+        gettext_lazy("Hours in a time bin"),
         _USUAL.bin_hours,
-        "Weekdays and weekends are each divided into bins, in the local time of the place.",
+        gettext_lazy("Weekdays and weekends are each divided into bins, in the local time of the place."),
         minimum=1,
         maximum=24,
     ),
     "night_starts": Option(
-        "Night starts at",
+        gettext_lazy("Night starts at"),
         _USUAL.night_starts,
-        "The hour, in local time. Home is the cluster with most posts on weekday nights before onset.",
+        gettext_lazy("The hour, in local time. Home is the cluster with most posts on weekday nights before onset."),
         maximum=23,
     ),
-    "night_ends": Option("Night ends at", _USUAL.night_ends, maximum=23),
-    "weekend": Option("Weekend", _USUAL.weekend, choices=_WEEKENDS),
+    "night_ends": Option(gettext_lazy("Night ends at"), _USUAL.night_ends, maximum=23),
+    "weekend": Option(gettext_lazy("Weekend"), _USUAL.weekend, choices=_WEEKENDS),
     "period_days": Option(
-        "Days that the model reads", _USUAL.period_days, "Before onset, and as many after.", minimum=1, maximum=30
+        gettext_lazy("Days that the model reads"),
+        _USUAL.period_days,
+        gettext_lazy("Before onset, and as many after."),
+        minimum=1,
+        maximum=30,
     ),
     "away_km": Option(
-        "Away from home beyond, in km",
+        gettext_lazy("Away from home beyond, in km"),
         _USUAL.away_km,
-        "Nearer than this, as at a neighbour's, is still at home.",
+        gettext_lazy("Nearer than this, as at a neighbour's, is still at home."),
         minimum=0.05,
         maximum=500,
     ),
     "keywords": Option(
-        "Words of relevant posts",
+        gettext_lazy("Words of relevant posts"),
         _USUAL.keywords,
-        "Separated by commas, such as the event's name. They add to the built-in ones. A sieve replaces both.",
+        gettext_lazy(
+            "Separated by commas, such as the event's name. They add to the built-in ones. A sieve replaces both."
+        ),
     ),
 }

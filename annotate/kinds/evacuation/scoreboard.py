@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from annotate.kinds.evacuation.answers import CHOICE, SURE
+from annotate.kinds.nouns import AUTHOR
 from annotate.kinds.scoreboard import GOOD, Measure, Pairs
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.agreement import cohen_counts
 from learning.agreement_intervals import Counts, Estimate
 
-_OF_LABELS = CHOICE.scoreboard("author")
+_OF_LABELS = CHOICE.scoreboard(AUTHOR)
 
 
 def _count(pairs: Pairs) -> dict[str, Counts]:
@@ -23,10 +26,16 @@ def _advise(figures: Mapping[str, Estimate]) -> list[str]:
         return []
     if confident is not None and confident >= GOOD:
         return [
-            f"Where both are sure, kappa is {confident:.2f}, so they differ on thin timelines. Say in the guideline "
-            "when to answer Unclear, or raise the cohort's minimum of posts."
+            _(
+                "Where both are sure, kappa is {confident:.2f}, so they differ on thin timelines. "
+                "Say in the guideline when to answer Unclear, or raise the cohort's minimum of posts."
+            ).format(confident=confident)
         ]
-    return [f"Beyond chance, they agree only {kappa:.2f} (kappa). Add the disputed cases to the guideline."]
+    return [
+        _("Beyond chance, they agree only {kappa:.2f} (kappa). Add the disputed cases to the guideline.").format(
+            kappa=kappa
+        )
+    ]
 
 
 SCOREBOARD = replace(
@@ -34,7 +43,9 @@ SCOREBOARD = replace(
     measures={
         **_OF_LABELS.measures,
         "confident_kappa": Measure(
-            "Kappa where both are sure", "Cohen’s, on confidence 3 alone", short="Kappa if sure"
+            gettext_lazy("Kappa where both are sure"),
+            gettext_lazy("Cohen’s, on confidence 3 alone"),
+            short=gettext_lazy("Kappa if sure"),
         ),
     },
     count=_count,

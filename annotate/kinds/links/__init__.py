@@ -13,12 +13,13 @@ from annotate.kinds.links.rendering import details, render
 from annotate.kinds.links.scoreboard import SCOREBOARD
 from annotate.kinds.links.sharing import SHARE_RULE
 from annotate.kinds.links.spoiling import disguise, spoil
+from annotate.kinds.nouns import MENTION
 from annotate.wording import gettext_lazy
 
 KIND = Kind(
     title=gettext_lazy("Location links"),
-    noun=gettext_lazy("mention"),
-    nouns=gettext_lazy("mentions"),
+    noun=MENTION.one,
+    nouns=MENTION.many,
     fed_by="mentions",
     feed_rule=FEED_RULE,
     uses_places=True,

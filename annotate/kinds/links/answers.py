@@ -8,17 +8,19 @@ from annotate.kinds.base import Answer
 from annotate.kinds.links.places import check_place, is_text
 from annotate.kinds.mentions import spans
 from annotate.kinds.mentions.spans import Span, check_span
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.links.place import Place
 
 REASONS = {
     "DESC": "A description",
     "PER": "A person",
-    "ORG": "An organisation",
+    "ORG": gettext_lazy("An organisation"),
     "NATION": "A nationality",
-    "AMBIG": "No defined place",
-    "MISSING": "Not on the map",
-    "ERROR": "Marked in error",
-    "MULTIPLE": "Several places",
+    "AMBIG": gettext_lazy("No defined place"),
+    "MISSING": gettext_lazy("Not on the map"),
+    "ERROR": gettext_lazy("Marked in error"),
+    "MULTIPLE": gettext_lazy("Several places"),
 }
 FEATURES = ("event", "hashtags", "urls", "replies", "other_lms", "entities")
 JUDGEMENTS = ("Yes", "No", "None")
@@ -34,18 +36,20 @@ def make_answer(mention: Span, place: Place | None = None, reason: str | None = 
 
 def validate(answer: object, text: str, codes: Collection[str]) -> Answer:
     if not isinstance(answer, dict) or "mention" not in answer:
-        raise Refused('An answer is an object with a "mention", and a "place" or a "reason".')
+        raise Refused(_('An answer is an object with a "mention", and a "place" or a "reason".'))
     mention = check_span(answer["mention"], text, codes)
     place, reason = answer.get("place"), answer.get("reason")
     if (place is None) == (reason is None):
-        raise Refused("Give either a place or the reason why there is none.")
+        raise Refused(_("Give either a place or the reason why there is none."))
     if reason is not None and reason not in tuple(REASONS):
-        raise Refused(f"Unknown reason {reason!r}. Choose from: {', '.join(REASONS)}.")
+        raise Refused(
+            _("Unknown reason {reason!r}. Choose from: {reasons}.").format(reason=reason, reasons=", ".join(REASONS))
+        )
     confidence, keyword = answer.get("confidence", CERTAIN), answer.get("keyword", "")
     if type(confidence) is not int or not 1 <= confidence <= CERTAIN:
-        raise Refused("Confidence is 1, 2 or 3.")
+        raise Refused(_("Confidence is 1, 2 or 3."))
     if not is_text(keyword, 500):
-        raise Refused("The keyword is text of at most 500 characters.")
+        raise Refused(_("The keyword is text of at most 500 characters."))
     return make_answer(
         mention,
         None if place is None else check_place(place),
@@ -74,13 +78,17 @@ def for_file(answer: Answer, chance: float) -> Answer:
 
 def _features(sent: object) -> dict[str, str]:
     if not isinstance(sent, dict) or any(name not in FEATURES or said not in JUDGEMENTS for name, said in sent.items()):
-        raise Refused(f"Features give one of {', '.join(JUDGEMENTS)} to any of: {', '.join(FEATURES)}.")
+        raise Refused(
+            _("Features give one of {judgements} to any of: {features}.").format(
+                judgements=", ".join(JUDGEMENTS), features=", ".join(FEATURES)
+            )
+        )
     return {name: sent[name] for name in FEATURES if name in sent}
 
 
 def _added(sent: object, mention: Span, text: str, codes: Collection[str]) -> list[Span]:
     if not isinstance(sent, list):
-        raise Refused('"added" is a list of spans.')
+        raise Refused(_('"added" is a list of spans.'))
     added: list[Span] = spans.validate({"spans": sent}, text, codes)["spans"]
     return [span for span in added if (span["start"], span["end"]) != (mention["start"], mention["end"])]
 
@@ -90,7 +98,7 @@ def _share(sent: object) -> dict[str, list[int]] | None:
         return None
     ids = sent.get("except", []) if isinstance(sent, dict) else None
     if not isinstance(ids, list) or not all(type(each) is int and 0 < each < 2**63 for each in ids):
-        raise Refused('"share" is null, or an object whose "except" lists item ids.')
+        raise Refused(_('"share" is null, or an object whose "except" lists item ids.'))
     if len(ids) > MAX_EXCEPTIONS:
-        raise Refused(f"A shared link has at most {MAX_EXCEPTIONS:,} exceptions.")
+        raise Refused(_("A shared link has at most {most:,} exceptions.").format(most=MAX_EXCEPTIONS))
     return {"except": sorted(set(ids))}

@@ -3,6 +3,7 @@
 from annotate.kinds.base import Answer, Comparison, Unit
 from annotate.kinds.mentions.comparison import name_of
 from learning.links.place import contains, distance_km, point_of, same_object, same_place
+from learning.wording import gettext_noop
 
 
 def units(answer: Answer) -> list[Unit]:
@@ -39,9 +40,11 @@ def apart_km(first: Answer, second: Answer) -> float:
 def contrast(first: Answer, second: Answer) -> str:
     """A sentence on how two answers differ."""
     if not first["place"] and not second["place"]:
-        return "Neither gives a place, for different reasons."
+        return gettext_noop("Neither gives a place, for different reasons.")
     if not first["place"] or not second["place"]:
-        return "Only one gives a place."
+        return gettext_noop("Only one gives a place.")
     km = apart_km(first, second)
     distance = f"{km:,.0f} km" if km >= 10 else f"{km:.1f} km" if km >= 1 else f"{1000 * km:.0f} m"
-    return f"The places are {distance} apart{', and one lies inside the other' * nested(first, second)}."
+    if nested(first, second):
+        return gettext_noop("The places are {distance} apart, and one lies inside the other.").format(distance=distance)
+    return gettext_noop("The places are {distance} apart.").format(distance=distance)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from annotate.kinds.base import Answer, Ballot, Merged
 from annotate.kinds.links.comparison import alike, contrast
 from annotate.kinds.mentions.spans import tidy
+from learning.wording import gettext_noop
 
 
 def merge(ballot: Ballot) -> Merged:
@@ -12,11 +13,14 @@ def merge(ballot: Ballot) -> Merged:
     side = max(([other for other in answers if alike(one, other)] for one in answers), key=len)
     if len(side) == len(answers):
         entries = {answer["place"]["id"] for answer in side if answer["place"]}
-        return Merged(_joined(side), ["They chose different entries for one place."] * (len(entries) > 1))
+        return Merged(_joined(side), [gettext_noop("They chose different entries for one place.")] * (len(entries) > 1))
     if ballot.rule != "idrisi" and 2 * len(side) > len(answers):
-        return Merged(_joined(side), [f"{len(side)} of {len(answers)} gave this answer."])
+        return Merged(
+            _joined(side),
+            [gettext_noop("{count} of {total} gave this answer.").format(count=len(side), total=len(answers))],
+        )
     dissent = next(answer for answer in answers if answer not in side)
-    return Merged(None, [f"The answers differ. {contrast(side[0], dissent)}"])
+    return Merged(None, [gettext_noop("The answers differ. {why}").format(why=contrast(side[0], dissent))])
 
 
 def _joined(side: Sequence[Answer]) -> Answer:

@@ -2,7 +2,9 @@
 
 from annotate.kinds.base import Preset
 from annotate.kinds.mentions.presets import IDRISI_TYPES
+from annotate.kinds.nouns import MENTION
 from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
+from annotate.wording import gettext_lazy
 
 _GUIDELINE = """\
 Say **which place on the map** the marked name stands for in this post.
@@ -35,14 +37,19 @@ If the marking or its type is wrong, or the post names a place that nobody marke
 
 PRESETS = {"idrisi": Preset(IDRISI_TYPES, _GUIDELINE)}
 
-MERGE_RULES = {"majority": "Majority; ties go to review", "idrisi": "IDRISI: any disagreement goes to review"}
+MERGE_RULES = {
+    "majority": gettext_lazy("Majority; ties go to review"),
+    "idrisi": gettext_lazy("IDRISI: any disagreement goes to review"),
+}
 TEAM_PRESETS = {
-    "single": single("mention"),
+    "single": single(MENTION),
     "idrisi": TeamPreset(
-        "IDRISI’s three phases",
-        "Two people link each mention. If they disagree, or either has confidence 1, a reviewer settles it, or "
-        "escalates it to an expert who knows the area. Name experts under People.",
+        gettext_lazy("IDRISI’s three phases"),
+        gettext_lazy(
+            "Two people link each mention. If they disagree, or either has confidence 1, a reviewer settles it, "
+            "or escalates it to an expert who knows the area. Name experts under People."
+        ),
         SINGLE | {"overlap": 2, "max_overlap": 2, "merge_rule": "idrisi", "min_confidence": 2},
     ),
-    "lean": lean("mention", "majority"),
+    "lean": lean(MENTION, "majority"),
 }

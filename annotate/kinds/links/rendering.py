@@ -5,13 +5,15 @@ from collections.abc import Collection, Mapping
 from annotate.kinds.base import Answer
 from annotate.kinds.links.answers import REASONS
 from annotate.kinds.mentions import rendering
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 _SOURCES = {
     "geonames": "GeoNames",
     "osm": "OpenStreetMap",
     "imported": "OpenStreetMap",
-    "own": "the project’s own list",
-    "pin": "a dropped pin",
+    "own": gettext_lazy("the project’s own list"),
+    "pin": gettext_lazy("a dropped pin"),
 }
 
 
@@ -28,15 +30,18 @@ def details(answer: Answer, label_names: Mapping[str, str]) -> list[tuple[str, s
     if place := answer["place"]:
         kind, source = label_names.get(place["type"], place["type"]), _SOURCES.get(place["source"], place["source"])
         rows += [
-            ("Address", place["address"]),
-            ("Entry", f"{kind}, from {source} ({place['id']})"),
-            ("Point", f"{place['lat']:.4f}, {place['lon']:.4f}"),
+            (_("Address"), place["address"]),
+            (_("Entry"), _("{kind}, from {source} ({id})").format(kind=kind, source=source, id=place["id"])),
+            (_("Point"), f"{place['lat']:.4f}, {place['lon']:.4f}"),
         ]
     rows += [
-        ("Confidence", f"{answer['confidence']} of 3" if answer["confidence"] else ""),
-        ("Searched for", answer["keyword"]),
-        ("Also marks", ", ".join(span["text"] for span in answer["added"])),
-        ("Shared", "With the name’s other mentions" if answer["share"] else ""),
+        (
+            _("Confidence"),
+            _("{confidence} of 3").format(confidence=answer["confidence"]) if answer["confidence"] else "",
+        ),
+        (_("Searched for"), answer["keyword"]),
+        (_("Also marks"), ", ".join(span["text"] for span in answer["added"])),
+        (_("Shared"), _("With the name’s other mentions") if answer["share"] else ""),
     ]
     return [(title, value) for title, value in rows if value]
 
@@ -46,4 +51,4 @@ def _target(answer: Answer) -> str:
         # A full address can run to a dozen levels. Its last two tell namesakes apart.
         around = [level for level in place["address"].split(", ")[1:] if not level.isdecimal()]
         return ", ".join([place["name"], *around[-2:]])
-    return f"no place: {REASONS[answer['reason']].lower()}" if answer["reason"] else ""
+    return _("no place: {reason}").format(reason=REASONS[answer["reason"]].lower()) if answer["reason"] else ""

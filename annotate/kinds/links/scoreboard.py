@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 
+from django.utils.text import format_lazy
+
 from annotate.kinds.links.comparison import alike, apart_km, nested
 from annotate.kinds.scoreboard import GOOD, Measure, Pairs, Scoreboard
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.agreement import cohen_counts, share_counts
 from learning.agreement_intervals import Counts, Estimate
 from learning.links.place import same_object
@@ -32,43 +36,67 @@ def _advise(figures: Mapping[str, Estimate]) -> list[str]:
     advice = []
     if same is not None and inside is not None and same < GOOD:
         if inside - same > 1 - inside:
-            advice.append("They differ mostly on the level, such as a city or its region. Say which in the guideline.")
+            advice.append(
+                _("They differ mostly on the level, such as a city or its region. Say which in the guideline.")
+            )
         else:
-            advice.append("They mostly choose unrelated places of one name. Ask someone who knows the area.")
+            advice.append(_("They mostly choose unrelated places of one name. Ask someone who knows the area."))
     if kappa is not None and kappa < GOOD:
         advice.append(
-            f"Beyond chance, they agree only {kappa:.2f} (kappa) on which mentions have a place. "
-            "Add examples of each reason to the guideline."
+            _(
+                "Beyond chance, they agree only {kappa:.2f} (kappa) on which mentions have a place. "
+                "Add examples of each reason to the guideline."
+            ).format(kappa=kappa)
         )
     return advice
 
 
 SCOREBOARD = Scoreboard(
     measures={
-        "linkability_kappa": Measure("Kappa on linkability", "A place or none, beyond chance"),
-        "linkable": Measure("Agreement on linkability", "Both give a place, or neither", percent=True),
-        "same_place": Measure("Same place", "Where both give one, by any entry for it", percent=True),
-        "same_entry": Measure("Same entry", "The very same object in a gazetteer", percent=True),
-        "containment": Measure("Same or nested", "Or one place lies inside the other", percent=True),
+        "linkability_kappa": Measure(
+            gettext_lazy("Kappa on linkability"), gettext_lazy("A place or none, beyond chance")
+        ),
+        "linkable": Measure(
+            gettext_lazy("Agreement on linkability"), gettext_lazy("Both give a place, or neither"), percent=True
+        ),
+        "same_place": Measure(
+            gettext_lazy("Same place"), gettext_lazy("Where both give one, by any entry for it"), percent=True
+        ),
+        "same_entry": Measure(
+            gettext_lazy("Same entry"), gettext_lazy("The very same object in a gazetteer"), percent=True
+        ),
+        "containment": Measure(
+            gettext_lazy("Same or nested"), gettext_lazy("Or one place lies inside the other"), percent=True
+        ),
         **{
-            f"within_{km}_km": Measure(f"Within {km} km", "Between the two places’ points", percent=True)
+            f"within_{km}_km": Measure(
+                format_lazy(gettext_lazy("Within {km} km"), km=km),
+                gettext_lazy("Between the two places’ points"),
+                percent=True,
+            )
             for km in _WITHIN_KM
         },
-        "identical": Measure("Same answer", "The same place, or the same reason for none", percent=True),
+        "identical": Measure(
+            gettext_lazy("Same answer"), gettext_lazy("The same place, or the same reason for none"), percent=True
+        ),
     },
     count=_count,
     columns=("linkability_kappa", "same_place", "within_25_km"),
     wide_columns=("linkability_kappa", "same_place", "containment", "within_1_km", "within_25_km", "within_161_km"),
-    audit_columns={"same_place": "Same place", "within_25_km": "Within 25 km", "identical": "Whole answer right"},
+    audit_columns={
+        "same_place": gettext_lazy("Same place"),
+        "within_25_km": gettext_lazy("Within 25 km"),
+        "identical": gettext_lazy("Whole answer right"),
+    },
     charted=("same_place", "linkability_kappa"),
     ranking="identical",
     graded=("same_place", "linkability_kappa"),
     findings={
-        "linkable": "{who} agree on whether a mention has a place {often}.",
-        "same_place": "Where both give one, it is the same place {often}.",
+        "linkable": gettext_lazy("{who} agree on whether a mention has a place {often}."),
+        "same_place": gettext_lazy("Where both give one, it is the same place {often}."),
     },
-    sample="mentions that two people gave a place",
-    unmeasured="No mention has a place from two people yet.",
-    kappa=("linkability_kappa", "Kappa is undefined while every answer has a place, or none has."),
+    sample=gettext_lazy("mentions that two people gave a place"),
+    unmeasured=gettext_lazy("No mention has a place from two people yet."),
+    kappa=("linkability_kappa", gettext_lazy("Kappa is undefined while every answer has a place, or none has.")),
     advise=_advise,
 )

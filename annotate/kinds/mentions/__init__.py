@@ -9,16 +9,17 @@ from annotate.kinds.mentions.rendering import render
 from annotate.kinds.mentions.scoreboard import SCOREBOARD
 from annotate.kinds.mentions.spans import requote, tidy, validate
 from annotate.kinds.mentions.spoiling import spoil
+from annotate.wording import gettext_lazy
 
 KIND = Kind(
-    title="Location mentions",
-    tuned_by="post F1",
+    title=gettext_lazy("Location mentions"),
+    tuned_by=gettext_lazy("post F1"),
     presets=PRESETS,
     team_presets=TEAM_PRESETS,
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
     named=True,
-    loosely="spans, whatever their types",
+    loosely=gettext_lazy("spans, whatever their types"),
     editor="js/kinds/mentions/editor.js",
     stylesheet="css/kinds/mentions-editor.css",
     validate=validate,

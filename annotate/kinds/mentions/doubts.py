@@ -9,12 +9,14 @@ import numpy as np
 from annotate.folding import fold
 from annotate.kinds.mentions.comparison import overlaps
 from annotate.kinds.mentions.spans import tidy
+from annotate.kinds.quoting import worded
 from annotate.kinds.scrutiny import Case, Doubt, Usage, Wording, log_odds, outvoted, percent
 from learning.mentions.features import PostFeatures
 from learning.mentions.tagger import MentionLearner
 from learning.mentions.words import Role, split_words
 from learning.metrics import Span, outcome_of, paired
 from learning.protocol import Prediction
+from learning.wording import gettext_noop
 
 UNMARKED, PARTLY = "", " "  # Treatments of a name. The others are its types.
 _LONGEST_NAME = 12  # In words, or Chinese characters.
@@ -70,14 +72,22 @@ class Doubter:
 
     def _lacking(self, post: "_Post", model: "_Model", span: Span) -> Doubt:
         marked, unmarked, chance = *self._votes(post, span), model.chance(span)
-        said = f"” is not marked. The model gives it {percent(chance)} as a place."
-        wording: Wording = ["“", _quote(span), said + _tally("marked", marked, marked + unmarked)]
+        said = gettext_noop("“{quote}” is not marked. The model gives it {chance} as a place.")
+        wording = worded(said, quote=_quote(span), chance=percent(chance))
+        wording += _tally(
+            gettext_noop("It is marked {count} of {total} other times in the event."), marked, marked + unmarked
+        )
         return Doubt(_weighed("lacking", log_odds(chance), outvoted(marked, unmarked)), wording)
 
     def _needless(self, post: "_Post", model: "_Model", span: Span) -> Doubt:
         marked, unmarked, chance = *self._votes(post, span), model.chance(span)
-        said = f"” is marked. The model gives it {percent(chance)} as a place."
-        wording: Wording = ["“", _quote(span), said + _tally("left unmarked", unmarked, marked + unmarked)]
+        said = gettext_noop("“{quote}” is marked. The model gives it {chance} as a place.")
+        wording = worded(said, quote=_quote(span), chance=percent(chance))
+        wording += _tally(
+            gettext_noop("It is left unmarked {count} of {total} other times in the event."),
+            unmarked,
+            marked + unmarked,
+        )
         return Doubt(_weighed("needless", -log_odds(chance), outvoted(unmarked, marked)), wording)
 
     def _edges(self, post: "_Post", model: "_Model", ours: Span, theirs: Span) -> Doubt:
@@ -87,10 +97,15 @@ class Doubter:
         others = self._usage.elsewhere(post.case, post.name(longer))
         whole, partly = self._votes(post, longer)[0], others[PARTLY]
         against, alike = (whole, partly) if longer is ours else (partly, whole)
-        tally = _tally("marked whole" if longer is ours else "marked with other edges", against, against + alike, "")
-        wording: Wording = ["The model marks “", _quote(ours), "”, and the decision “", _quote(theirs), "”."]
-        if tally and post.name(ours) != post.name(theirs):  # Names hold no punctuation.
-            wording += [" “", _quote(longer), f"”{tally}"]
+        said = gettext_noop("The model marks “{ours}”, and the decision “{theirs}”.")
+        wording = worded(said, ours=_quote(ours), theirs=_quote(theirs))
+        if post.name(ours) != post.name(theirs):  # Names hold no punctuation.
+            tally = (
+                gettext_noop("“{quote}” is marked whole {count} of {total} other times in the event.")
+                if longer is ours
+                else gettext_noop("“{quote}” is marked with other edges {count} of {total} other times in the event.")
+            )
+            wording += _tally(tally, against, against + alike, quote=_quote(longer))
         return Doubt(_weighed("edges", odds, outvoted(against, alike)), wording)
 
     def _type(self, post: "_Post", model: "_Model", span: Span) -> Iterator[Doubt]:
@@ -105,8 +120,10 @@ class Doubter:
 
         rival = max((code for code in chances if code != given), key=strength)
         name, typed = self._labels[rival], sum(others[code] for code in chances)
-        said = f"” is marked as {self._labels[given]}. The model gives {name} {percent(chances[rival])}."
-        yield Doubt(strength(rival), ["“", _quote(span), said + _tally(f"marked as {name}", others[rival], typed)])
+        said = gettext_noop("“{quote}” is marked as {given}. The model gives {name} {chance}.")
+        wording = worded(said, quote=_quote(span), given=self._labels[given], name=name, chance=percent(chances[rival]))
+        tally = gettext_noop("It is marked as {name} {count} of {total} other times in the event.")
+        yield Doubt(strength(rival), wording + _tally(tally, others[rival], typed, name=name))
 
     def _votes(self, post: "_Post", span: Span) -> tuple[int, int]:
         """How many other posts have these words marked, and how many unmarked."""
@@ -177,5 +194,5 @@ def _quote(span: Span) -> tuple[int, int]:
     return span["start"], span["end"]
 
 
-def _tally(treated: str, count: int, total: int, subject: str = " It") -> str:
-    return f"{subject} is {treated} {count:,} of {total:,} other times in the event." if count else ""
+def _tally(sentence: str, count: int, total: int, **parts: str | tuple[int, int]) -> Wording:
+    return worded(f" {sentence}", count=f"{count:,}", total=f"{total:,}", **parts) if count else []

@@ -8,6 +8,7 @@ from annotate.kinds.base import Answer, Ballot, Merged
 from annotate.kinds.mentions.comparison import name_of, overlaps, units
 from annotate.kinds.mentions.spans import Span, tidy
 from annotate.kinds.voting import SURE, Poll, chance_marked, label_chances, leaders, polls
+from learning.wording import gettext_noop
 
 IDRISI_VOTES = 2
 SPAM_PERCENT = 70
@@ -25,7 +26,7 @@ class _Candidate:
 
     @property
     def tally(self) -> str:
-        return f"{self.poll.votes} of {len(self.poll.labels)} marked it"
+        return gettext_noop("{count} of {total} marked it").format(count=self.poll.votes, total=len(self.poll.labels))
 
     def meets(self, other: "_Candidate") -> bool:
         return overlaps(self.span, other.span)
@@ -44,13 +45,13 @@ class _Count:
     def keep(self, candidate: _Candidate, why: str) -> None:
         self.kept.append(candidate)
         if None in candidate.poll.labels:
-            self.reasons.append(f"{candidate.quoted} is kept: {why}.")
+            self.reasons.append(gettext_noop("{name} is kept: {why}.").format(name=candidate.quoted, why=why))
 
     def drop(self, candidate: _Candidate, why: str) -> None:
-        self.reasons.append(f"{candidate.quoted} is dropped: {why}.")
+        self.reasons.append(gettext_noop("{name} is dropped: {why}.").format(name=candidate.quoted, why=why))
 
     def doubt(self, candidate: _Candidate, why: str) -> None:
-        self.doubts.append(f"{candidate.quoted} is in doubt: {why}.")
+        self.doubts.append(gettext_noop("{name} is in doubt: {why}.").format(name=candidate.quoted, why=why))
 
     def label_name(self, code: str) -> str:
         return self.ballot.label_names.get(code, code)
@@ -65,9 +66,11 @@ def merge(ballot: Ballot) -> Merged:
         types, why = choose_type(count, candidate)
         names = " or ".join(map(count.label_name, types))
         if len(types) > 1:
-            count.doubt(candidate, f"{names}, {why}")
+            count.doubt(candidate, gettext_noop("{either}, {why}").format(either=names, why=why))
         elif len(candidate.poll.label_votes) > 1:
-            count.reasons.append(f"{candidate.quoted} is {names}, {why}.")
+            count.reasons.append(
+                gettext_noop("{name} is {label}, {why}.").format(name=candidate.quoted, label=names, why=why)
+            )
         spans.append({**candidate.span, "type": types[0]})
     return Merged(None, count.doubts) if count.doubts else Merged(tidy({"spans": spans}), count.reasons)
 
@@ -108,7 +111,9 @@ def _spans_by_weight(count: _Count) -> None:
 
     for candidate in count.candidates:
         support = chance(_marked(candidate))
-        why = f"{candidate.tally}, which by their reliability makes it {support:.0%} likely"
+        why = gettext_noop("{why}, which by their reliability makes it {support:.0%} likely").format(
+            why=candidate.tally, support=support
+        )
         if support >= SURE:
             count.keep(candidate, why)
         elif support > 1 - SURE:
@@ -118,7 +123,7 @@ def _spans_by_weight(count: _Count) -> None:
     _doubt_edges(count, lambda marked: chance(marked) > 1 - SURE)
     for one, other in combinations(count.kept, 2):
         if one.meets(other) and not any(map(all, zip(_marked(one), _marked(other), strict=True))):
-            count.doubt(one, f"it overlaps {other.quoted}, and nobody marked both")
+            count.doubt(one, gettext_noop("it overlaps {quoted}, and nobody marked both").format(quoted=other.quoted))
 
 
 def _doubt_edges(count: _Count, may_be_a_place: Callable[[list[bool]], bool]) -> None:
@@ -130,7 +135,7 @@ def _doubt_edges(count: _Count, may_be_a_place: Callable[[list[bool]], bool]) ->
         if not any(map(candidate.meets, accounted)):
             rivals = [_marked(other) for other in count.candidates if candidate.meets(other)]
             if len(rivals) > 1 and may_be_a_place([any(marks) for marks in zip(*rivals, strict=True)]):
-                count.doubt(candidate, "the answers differ on where it starts or ends")
+                count.doubt(candidate, gettext_noop("the answers differ on where it starts or ends"))
                 accounted.append(candidate)
 
 
@@ -141,23 +146,35 @@ def _spans_by_idrisi(count: _Count) -> None:
     for candidate in sorted(count.candidates, key=standing, reverse=True):
         rival = next(filter(candidate.meets, count.kept), None)
         if 100 * candidate.length >= SPAM_PERCENT * len(count.ballot.text):
-            count.drop(candidate, f"it covers {SPAM_PERCENT}% of the post or more")
+            count.drop(candidate, gettext_noop("it covers {share}% of the post or more").format(share=SPAM_PERCENT))
         elif candidate.poll.votes < IDRISI_VOTES:
-            count.drop(candidate, f"{candidate.tally}, and a span needs two votes")
+            count.drop(candidate, gettext_noop("{why}, and a span needs two votes").format(why=candidate.tally))
         elif rival is None:
             count.keep(candidate, candidate.tally)
         elif standing(rival) == standing(candidate):
-            count.doubt(candidate, f"it overlaps {rival.quoted}, which has as many votes and is as long")
+            count.doubt(
+                candidate,
+                gettext_noop("it overlaps {quoted}, which has as many votes and is as long").format(
+                    quoted=rival.quoted
+                ),
+            )
         elif rival.poll.votes > candidate.poll.votes:
-            count.drop(candidate, f"it overlaps {rival.quoted}, which has more votes")
+            count.drop(
+                candidate, gettext_noop("it overlaps {quoted}, which has more votes").format(quoted=rival.quoted)
+            )
         else:
-            count.drop(candidate, f"it overlaps {rival.quoted}, which has as many votes and is longer")
+            count.drop(
+                candidate,
+                gettext_noop("it overlaps {quoted}, which has as many votes and is longer").format(quoted=rival.quoted),
+            )
 
 
 def _type_by_majority(count: _Count, candidate: _Candidate) -> tuple[list[str], str]:
     votes = candidate.poll.label_votes
     types = leaders(votes)
-    return types, "with equal votes" if len(types) > 1 else f"by {votes[types[0]]} of {votes.total()} votes"
+    return types, gettext_noop("with equal votes") if len(types) > 1 else gettext_noop(
+        "by {count} of {total} votes"
+    ).format(count=votes[types[0]], total=votes.total())
 
 
 def _type_by_idrisi(count: _Count, candidate: _Candidate) -> tuple[list[str], str]:
@@ -167,16 +184,20 @@ def _type_by_idrisi(count: _Count, candidate: _Candidate) -> tuple[list[str], st
     usual = count.ballot.usual_labels(candidate.poll.name)
     types = leaders({code: usual.get(code, 0) for code in tied})
     if len(types) > 1:
-        return types, "with equal votes here and across the event"
-    return types, f"since the votes tie and the event's answers say so most often ({usual[types[0]]:,} times)"
+        return types, gettext_noop("with equal votes here and across the event")
+    return types, gettext_noop(
+        "since the votes tie and the event's answers say so most often ({count:,} times)"
+    ).format(count=usual[types[0]])
 
 
 def _type_by_weight(count: _Count, candidate: _Candidate) -> tuple[list[str], str]:
     chances = label_chances(candidate.poll, count.ballot.opinions, len(count.ballot.label_names))
     best = leaders(chances)[0]
     if chances[best] < SURE:
-        return sorted(chances), f"and by the voters' reliability none is over {chances[best]:.0%} likely"
-    return [best], f"which by the voters' reliability is {chances[best]:.0%} likely"
+        return sorted(chances), gettext_noop("and by the voters' reliability none is over {chance:.0%} likely").format(
+            chance=chances[best]
+        )
+    return [best], gettext_noop("which by the voters' reliability is {chance:.0%} likely").format(chance=chances[best])
 
 
 def _marked(candidate: _Candidate) -> list[bool]:

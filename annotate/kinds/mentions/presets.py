@@ -1,22 +1,26 @@
 """The label sets, guidelines and team rules that a mentions project can start from."""
 
 from annotate.kinds.base import Label, Preset
+from annotate.kinds.nouns import POST
 from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
+from annotate.wording import gettext_lazy
+from learning.wording import gettext_noop
 
+# A project stores these names as they are. They are marked for the event's map, which is no one project's.
 IDRISI_TYPES = [
-    Label(code="CTRY", name="Country", key="1"),
-    Label(code="STAT", name="State", key="2"),
-    Label(code="CITY", name="City/town", key="3"),
-    Label(code="PROV", name="Province", key="4"),
-    Label(code="CNTY", name="County", key="5"),
-    Label(code="DIST", name="District", key="6"),
-    Label(code="NBHD", name="Neighborhood", key="7"),
-    Label(code="ST", name="Road/street", key="8"),
-    Label(code="HPOI", name="Human-made Point-of-Interest", key="9"),
-    Label(code="NPOI", name="Natural Point-of-Interest", key="n"),
-    Label(code="ISL", name="Island", key="i"),
-    Label(code="CONT", name="Continent", key="c"),
-    Label(code="OTHR", name="Other locations", key="0"),
+    Label(code="CTRY", name=gettext_noop("Country"), key="1"),
+    Label(code="STAT", name=gettext_noop("State"), key="2"),
+    Label(code="CITY", name=gettext_noop("City/town"), key="3"),
+    Label(code="PROV", name=gettext_noop("Province"), key="4"),
+    Label(code="CNTY", name=gettext_noop("County"), key="5"),
+    Label(code="DIST", name=gettext_noop("District"), key="6"),
+    Label(code="NBHD", name=gettext_noop("Neighborhood"), key="7"),
+    Label(code="ST", name=gettext_noop("Road/street"), key="8"),
+    Label(code="HPOI", name=gettext_noop("Human-made Point-of-Interest"), key="9"),
+    Label(code="NPOI", name=gettext_noop("Natural Point-of-Interest"), key="n"),
+    Label(code="ISL", name=gettext_noop("Island"), key="i"),
+    Label(code="CONT", name=gettext_noop("Continent"), key="c"),
+    Label(code="OTHR", name=gettext_noop("Other locations"), key="0"),
 ]
 
 _GUIDELINE = """\
@@ -44,17 +48,19 @@ A post that names no place is a useful answer: accept it with nothing marked. If
 PRESETS = {"idrisi": Preset(IDRISI_TYPES, _GUIDELINE)}
 
 MERGE_RULES = {
-    "majority": "Majority; ties go to review",
-    "idrisi": "IDRISI: two votes keep a span",
-    "weighted": "Weighted by reliability (Dawid–Skene)",
+    "majority": gettext_lazy("Majority; ties go to review"),
+    "idrisi": gettext_lazy("IDRISI: two votes keep a span"),
+    "weighted": gettext_lazy("Weighted by reliability (Dawid–Skene)"),
 }
 TEAM_PRESETS = {
-    "single": single("post"),
+    "single": single(POST),
     "idrisi": TeamPreset(
         "IDRISI",
-        "Three people answer each post, and up to eight while they agree under 80%. Two votes keep a span. "
-        "Annotators pass a quiz, and are paused when their trust falls under 70%.",
+        gettext_lazy(
+            "Three people answer each post, and up to eight while they agree under 80%. Two votes keep a span. "
+            "Annotators pass a quiz, and are paused when their trust falls under 70%."
+        ),
         SINGLE | {"overlap": 3, "max_overlap": 8, "merge_rule": "idrisi", "quiz_length": 10},
     ),
-    "lean": lean("post", "weighted"),
+    "lean": lean(POST, "weighted"),
 }

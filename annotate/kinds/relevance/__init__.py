@@ -4,15 +4,17 @@ from annotate.kinds.base import Kind, Tab
 from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.findings import Findings
+from annotate.kinds.nouns import POST
 from annotate.kinds.relevance.answers import Grade, contrast, details, disguise, strength, tidy, validate
 from annotate.kinds.relevance.columns import LABEL_COLUMNS, cells, from_cell, from_column
 from annotate.kinds.relevance.presets import PRESETS
+from annotate.wording import gettext_lazy
 from learning.relevance.grades import VALUES, score_of
 
 _GRADE = Grade("grade", VALUES)
 
 KIND = Kind(
-    title="Graded relevance",
+    title=gettext_lazy("Graded relevance"),
     tuned_by="R²",
     reads_event=True,
     reads_links=True,
@@ -21,11 +23,11 @@ KIND = Kind(
     reads_captions=True,
     explains=True,
     options={"cleaning": TRAINING_OPTIONS["cleaning"]},
-    tabs=[Tab("scores", "Scores", under="model"), Tab("events", "Event", under="data")],
+    tabs=[Tab("scores", gettext_lazy("Scores"), under="model"), Tab("events", gettext_lazy("Event"), under="data")],
     presets=PRESETS,
-    team_presets=team_presets("post"),
+    team_presets=team_presets(POST),
     merge_rules=MERGE_RULES,
-    scoreboard=_GRADE.scoreboard("post"),
+    scoreboard=_GRADE.scoreboard(POST),
     fixed_labels=True,
     label_key="",
     editor="js/kinds/relevance/editor.js",

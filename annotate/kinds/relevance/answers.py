@@ -7,7 +7,9 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.kinds.base import Answer, Subject
 from annotate.kinds.choices import Choice
+from annotate.wording import gettext as _
 from learning.relevance.grades import DECIMALS, VALUES, score_of
+from learning.wording import gettext_noop
 
 
 class Grade(Choice):
@@ -23,7 +25,9 @@ def disguise(answer: Answer, subject: Subject) -> Answer:
 def validate(answer: object, text: str, codes: Collection[str]) -> Answer:
     grade = answer.get("grade") if isinstance(answer, dict) else None
     if not isinstance(grade, str) or grade not in codes:
-        raise Refused(f'An answer is an object with a "grade", which is one of: {", ".join(codes)}.')
+        raise Refused(
+            _('An answer is an object with a "grade", which is one of: {codes}.').format(codes=", ".join(codes))
+        )
     return {"grade": grade}
 
 
@@ -37,9 +41,13 @@ def strength(answer: Answer, options: Sequence[Mapping[str, Any]] | None, codes:
 
 
 def details(answer: Answer, names: Mapping[str, str]) -> list[tuple[str, str]]:
-    return [("Score", f"{answer['score']:.2f}")] if "score" in answer else []
+    return [(_("Score"), f"{answer['score']:.2f}")] if "score" in answer else []
 
 
 def contrast(first: Answer, second: Answer) -> str:
     apart = abs(VALUES[first["grade"]] - VALUES[second["grade"]])
-    return "They are at opposite ends of the scale." if apart == 1 else "They are one grade apart."
+    return (
+        gettext_noop("They are at opposite ends of the scale.")
+        if apart == 1
+        else gettext_noop("They are one grade apart.")
+    )

@@ -9,6 +9,8 @@ from typing import Any
 from annotate.errors import Refused
 from annotate.kinds.base import Answer, Label
 from annotate.kinds.spellings import code_of, is_blank
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 from learning.relevance.grades import NOT_RELATED, RELATED, RELEVANT, nearest_grade, score_of
 
 # Ours, Hanny et al.'s, CrisisLex's, and most files'. A bare "score" is Reddit's votes.
@@ -24,7 +26,7 @@ _ALIASES = {
 }
 _WHOLE_SCALES = ((0, 2), (1, 3), (1, 5))
 _WORDS_ENOUGH = 100  # To see that a column has names, without reading the file twice.
-_SCALES = "Give scores from 0 to 1, or whole numbers that run from 0 to 2, 1 to 3 or 1 to 5."
+_SCALES = gettext_lazy("Give scores from 0 to 1, or whole numbers that run from 0 to 2, 1 to 3 or 1 to 5.")
 
 Scale = tuple[float, float] | None
 
@@ -36,7 +38,9 @@ def from_cell(
         code = code_of(value, labels, _ALIASES)
         return {"grade": code} if code else None
     if scale is None or not scale[0] <= number <= scale[1]:
-        raise Refused(f"The scale of “{value}” cannot be told from its column. {_SCALES}")
+        raise Refused(
+            _("The scale of “{value}” cannot be told from its column. {advice}").format(value=value, advice=_SCALES)
+        )
     return {"grade": nearest_grade((number - scale[0]) / (scale[1] - scale[0]))}
 
 
