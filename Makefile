@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint messages
 
 demo: .venv/product
 	$(BIN)/crisismark demo --port $(PORT)
@@ -17,6 +17,13 @@ lint: .venv/tools node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx tsc
+
+# Needs GNU gettext. The compiled catalogues are committed, so installing does not.
+EXTRACT := --settings tests.settings --all --no-location --no-obsolete $(addprefix --ignore ,node_modules vendor tests benchmarks)
+messages: .venv/product
+	$(BIN)/python -m django makemessages --domain django $(EXTRACT)
+	$(BIN)/python -m django makemessages --domain djangojs $(EXTRACT)
+	cd annotate && ../$(BIN)/python -m django compilemessages
 
 .venv/product: pyproject.toml $(wildcard requirements/*.txt)
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
