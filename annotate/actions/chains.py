@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from annotate.actions import importing
 from annotate.actions.past_events import ask_for_past_events
 from annotate.actions.people import invite_to_event
-from annotate.actions.projects import configure, create_event, create_project, free_slug, take_event
+from annotate.actions.projects import configure, create_event, create_project, take_event
 from annotate.actions.sifting import AWAITED, set_sieve
 from annotate.actions.tuning import tick_past_projects
 from annotate.errors import Forbidden, Refused
@@ -23,6 +23,7 @@ from annotate.queries.access import Actor
 from annotate.queries.chains import chain_led, past_projects_for, suits, takers, usual_past_projects, usual_preset
 from annotate.queries.imports import preview
 from annotate.queries.sifting import sifting_kinds
+from annotate.queries.slugs import free_slug
 from annotate.storage import local_path
 
 # Under a half, since a post that is wrongly held back costs more than one that is wrongly let through.

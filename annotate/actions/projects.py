@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
-from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
@@ -44,7 +44,7 @@ def create_event(
 ) -> Event:
     """An `onset` with no zone is the clock time in `time_zone`."""
     if not may_create(actor):
-        raise Forbidden("Only a lead or an administrator can start an event.")
+        raise Forbidden(_("Only a lead or an administrator can start an event."))
     event = Event(name=name.strip(), synthetic=synthetic, owner=None if actor is OPERATOR else actor)
     set_particulars(event, type, onset, time_zone)
     event.save()
@@ -54,9 +54,11 @@ def create_event(
 def set_particulars(event: Event, type: str, onset: datetime | None, time_zone: str) -> None:
     """Checks them and the event, and saves nothing."""
     if time_zone not in zoneinfo.available_timezones():
-        raise Refused(f"“{time_zone}” is not a time zone. Write it like Asia/Kolkata.")
+        raise Refused(_("“{time_zone}” is not a time zone. Write it like Asia/Kolkata.").format(time_zone=time_zone))
     if onset and not 1900 <= onset.year < 2200:
-        raise Refused(f"The onset is in the year {onset.year}. Give the year in full, from 1900 to 2199.")
+        raise Refused(
+            _("The onset is in the year {year}. Give the year in full, from 1900 to 2199.").format(year=onset.year)
+        )
     if onset and onset.tzinfo is None:
         onset = onset.replace(tzinfo=zoneinfo.ZoneInfo(time_zone))
     event.type, event.onset, event.time_zone = type, onset, time_zone
@@ -71,7 +73,11 @@ def event_for_import(actor: Actor, project: Project, name: str = "") -> Event:
     if not name:
         events = list(project.events.all())
         if len(events) > 1:
-            raise Refused(f"Say which event these posts belong to: {', '.join(map(str, events))}, or a new one.")
+            raise Refused(
+                _("Say which event these posts belong to: {events}, or a new one.").format(
+                    events=", ".join(map(str, events))
+                )
+            )
         name = events[0].name if events else project.slug
     event = usable_events(actor).filter(name=name).first() or create_event(actor, name)
     project.events.add(event)
@@ -92,10 +98,14 @@ def create_project(
 ) -> Project:
     """Its maker leads it. One made by the operator is led by the administrators."""
     if not may_create(actor):
-        raise Forbidden("Only a lead or an administrator can start a project.")
+        raise Forbidden(_("Only a lead or an administrator can start a project."))
     presets = get_kind(kind).presets
     if preset and preset not in presets:
-        raise Refused(f"The kind “{kind}” has no preset “{preset}”. Choose from: {', '.join(presets)}.")
+        raise Refused(
+            _("The kind “{kind}” has no preset “{preset}”. Choose from: {presets}.").format(
+                kind=kind, preset=preset, presets=", ".join(presets)
+            )
+        )
     start = presets[preset or next(iter(presets))]
     project = Project(slug=slug, name=name or slug, kind_name=kind, language=language)
     project.labels, project.guideline, project.options = start.labels, start.guideline, dict(start.options)
@@ -109,21 +119,11 @@ def create_project(
     return project
 
 
-def free_slug(name: str, ending: str = "") -> str:
-    """An address that no project has. A name in another script is written in Latin letters."""
-    slug = stem = slugify(f"{slugify(anyascii(name))[:50]} {ending}")[:70] or "project"
-    number = 1
-    while Project.objects.filter(slug=slug).exists():
-        number += 1
-        slug = f"{stem}-{number}"
-    return slug
-
-
 def take_event(actor: Actor, project: Project, event: Event) -> None:
     """Adds an event to a project. Its posts follow in the background, unless the project asks about mentions."""
     authorise(actor, project, Role.LEAD)
     if not usable_events(actor).filter(pk=event.pk).exists():
-        raise Forbidden("You can only use events of projects that you lead.")
+        raise Forbidden(_("You can only use events of projects that you lead."))
     with writing(project):
         project.events.add(event)
         if event.posts.exists() and not project.kind.fed_by:
@@ -156,10 +156,19 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
         if locked.kind is not kind:
             _change_variant(locked)
         if locked.merge_rule not in locked.kind.merge_rules:
-            raise Refused(f"Merge rule: a {locked.kind_name} project has {', '.join(locked.kind.merge_rules)}.")
+            raise Refused(
+                _("Merge rule: a {kind} project has {merge_rules}.").format(
+                    kind=locked.kind_name, merge_rules=", ".join(locked.kind.merge_rules)
+                )
+            )
         locked.save()
         if "show_handles" in changed:
-            log(actor, Deed.DISCLOSURE, locked, f"Handles are {'shown' if locked.show_handles else 'masked'}")
+            log(
+                actor,
+                Deed.DISCLOSURE,
+                locked,
+                gettext_noop("Handles are shown") if locked.show_handles else gettext_noop("Handles are masked"),
+            )
         if changed.keys() & set(RULES):
             enqueue(locked, "resettle", Queue.HEAVY)
         if changed.keys() & {"labels", "language", "encoder", "options"} and locked.item_count:
@@ -185,7 +194,9 @@ def _change_variant(project: Project) -> None:
             try:
                 project.kind.validate(answer, "", project.codes)
             except Refused as refusal:
-                raise Refused(f"An answer that is already given would not fit. {refusal}") from None
+                raise Refused(
+                    _("An answer that is already given would not fit. {refusal}").format(refusal=refusal)
+                ) from None
     clear_silver(project)
     fresh = project.items.filter(state=Item.State.FRESH)
     fresh.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
@@ -193,7 +204,7 @@ def _change_variant(project: Project) -> None:
 
 def _set_encoder(actor: Actor, project: Project, encoder: str) -> None:
     if encoder and actor is not OPERATOR and not actor.is_superuser:
-        raise Forbidden("Only an administrator can choose the encoder, because the server loads what it names.")
+        raise Forbidden(_("Only an administrator can choose the encoder, because the server loads what it names."))
     project.encoder = encoder
 
 

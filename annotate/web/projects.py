@@ -8,13 +8,16 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from annotate.actions.projects import create_project, free_slug, retry_jobs, take_event
+from annotate.actions.projects import create_project, retry_jobs, take_event
 from annotate.errors import Forbidden
 from annotate.kinds import all_kinds
 from annotate.models import Event, Member, Project, Role
 from annotate.queries.access import feeds_for, may_create, usable_events
+from annotate.queries.slugs import free_slug
 from annotate.queries.status import background_work, model_status
 from annotate.web.pages import posted, project_page, refusals_on, show, signed_in
 from annotate.web.setting_forms import FeedField
@@ -27,24 +30,29 @@ def _kinds() -> list[tuple[str, str]]:
 
 def _presets() -> list[tuple[str, Any]]:
     several = (kind for kind in all_kinds().values() if len(kind.presets) > 1)
-    return [("", "The kind’s usual one"), *((kind.title, [(name, name) for name in kind.presets]) for kind in several)]
+    return [
+        ("", _("The kind’s usual one")),
+        *((kind.title, [(name, name) for name in kind.presets]) for kind in several),
+    ]
 
 
 class ProjectForm(forms.Form):
-    name = forms.CharField(max_length=200)
-    kind = forms.ChoiceField(choices=_kinds, initial="mentions")
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=200)
+    kind = forms.ChoiceField(label=gettext_lazy("Kind"), choices=_kinds, initial="mentions")
     preset = forms.ChoiceField(
-        label="Label set",
+        label=gettext_lazy("Label set"),
         choices=_presets,
         required=False,
-        help_text="You can change it, or write your own, in Settings.",
+        help_text=gettext_lazy("You can change it, or write your own, in Settings."),
     )
-    language = forms.ChoiceField(label="Language of the posts", choices=Project.Language.choices)
+    language = forms.ChoiceField(label=gettext_lazy("Language of the posts"), choices=Project.Language.choices)
     event = forms.ModelChoiceField(
         Event.objects.none(),
         required=False,
-        empty_label="Name it when importing",
-        help_text="Unless it links mentions, the project starts with the posts that the event already has.",
+        empty_label=gettext_lazy("Name it when importing"),
+        help_text=gettext_lazy(
+            "Unless it links mentions, the project starts with the posts that the event already has."
+        ),
     )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
@@ -99,7 +107,7 @@ def retry(request: HttpRequest, member: Member) -> HttpResponse:
 
 def creator(request: HttpRequest) -> User:
     if not may_create(signed_in(request)):
-        raise Forbidden("Only a lead or an administrator can start an event or a project.")
+        raise Forbidden(_("Only a lead or an administrator can start an event or a project."))
     return signed_in(request)
 
 

@@ -1,7 +1,4 @@
 import io
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.core.management import call_command
@@ -10,22 +7,14 @@ from annotate.errors import Refused
 from annotate.formats import idrisi_download
 from annotate.models import Project, Role
 from annotate.queries.tuning import teachers_for
+from tests.chains import idrisi_repository
 from tests.scenes import join
-from tests.tuning import rows, write_rows
-
-EVENTS = [("EN", "kerala_floods_2018"), ("EN", "cyclone_idai_2019"), ("AR", "covid_2019")]
 
 
 @pytest.fixture
 def repository(tmp_path, db):
-    for seed, (language, event) in enumerate(EVENTS):
-        (folder := tmp_path / f"LMR/data/{language}/gold-random-json/{event}").mkdir(parents=True)
-        write_rows(folder / "train.jsonl", (row | {"humAID_class": "caution_and_advice"} for row in rows(4, seed)))
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    yield f"http://127.0.0.1:{server.server_port}"
-    server.shutdown()
-    server.server_close()
+    with idrisi_repository(tmp_path) as address:
+        yield address
 
 
 def fetch(*arguments):
