@@ -5,6 +5,7 @@ depend on who caused them. A stored sentence is traced back to the catalogue's m
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,48 +14,64 @@ import polib
 from django.conf import settings
 from django.utils.translation import get_language, gettext, ngettext, to_locale
 
+from learning.wording import gettext_noop
+
 PLACEHOLDER = re.compile(r"\{(\w+)([!:][^{}]*)?\}")
-# These hold a message of their own. Any other holds a number, a name or a quotation, which stays as it is.
-_NESTED = frozenset({"advice", "cause", "noun", "nouns", "refusal", "role", "what", "when", "until", "why", "title"})
+# Placeholders of these names hold a message of their own, or a list of them with this between.
+# Any other holds a number, a name or a quotation, which stays as it is.
+_NESTED = dict.fromkeys(["advice", "cause", "noun", "nouns", "refusal", "role", "until", "what", "when", "why"], "")
+_NESTED |= {"tally": gettext_noop(", "), "either": gettext_noop(" or ")}
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 _LONGEST = 2000
 
 
 class _Message(NamedTuple):
     pattern: re.Pattern[str]
-    wording: str  # The longest stretch between its placeholders.
+    words: str  # All but its placeholders.
+    clue: str  # The longest stretch between them.
     singular: str
     plural: str
 
 
 def retold(text: str) -> str:
     """The text in the active language. What the catalogue lacks stays in English."""
-    messages = _messages(get_language() or settings.LANGUAGE_CODE)
-    return _retold(text, messages) if messages and len(text) <= _LONGEST else text
-
-
-def _retold(text: str, messages: list[_Message]) -> str:
-    if whole := _translated(text, messages):
-        return whole
-    for gap in _SENTENCE_END.finditer(text):
-        if first := _translated(text[: gap.start()], messages):
-            return first + gap[0] + _retold(text[gap.end() :], messages)
-    return text
+    language = get_language() or settings.LANGUAGE_CODE
+    if language == settings.LANGUAGE_CODE or len(text) > _LONGEST:
+        return text
+    messages, told = _messages(language), ""
+    while not (whole := _translated(text, messages)):
+        ends = _SENTENCE_END.finditer(text)
+        end, first = next(
+            ((at, said) for at in ends if (said := _translated(text[: at.start()], messages))), (None, "")
+        )
+        if end is None:
+            break
+        told, text = told + first + end[0], text[end.end() :]
+    return told + (whole or text)
 
 
 def _translated(text: str, messages: list[_Message]) -> str:
+    """Empty if no one message made the text."""
     if (exact := gettext(text)) != text:
         return exact
     for message in messages:
-        if message.wording in text and (found := message.pattern.fullmatch(text)):
-            break
-    else:
-        return ""
-    parts = {name: _retold(part, messages) if name in _NESTED else part for name, part in found.groupdict().items()}
+        if message.clue in text and (found := message.pattern.fullmatch(text)):
+            parts = {name: _part(name, part) for name, part in found.groupdict().items()}
+            # So short a message as “{name} is {role}” fits much that it never made, unless its parts are known too.
+            if len(message.words.split()) > 1 or parts != found.groupdict() or not _NESTED.keys() & parts:
+                return _filled(message, parts)
+    return ""
+
+
+def _part(name: str, part: str) -> str:
+    if between := _NESTED.get(name):
+        return gettext(between).join(map(retold, part.split(between)))
+    return retold(part) if name in _NESTED else part
+
+
+def _filled(message: _Message, parts: Mapping[str, str]) -> str:
     if message.plural:
-        count = int(parts.get("count", "1").replace(",", ""))
-        parts.setdefault("count", "1")
-        translation = ngettext(message.singular, message.plural, count)
+        translation = ngettext(message.singular, message.plural, int(parts.get("count", "1").replace(",", "")))
     else:
         translation = gettext(message.singular)
     if any(name not in parts for name, __ in PLACEHOLDER.findall(translation)):
@@ -66,26 +83,36 @@ def _translated(text: str, messages: list[_Message]) -> str:
 def _messages(language: str) -> list[_Message]:
     """Those with placeholders, the wordiest first, since it is the likeliest source of a text that fits several."""
     found = [
-        (
-            len(words),
-            _Message(_pattern(form), max(PLACEHOLDER.split(form)[::3], key=len), each.msgid, each.msgid_plural),
-        )
+        _Message(_pattern(form), "".join(stretches), max(stretches, key=len), entry.msgid, entry.msgid_plural)
         for folder in settings.LOCALE_PATHS
         for path in Path(folder, to_locale(language)).glob("LC_MESSAGES/django.mo")
-        for each in polib.mofile(str(path))
-        for form in (each.msgid, each.msgid_plural)
-        # One such as “{low} to {high}” would fit text that it never made.
-        if (words := PLACEHOLDER.sub("", form)) != form and (len(words.split()) > 1 or not form.startswith("{"))
+        for entry in polib.mofile(str(path))
+        for form in (entry.msgid, entry.msgid_plural)
+        if len(stretches := PLACEHOLDER.split(form)[::3]) > 1 and _is_telling(form)
     ]
-    return [message for __, message in sorted(found, key=lambda pair: -pair[0])]
+    return sorted(found, key=lambda message: -len(message.words))
+
+
+def _is_telling(form: str) -> bool:
+    """One such as “{low} to {high}” would fit text that it never made."""
+    names = {name for name, __ in PLACEHOLDER.findall(form)}
+    wordy = len(PLACEHOLDER.sub("", form).split()) > 1
+    return wordy or form.startswith("{count") or not form.startswith("{") or bool(names & _NESTED.keys())
 
 
 def _pattern(form: str) -> re.Pattern[str]:
     pieces = PLACEHOLDER.split(form)
     pattern, seen = re.escape(pieces[0]), set()
     for at in range(1, len(pieces), 3):
-        name, spec, after = pieces[at : at + 3]
-        holds = r"\d[\d,]*" if name == "count" else r"[-+\d.,%]+?" if re.search(r"[,fg%]$", spec or "") else ".*?"
+        before, name, spec, after = pieces[at - 1 : at + 3]
+        if name == "count":
+            holds = r"\d[\d,]*"
+        elif spec and spec[-1] in ",fg%":
+            holds = r"[-+\d.,%]+"
+        elif name in _NESTED or before.endswith(("“", "(")):
+            holds = ".+?"
+        else:
+            holds = r"(?:(?!\. [A-Z“]).)*?"
         part = (f"(?P={name})" if name in seen else f"(?P<{name}>{holds})") + re.escape(after)
         # Atomic but for the last, so that quoted text cannot make the search go back and forth.
         pattern += f"(?>{part})" if at + 3 < len(pieces) else part

@@ -10,21 +10,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from learning.wording import gettext_noop
-
 Answer = Mapping[str, Any]
 Span = Mapping[str, Any]
 
 # The first four errors are those of Suwaileh's thesis, table 3.3.
-OUTCOMES = (
-    gettext_noop("right"),
-    gettext_noop("missed"),
-    gettext_noop("spurious"),
-    gettext_noop("too_long"),
-    gettext_noop("too_short"),
-    gettext_noop("shifted"),
-    gettext_noop("wrong_type"),
-)
+OUTCOMES = ("right", "missed", "spurious", "too_long", "too_short", "shifted", "wrong_type")
 
 _NOT_WORD = re.compile(r"\W+")
 

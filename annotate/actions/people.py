@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.handing import release
 from annotate.actions.locking import announce, writing
@@ -22,6 +23,15 @@ from annotate.queries.chains import chain_led
 
 INVITATION_LIFE = timedelta(days=7)
 MOST_USES = 500
+
+
+# For the log, by whether the member is an expert and whether they were invited.
+_STANDINGS = {
+    (False, False): gettext_noop("{name} is {role}"),
+    (True, False): gettext_noop("{name} is {role}, expert"),
+    (False, True): gettext_noop("{name} is {role}, by invitation"),
+    (True, True): gettext_noop("{name} is {role}, expert, by invitation"),
+}
 
 
 def invite(actor: Actor, project: Project, role: Role, uses: int = 1) -> str:
@@ -44,7 +54,12 @@ def _invite(actor: Actor, projects: Sequence[Project], role: Role, uses: int) ->
     for project in projects:
         authorise(actor, project, Role.LEAD)
         project.invitations.create(digest=stored, role=role, uses_left=uses, expires_at=expiry, made_by=maker)
-        log(actor, Deed.ACCESS, project, f"An invitation for {uses} to join as {role.name.lower()}")
+        log(
+            actor,
+            Deed.ACCESS,
+            project,
+            gettext_noop("An invitation for {uses} to join as {role}").format(uses=uses, role=role.name.lower()),
+        )
     return secret
 
 
@@ -54,7 +69,7 @@ def withdraw_invitation(actor: Actor, project: Project, invitation_id: int) -> N
     link = Invitation.objects.filter(digest__in=project.invitations.filter(pk=invitation_id).values("digest"))
     for invitation in link if actor is OPERATOR else link.filter(project__in=projects_led(actor)):
         invitation.delete()
-        log(actor, Deed.ACCESS, invitation.project, "An invitation was withdrawn")
+        log(actor, Deed.ACCESS, invitation.project, gettext_noop("An invitation was withdrawn"))
 
 
 def find_invitation(secret: str) -> list[Invitation]:
@@ -93,7 +108,7 @@ def set_role(
     with writing(project) as locked:
         member = project.members.filter(user=user).first() or Member(project=project, user=user, role=role)
         if actor is not OPERATOR and not (member.pk and member.active):
-            raise Refused("Invite them first.")
+            raise Refused(_("Invite them first."))
         if member.is_lead and role != Role.LEAD:
             _step_down(member)
         member.role, member.active = role, True
@@ -101,7 +116,7 @@ def set_role(
         if member.is_reviewer and member.standing == Member.Standing.PAUSED:
             member.standing = Member.Standing.NEW
         member.save()
-        detail = f"{user.username} is {role.label.lower()}{', expert' * member.expert}{', by invitation' * invited}"
+        detail = _STANDINGS[member.expert, invited].format(name=user.username, role=role.name.lower())
         log(user if invited else actor, Deed.ROLE, project, detail)
         team_changed(locked)
         announce(project, Change.Topic.MEMBERS)
@@ -116,7 +131,7 @@ def remove_member(actor: Actor, member: Member) -> None:
             _step_down(member)
         member.active, member.left_at = False, timezone.now()
         member.save(update_fields=["active", "left_at"])
-        log(actor, Deed.ROLE, project, f"{member.user.username} is removed")
+        log(actor, Deed.ROLE, project, gettext_noop("{name} is removed").format(name=member.user.username))
         release(project, member.holds.all())
         team_changed(project)
         announce(project, Change.Topic.MEMBERS)
@@ -128,7 +143,14 @@ def set_excluded(actor: Actor, member: Member, excluded: bool) -> None:
     with writing(member.project) as project:
         member.excluded = excluded
         member.save(update_fields=["excluded"])
-        log(actor, Deed.ROLE, project, f"The answers of {member} {'are excluded' if excluded else 'count again'}")
+        log(
+            actor,
+            Deed.ROLE,
+            project,
+            gettext_noop("The answers of {member} are excluded").format(member=member)
+            if excluded
+            else gettext_noop("The answers of {member} count again").format(member=member),
+        )
         if excluded:
             release(project, member.holds.all())
         enqueue(project, "resettle", Queue.HEAVY, str(member.pk))
@@ -137,6 +159,6 @@ def set_excluded(actor: Actor, member: Member, excluded: bool) -> None:
 
 def _step_down(lead: Member) -> None:
     if not lead.project.members.filter(role=Role.LEAD, active=True).exclude(pk=lead.pk).exists():
-        raise Refused("A project needs a lead. Make someone else one first.")
+        raise Refused(_("A project needs a lead. Make someone else one first."))
     # They know these links' secrets, and could let themselves back in.
     lead.project.invitations.filter(made_by=lead.user).delete()

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.bulk import insert_rows
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.stirring import stir
@@ -51,18 +53,22 @@ def ask_for_silver(actor: Actor, project: Project, precision: float, *, loose: b
 
 def check_request(project: Project, precision: float, *, loose: bool) -> None:
     if not LEAST_PRECISION <= precision <= MOST_PRECISION:
-        raise Refused(f"Name a precision from {LEAST_PRECISION:.0%} to {MOST_PRECISION:.1%}.")
+        raise Refused(
+            _("Name a precision from {least:.0%} to {most:.1%}.").format(least=LEAST_PRECISION, most=MOST_PRECISION)
+        )
     if loose and not project.kind.loosely:
-        raise Refused(f"Answers in a project of the kind {project.kind_name} have no types to leave aside.")
+        raise Refused(
+            _("Answers in a project of the kind {kind} have no types to leave aside.").format(kind=project.kind_name)
+        )
     if not project.items.filter(state=Item.State.FRESH).exists():
-        raise Refused(f"No {project.kind.noun} is left to label.")
+        raise Refused(_("No {noun} is left to label.").format(noun=project.kind.noun))
 
 
 def collect_audit(actor: Actor, project: Project, count: int) -> int:
     """Makes the next `count` new items that anyone is handed audit items. Returns how many the pool can give."""
     authorise(actor, project, Role.LEAD)
     if count < 0:
-        raise Refused("The number of audit answers cannot be negative.")
+        raise Refused(_("The number of audit answers cannot be negative."))
     with writing(project) as locked:
         locked.audit_wanted = min(count, project.items.filter(state=Item.State.FRESH, repeat=False).count())
         return locked.audit_wanted

@@ -9,6 +9,8 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.logbook import log
@@ -42,12 +44,12 @@ def configure_tuning(actor: Actor, project: Project, **chosen: Any) -> None:
         tuning = tuning_of(project)
         changed = {name for name, value in chosen.items() if getattr(tuning, name) != value}
         if "base" in changed and actor is not OPERATOR and not actor.is_superuser:
-            raise Forbidden("Only an administrator can choose the base, because the server loads what it names.")
+            raise Forbidden(_("Only an administrator can choose the base, because the server loads what it names."))
         if "base" in changed:
             _check_base(chosen["base"])
         Tuning.objects.update_or_create(project=project, defaults=chosen)
         if "shared" in changed and chosen["shared"]:
-            log(actor, Deed.DISCLOSURE, project, "Every lead may learn from its decisions")
+            log(actor, Deed.DISCLOSURE, project, gettext_noop("Every lead may learn from its decisions"))
         if changed & {"base", "pretrain"}:
             _discard(project)
         announce(project, Change.Topic.SETTINGS)
@@ -60,7 +62,9 @@ def tick_past_projects(actor: Actor, project: Project, sources: Collection[Proje
         before, readable = set(past_projects(project)), set(teachers_for(actor, project))
         if refused := set(sources) - before - readable:
             slug = min(source.slug for source in refused)
-            raise Forbidden(f"{slug} is not another {project.kind_name} project that you may read.")
+            raise Forbidden(
+                _("{slug} is not another {kind} project that you may read.").format(slug=slug, kind=project.kind_name)
+            )
         project.past_projects.exclude(source__in=before & set(sources)).delete()
         for source in set(sources) - before:
             project.past_projects.create(source=source, ticked_by=None if actor is OPERATOR else actor)
@@ -128,8 +132,9 @@ def serve_model(actor: Actor, project: Project, number: int) -> None:
     with writing(project):
         model = find_model(project, number) if number else None
         if model and not model.encoder:
-            better = model.state == TunedModel.State.BETTER
-            raise Refused(f"Fine-tune {number} cannot serve: {'it is no longer kept' if better else 'it never did'}.")
+            if model.state == TunedModel.State.BETTER:
+                raise Refused(_("Fine-tune {number} cannot serve: it is no longer kept.").format(number=number))
+            raise Refused(_("Fine-tune {number} cannot serve: it never did.").format(number=number))
         put_in_service(project, model)
 
 
@@ -138,11 +143,11 @@ def download_model(actor: Actor, project: Project, number: int) -> FieldFile:
     _authorise(actor, project)
     model = find_model(project, number)
     if not model.model:
-        raise NotFound(f"Fine-tune {number} is unfinished, or no longer kept.")
+        raise NotFound(_("Fine-tune {number} is unfinished, or no longer kept.").format(number=number))
     readable = {project.pk, *teachers_for(actor, project).values_list("pk", flat=True)}
     if actor is not OPERATOR and not model.clocks.keys() <= readable:
-        raise Forbidden("This model learned from a project that you may not read.")
-    log(actor, Deed.EXPORT, project, f"Fine-tuned model {number}")
+        raise Forbidden(_("This model learned from a project that you may not read."))
+    log(actor, Deed.EXPORT, project, gettext_noop("Fine-tuned model {number}").format(number=number))
     return model.model
 
 
@@ -164,7 +169,7 @@ def forget_project(source: Project) -> None:
 def find_model(project: Project, number: int) -> TunedModel:
     model = project.tuned_models.filter(number=number).first()
     if model is None:
-        raise NotFound(f"This project has no fine-tune {number}.")
+        raise NotFound(_("This project has no fine-tune {number}.").format(number=number))
     return model
 
 
@@ -191,21 +196,31 @@ def _authorise(actor: Actor, project: Project) -> None:
 
 def _check_base(base: str) -> None:
     if len(base) > LONGEST_BASE:
-        raise Refused(f"Write the base in at most {LONGEST_BASE} characters.")
+        raise Refused(_("Write the base in at most {most} characters.").format(most=LONGEST_BASE))
     if base.startswith(("/", ".", "~")) and not os.path.isdir(base):  # noqa: PTH112  It must not raise on a bad name.
-        raise Refused(f"The base {base} is not a folder on the server. Give its full path, or a hub model's name.")
+        raise Refused(
+            _("The base {base} is not a folder on the server. Give its full path, or a hub model's name.").format(
+                base=base
+            )
+        )
 
 
 def _check_material(project: Project, *, afresh: bool) -> None:
     material = material_for(project)
     if len(material.held_out) < FEWEST_HELD_OUT or not material.taught:
         raise NothingToLearn(
-            "There are too few decisions to fine-tune on and to judge the result by. "
-            f"Label about 100 {project.kind.noun}s, or learn from a past project."
+            _(
+                "There are too few decisions to fine-tune on and to judge the result by. "
+                "Label about 100 {nouns}, or learn from a past project."
+            ).format(nouns=project.kind.nouns)
         )
     parent = None if afresh else parent_for(material)
     if parent and parent.project == project and not material.new_to(parent):
-        raise NothingToLearn(f"Fine-tune {parent.number} is serving, and there are no decisions that are new to it.")
+        raise NothingToLearn(
+            _("Fine-tune {number} is serving, and there are no decisions that are new to it.").format(
+                number=parent.number
+            )
+        )
 
 
 def start_if_possible(project: Project) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound
 
@@ -18,4 +19,4 @@ def stored(file: FieldFile, name: str) -> FileResponse:
     try:
         return FileResponse(file.open("rb"), as_attachment=True, filename=name)
     except FileNotFoundError:
-        raise NotFound(f"{name} is missing from the server.") from None
+        raise NotFound(_("{name} is missing from the server.").format(name=name)) from None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import orjson
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser, MultiPartParser
 
@@ -20,11 +21,11 @@ class BoundedJSONParser(JSONParser):
     ) -> Any:
         body = stream.read(self.limit + 1)
         if len(body) > self.limit:
-            raise ParseError(f"A request may hold at most {self.limit:,} bytes.")
+            raise ParseError(_("A request may hold at most {limit:,} bytes.").format(limit=self.limit))
         try:
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body is not valid JSON: {error}") from None
+            raise ParseError(_("The body is not valid JSON: {error}").format(error=error)) from None
 
 
 class BoundedUploadParser(MultiPartParser):

@@ -199,6 +199,8 @@ class Kind:
     disguise: Callable[[Answer, Subject], Answer] = lambda answer, subject: answer
     # An answer -> how sure its author was, from 1 to 3. None if answers do not say.
     confidence: Callable[[Answer], int] | None = None
+    # A suggestion -> the same, with any sentence that its model wrote in the reader's language.
+    retell: Callable[[Answer], Answer] = lambda suggestion: suggestion
     # A subject -> what `render` takes to mark it while it has no answer.
     unanswered: Callable[[Any], Answer] | None = None
     # (answer, label names by code) -> what a reviewer should know beyond `render`, as (title, text) rows.

@@ -11,6 +11,7 @@ from annotate.kinds.scoreboard import Pairs
 from annotate.kinds.scrutiny import Case, Doubt, Mark, Scrutiny, percent
 from learning.categories.metrics import macro_f1
 from learning.protocol import Prediction
+from learning.wording import gettext_noop
 
 
 def choice_scrutiny(choice: Choice) -> Scrutiny:
@@ -28,7 +29,7 @@ def accuracy(choice: Choice, pairs: Pairs) -> float:
 
 def _scores(choice: Choice, pairs: Pairs) -> dict[str, float | None]:
     labelled = (({"labels": choice.codes(ours)}, {"labels": choice.codes(theirs)}) for ours, theirs in pairs)
-    return {"Macro F1": macro_f1(labelled), "Accuracy": accuracy(choice, pairs)}
+    return {gettext_noop("Macro F1"): macro_f1(labelled), gettext_noop("Accuracy"): accuracy(choice, pairs)}
 
 
 def _marks(predicted: Collection[str], expected: Collection[str]) -> list[Mark]:
@@ -49,9 +50,12 @@ class ChoiceDoubter:
         sides = [self._choice.codes(answer) for answer in (prediction.answer, case.answer)]
         if set(sides[0]) != set(sides[1]):
             ours, theirs = (
-                " and ".join(f"“{self._names.get(code, code)}”" for code in codes) or "no label" for codes in sides
+                " and ".join(f"“{self._names.get(code, code)}”" for code in codes) or gettext_noop("no label")
+                for codes in sides
             )
-            wording = f"The model gives {ours} ({percent(prediction.confidence)}), and the decision {theirs}."
+            wording = gettext_noop("The model gives {ours} ({chance}), and the decision {theirs}.").format(
+                ours=ours, chance=percent(prediction.confidence), theirs=theirs
+            )
             yield Doubt(self.strength(prediction, case.answer), [wording])
 
     def strength(self, prediction: Prediction, decided: Answer) -> float:

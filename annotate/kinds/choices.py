@@ -25,7 +25,6 @@ MERGE_RULES = {
 
 
 def team_presets(noun: Noun) -> dict[str, TeamPreset]:
-    noun = Noun(noun, f"{noun}s") if isinstance(noun, str) else noun
     return {
         "single": single(noun),
         "vote": TeamPreset(
@@ -101,7 +100,7 @@ class Choice:
             for unit in self.units(answer)
         ]
         shown = "".join(chips) or f"<i>{escape(_('No label applies'))}</i>"
-        return f'{escape(text)}<span class="chips">{shown}</span>'
+        return format_lazy(gettext_lazy('{escape}<span class="chips">{shown}</span>'), escape=escape(text), shown=shown)
 
     def spoil(
         self, answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()

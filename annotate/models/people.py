@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate.models.projects import Project
 
@@ -14,17 +15,20 @@ LONGEST_TOKEN_NAME = 100
 class Role(models.IntegerChoices):
     """Each role may do all that a lower one may."""
 
-    RESPONDER = 0  # Sees the event's map, and is never served an item. Annotators are, so they alone cannot see it.
-    ANNOTATOR = 1
-    REVIEWER = 2
-    LEAD = 3
+    RESPONDER = (
+        0,
+        gettext_lazy("Responder"),
+    )  # Sees the event's map, and is never served an item. Annotators are, so they alone cannot see it.
+    ANNOTATOR = 1, gettext_lazy("Annotator")
+    REVIEWER = 2, gettext_lazy("Reviewer")
+    LEAD = 3, gettext_lazy("Lead")
 
 
 class Member(models.Model):
     class Standing(models.TextChoices):
-        NEW = "new", "Not yet qualified"
-        QUALIFIED = "qualified"
-        PAUSED = "paused"
+        NEW = "new", gettext_lazy("Not yet qualified")
+        QUALIFIED = "qualified", gettext_lazy("Qualified")
+        PAUSED = "paused", gettext_lazy("Paused")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
@@ -99,4 +103,8 @@ class ApiToken(models.Model):
     last_used_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
-        return f"API token {self.pk}" + f" “{self.name}”" * bool(self.name)
+        return (
+            gettext_noop("API token {number} “{name}”").format(number=self.pk, name=self.name)
+            if self.name
+            else gettext_noop("API token {number}").format(number=self.pk)
+        )

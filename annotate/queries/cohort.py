@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from annotate.models import Event, Post, Project
 from annotate.queries.events import shapes_of
 from annotate.queries.sifting import sieve_of
+from annotate.retelling import retold
 from learning.evacuation.positions import TITLES, Position
 
 COHORT_OPTIONS = ("vulnerable_only", "min_posts", "unclustered")
@@ -56,10 +57,10 @@ def census(project: Project) -> dict[str, Any]:
         posts=Sum("post_count", default=0),
         **{f"all_{name}": Sum(name, default=0) for name in UNUSABLE.values()},
     )
-    unusable = [(TITLES[position], counts[f"all_{name}"]) for position, name in UNUSABLE.items()]
+    unusable = [(retold(TITLES[position]), counts[f"all_{name}"]) for position, name in UNUSABLE.items()]
     return {
         **counts,
-        "positions": [(TITLES[Position.POINT], counts["posts"] - sum(dict(unusable).values())), *unusable],
+        "positions": [(retold(TITLES[Position.POINT]), counts["posts"] - sum(dict(unusable).values())), *unusable],
     }
 
 

@@ -18,6 +18,7 @@ from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.spreadsheets import csv_lines
 from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_names
 from annotate.models import Event, Import, Project
+from annotate.retelling import retold
 
 _PREVIEW_ROWS = 200
 _ROWS_SAMPLED = 3
@@ -114,9 +115,9 @@ def sampled_columns(project: Project, seen: Preview) -> list[tuple[str, list[str
 def _check_mentions(upload: Import, path: Path, seen: Preview) -> None:
     rows = islice(reading_of(upload, path), MAX_LEADING_FAULTS)
     if not any(part.placed for row in rows if isinstance(row, Record) for part in row.parts):
-        unit = seen.reading.unit.capitalize()
+        unit = retold(seen.reading.unit).capitalize()
         notes = [f"{unit} {each.line}: {each.cause}" for each in seen.problems if not each.rejected]
-        raise Refused(" ".join([_NO_MENTIONS, *notes[:1]]))
+        raise Refused(" ".join([str(_NO_MENTIONS), *notes[:1]]))
 
 
 def passed_over(reading: Reading) -> list[Problem]:

@@ -15,6 +15,7 @@ from annotate.kinds.voting import polls
 from annotate.models import Annotation, Decision, Item, Member, Note, Project, Suspect
 from annotate.queries.corrections import open_corrections
 from annotate.queries.suspects import DOUBTED, STRONGEST_FIRST
+from annotate.retelling import retold
 
 MOST_CONTRASTED = 4
 
@@ -162,7 +163,7 @@ def contrasts(project: Project, found: Sequence[Side]) -> list[tuple[int, int, s
     """How far each two sides differ, with their numbers from 1."""
     contrast = project.kind.contrast
     pairs = combinations(enumerate(found[:MOST_CONTRASTED], 1), 2)
-    return [(a, b, contrast(one.answer, other.answer)) for (a, one), (b, other) in pairs] if contrast else []
+    return [(a, b, retold(contrast(one.answer, other.answer))) for (a, one), (b, other) in pairs] if contrast else []
 
 
 def type_disputes(found: Sequence[Side]) -> list[Unit]:

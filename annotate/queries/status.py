@@ -2,8 +2,12 @@
 
 from typing import Literal, TypedDict
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Member, Project, Queue
+from annotate.retelling import retold
 
 
 class Progress(TypedDict):
@@ -33,26 +37,41 @@ def model_status(member: Member) -> ModelStatus:
     version = project.versions.order_by("-number").first()
     number = version.number if version else None
     job = Job.objects.filter(project=project, name="refresh").first()
-    meanwhile = "Labelling goes on with the last model's suggestions." if version else "You can label without them."
+    meanwhile = (
+        _("Labelling goes on with the last model's suggestions.") if version else _("You can label without them.")
+    )
     if not is_staffed(Queue.FAST):
-        message = f"No worker is running, so there are no new suggestions. {meanwhile}"
+        message = " ".join([_("No worker is running, so there are no new suggestions."), meanwhile])
         return ModelStatus(state="no-worker", version=number, message=message)
     if job and job.error:
         # An error can quote the server's folders or a post, which are not for everyone.
-        cause = job.error.rstrip(".") if member.is_lead else "a lead can see the cause"
-        message = f"The model failed, so there are no new suggestions ({cause}). {meanwhile}"
+        cause = retold(job.error).rstrip(".") if member.is_lead else _("a lead can see the cause")
+        message = _("The model failed, so there are no new suggestions ({cause}). {meanwhile}").format(
+            cause=cause, meanwhile=meanwhile
+        )
         return ModelStatus(state="failed", version=number, message=message)
     if not project.item_count:
         return ModelStatus(
-            state="idle", version=number, message=f"The model starts when there are {project.kind.noun}s."
+            state="idle",
+            version=number,
+            message=_("The model starts when there are {nouns}.").format(nouns=project.kind.nouns),
         )
     if version is None:
-        first = "the built-in places are indexed" if project.kind.uses_places else "it is downloaded"
-        message = f"The model is starting. The first time, {first}, which can take a few minutes."
+        message = (
+            _("The model is starting. The first time, the built-in places are indexed, which can take a few minutes.")
+            if project.kind.uses_places
+            else _("The model is starting. The first time, it is downloaded, which can take a few minutes.")
+        )
         return ModelStatus(state="starting", version=None, message=message)
     count = version.examples
-    learned = f"learned from {count:,} {project.kind.noun}{'s' * (count > 1)}" if count else "pretrained"
-    return ModelStatus(state="ready", version=number, message=f"Model {number}, {learned}")
+    message = (
+        ngettext(
+            "Model {number}, learned from {count:,} {noun}", "Model {number}, learned from {count:,} {nouns}", count
+        ).format(number=number, count=count, noun=project.kind.noun, nouns=project.kind.nouns)
+        if count
+        else _("Model {number}, pretrained").format(number=number)
+    )
+    return ModelStatus(state="ready", version=number, message=message)
 
 
 def background_work(project: Project) -> BackgroundWork:

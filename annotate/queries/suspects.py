@@ -3,6 +3,7 @@
 from django.db.models import F, Q, QuerySet
 
 from annotate.models import Decision, Item, Job, Project
+from annotate.retelling import retold
 
 JOB = "scrutinise"
 # A reviewer's word stands until they withdraw it.
@@ -29,6 +30,6 @@ def reasons_of(project: Project, item: Item) -> list[str]:
     """Sentences, which quote the post as the project shows it."""
     text = project.shown(item.post.text)
     return [
-        "".join(piece if isinstance(piece, str) else text[slice(*piece)] for piece in wording)
+        retold("".join(piece if isinstance(piece, str) else text[slice(*piece)] for piece in wording))
         for wording in item.suspect.reasons
     ]

@@ -1,6 +1,7 @@
 """A project's fine-tuned models, and the past projects that it may learn from."""
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused
 from annotate.models import Job, PastProject, Project, TunedModel, Tuning
@@ -13,7 +14,7 @@ REVISITED = 3000  # Of the labels that a fine-tuned encoder has learned, the fas
 
 def require_fine_tuning(project: Project) -> None:
     if not project.kind.tuned_by:
-        raise Refused(f"A {project.kind_name} project has no encoder to fine-tune.")
+        raise Refused(_("A {kind} project has no encoder to fine-tune.").format(kind=project.kind_name))
 
 
 def tuning_of(project: Project) -> Tuning:
@@ -22,7 +23,7 @@ def tuning_of(project: Project) -> Tuning:
 
 def base_choice(project: Project) -> str:
     """The base that was named, or else what decides the default. A model goes on only from one of the same choice."""
-    return named_base(project) or ("English" if project.language == Project.Language.ENGLISH else "multilingual")
+    return named_base(project) or (_("English") if project.language == Project.Language.ENGLISH else _("multilingual"))
 
 
 def named_base(project: Project) -> str:

@@ -91,7 +91,7 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates", *_PACKAGE.glob("kinds/*/templates")],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n"],
+            "builtins": ["django.templatetags.i18n", "annotate.web.templatetags.retelling"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",

@@ -13,6 +13,8 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -41,10 +43,12 @@ class SignInForm(AuthenticationForm):
                 log(user, Deed.FAILED_SIGN_IN, None)
             raise
         if self.user_cache:
-            log(self.user_cache, Deed.SIGN_IN, None, "With a password")
+            log(self.user_cache, Deed.SIGN_IN, None, gettext_noop("With a password"))
         return cleaned
 
-    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That name and password do not match."}
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": gettext_lazy("That name and password do not match.")
+    }
 
 
 @login_not_required
@@ -85,14 +89,14 @@ def password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         request.session.pop(_MAY_SET_PASSWORD, None)
-        messages.success(request, "Your password is saved.")
+        messages.success(request, _("Your password is saved."))
         return redirect("home")
     return render(request, "accounts/password.html", {"form": form, "account": user})
 
 
 def _enter(request: HttpRequest, user: User) -> None:
     lift_lockout(username=user.username.casefold())
-    log(user, Deed.SIGN_IN, None, "By a link")
+    log(user, Deed.SIGN_IN, None, gettext_noop("By a link"))
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 

@@ -9,6 +9,9 @@ from django.db.models import Max, Min
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_safe
 
 from annotate.actions import events
@@ -34,7 +37,8 @@ class ChangeForm(ParticularsForm):
 
 class LayerForm(forms.Form):
     layer = forms.ChoiceField(
-        label="It holds", choices=[(layer, f"{noun.capitalize()}s") for layer, noun in LAYERS.items()]
+        label=gettext_lazy("It holds"),
+        choices={"sites": gettext_lazy("Impact sites"), "zones": gettext_lazy("Evacuation zones")},
     )
 
 
@@ -43,18 +47,25 @@ class ShapeForm(LayerForm):
 
     id = forms.CharField(required=False)
     geometry = forms.CharField(required=False)
-    name = forms.CharField(required=False, max_length=MAX_NAME)
-    time = forms.CharField(required=False, max_length=40)
+    name = forms.CharField(label=gettext_lazy("Name"), required=False, max_length=MAX_NAME)
+    time = forms.CharField(label=gettext_lazy("Time"), required=False, max_length=40)
 
 
 class FileForm(LayerForm):
     file = forms.FileField(
+        label=gettext_lazy("File"),
         widget=forms.FileInput({"data-limit": MAX_BYTES, "data-too-large": TOO_LARGE}),
-        help_text="GeoJSON, a zipped shapefile in any projection, or for sites a CSV with “lat”, “lon” and perhaps "
-        f"“name” and “time”. Up to {MAX_BYTES // 1024**2} MB and {MAX_FEATURES:,} shapes.",
+        help_text=format_lazy(
+            gettext_lazy(
+                "GeoJSON, a zipped shapefile in any projection, or for sites a CSV with “lat”, “lon” and perhaps "
+                "“name” and “time”. Up to {size} MB and {most:,} shapes."
+            ),
+            size=MAX_BYTES // 1024**2,
+            most=MAX_FEATURES,
+        ),
     )
-    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
-    replace = forms.BooleanField(required=False, label="Replace those that are there")
+    encoding = forms.ChoiceField(label=gettext_lazy("Encoding"), choices=ENCODINGS, required=False)
+    replace = forms.BooleanField(required=False, label=gettext_lazy("Replace those that are there"))
 
 
 _FORMS: dict[str, type[forms.Form]] = {"particulars": ChangeForm, "upload": FileForm, "clear": LayerForm}
@@ -101,23 +112,30 @@ def _do(member: Member, event: Event, act: str, given: dict[str, Any]) -> str:
     """Returns what to tell the lead."""
     if act == "particulars":
         events.change_event(member.user, event, **given)
-        return "The event is saved."
-    where, noun = (member.user, event, given["layer"]), LAYERS[given["layer"]]
+        return _("The event is saved.")
+    where, sites = (member.user, event, given["layer"]), given["layer"] == "sites"
     if act == "upload":
         new, count = events.add_upload(*where, given["file"], replace=given["replace"], encoding=given["encoding"])
-        return f"Added {new:,} {noun}{'s' * (new != 1)}." + f" Already there: {count - new:,}." * (new < count)
+        added = (
+            ngettext("Added {count:,} impact site.", "Added {count:,} impact sites.", new).format(count=new)
+            if sites
+            else ngettext("Added {count:,} evacuation zone.", "Added {count:,} evacuation zones.", new).format(
+                count=new
+            )
+        )
+        return " ".join([added, _("Already there: {count:,}.").format(count=count - new)]) if new < count else added
     if act == "clear":
         events.clear_layer(*where)
-        return f"Every {noun} is removed."
+        return _("Every impact site is removed.") if sites else _("Every evacuation zone is removed.")
     if act == "remove":
         events.remove_shape(*where, given["id"])
-        return f"The {noun} is removed."
+        return _("The impact site is removed.") if sites else _("The evacuation zone is removed.")
     properties = {"name": given["name"], "time": given["time"]}
     if act == "draw":
         events.add_shape(*where, parse(given["geometry"]), properties)
     else:
         events.describe_shape(*where, given["id"], properties)
-    return f"The {noun} is saved."
+    return _("The impact site is saved.") if sites else _("The evacuation zone is saved.")
 
 
 def _listing(event: Event, layer: Layer) -> dict[str, Any]:

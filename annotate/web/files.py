@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotate.actions import import_undoing, importing
@@ -37,10 +38,10 @@ def upload_file(request: HttpRequest, member: Member) -> HttpResponse:
     usual = "" if len(events) > 1 else events[0].name if events else project.name
     form = UploadForm(posted(request), request.FILES or None, initial={"event_name": usual})
     if project.kind.fed_by:
-        form.fields["file"].help_text = "IDRISI-D JSONL with links, or any file that marks mentions."
-        form.fields["posts_only"].label = "Take the mentions, and ignore any links in the file"
+        form.fields["file"].help_text = _("IDRISI-D JSONL with links, or any file that marks mentions.")
+        form.fields["posts_only"].label = _("Take the mentions, and ignore any links in the file")
     if project.kind.by_author:
-        form.fields["file"].help_text = "CSV, Excel, JSON Lines or GeoJSON points, each with an author and a time."
+        form.fields["file"].help_text = _("CSV, Excel, JSON Lines or GeoJSON points, each with an author and a time.")
     if not project.kind.from_cell:
         del form.fields["label_column"]
     if form.is_valid():

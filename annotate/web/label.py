@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.templatetags.static import static
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from annotate.models import Member, Project, Role
@@ -37,7 +38,6 @@ def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
         "owner": _owner(member),
         "csrf": get_token(request),
         "editor": static(project.kind.editor),
-        "noun": project.kind.noun,
         **editor_options(project),
         "guideline": markdown("\n\n".join([project.guideline, *_definitions(project)])),
         "holdMinutes": project.hold_minutes,
@@ -51,7 +51,7 @@ def setup_of(request: HttpRequest, member: Member) -> dict[str, Any]:
 
 def _definitions(project: Project) -> list[str]:
     described = [f"**{label['name']}:** {label['description']}" for label in project.labels if label.get("description")]
-    return ["### Labels", *described] if described else []
+    return ["### " + _("Labels"), *described] if described else []
 
 
 def _owner(member: Member) -> str:

@@ -5,6 +5,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotate.actions import people as actions
@@ -13,17 +15,21 @@ from annotate.actions.trust import resume
 from annotate.errors import Refused
 from annotate.models import Member, Role
 from annotate.queries.access import open_invitations
+from annotate.retelling import retold
 from annotate.web.pages import posted, project_page, public_address, show
 
 
 class InvitationForm(forms.Form):
     role = forms.TypedChoiceField(
+        label=gettext_lazy("Role"),
         choices=Role.choices,
         coerce=lambda number: Role(int(number)),
         initial=Role.ANNOTATOR,
-        help_text="A responder sees the event’s map, and labels nothing.",
+        help_text=gettext_lazy("A responder sees the event’s map, and labels nothing."),
     )
-    uses = forms.IntegerField(label="How many people", min_value=1, max_value=actions.MOST_USES, initial=1)
+    uses = forms.IntegerField(
+        label=gettext_lazy("How many people"), min_value=1, max_value=actions.MOST_USES, initial=1
+    )
 
 
 # A role, and whether it is an expert's.
@@ -43,7 +49,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         return _list(request, member, form)
     secret = actions.invite(member.user, member.project, **form.cleaned_data)
     link = public_address(request, reverse("join", args=[secret]))
-    return _list(request, member, form, link, "Send this invitation. It works for a week")
+    return _list(request, member, form, link, _("Send this invitation. It works for a week"))
 
 
 @require_POST
@@ -61,7 +67,13 @@ def change(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
     try:
         if action == "reset":
             link = public_address(request, reverse("one-time", args=[make_sign_in_link(member.user, other.user)]))
-            return _list(request, member, InvitationForm(), link, f"Send this to {other}. It works once, for a day")
+            return _list(
+                request,
+                member,
+                InvitationForm(),
+                link,
+                _("Send this to {other}. It works once, for a day").format(other=other),
+            )
         messages.success(request, _apply(member, other, action))
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -73,21 +85,23 @@ def _apply(lead: Member, other: Member, action: str) -> str:
     match action:
         case "remove":
             actions.remove_member(lead.user, other)
-            return f"{other} is removed. Their answers are kept."
+            return _("{other} is removed. Their answers are kept.").format(other=other)
         case "exclude":
             actions.set_excluded(lead.user, other, True)
-            return f"The answers of {other} no longer count. Decisions and the model are following."
+            return _("The answers of {other} no longer count. Decisions and the model are following.").format(
+                other=other
+            )
         case "include":
             actions.set_excluded(lead.user, other, False)
-            return f"The answers of {other} count again. Decisions and the model are following."
+            return _("The answers of {other} count again. Decisions and the model are following.").format(other=other)
         case "resume":
             resume(lead.user, other)
-            return f"{other} can label again, with a fresh trust score."
+            return _("{other} can label again, with a fresh trust score.").format(other=other)
         case _ if action in _POSITIONS:
             role, expert = _POSITIONS[action]
             actions.set_role(lead.user, lead.project, other.user, role, expert=expert)
-            return f"The role of {other} is now {action}."
-    raise Refused(f"“{action}” is not something that can be done to a member.")
+            return _("The role of {other} is now {role}.").format(other=other, role=retold(action))
+    raise Refused(_("“{action}” is not something that can be done to a member.").format(action=action))
 
 
 def _list(request: HttpRequest, member: Member, form: InvitationForm, link: str = "", note: str = "") -> HttpResponse:

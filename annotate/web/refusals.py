@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from annotate.errors import Refused
 from annotate.formats.limits import MAX_FILE_BYTES, TOO_LARGE
@@ -21,7 +22,7 @@ class BodyLimitMiddleware(MiddlewareMixin):
         if request.path.startswith("/api/v1/") and not request.user.is_authenticated:
             return None  # The API checks a token's role, and then the size, before it reads anything.
         if not request.user.is_authenticated or not may_create(request.user):
-            return render(request, "refused.html", {"reason": "Sign in as a lead to upload a file."}, status=413)
+            return render(request, "refused.html", {"reason": _("Sign in as a lead to upload a file.")}, status=413)
         if int(length) > MAX_FILE_BYTES + _FORM_BYTES:
             return render(request, "refused.html", {"reason": TOO_LARGE}, status=413)
         return None

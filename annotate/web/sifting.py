@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.actions.sifting import AWAITED, THRESHOLD, draft_sieve, set_sieve
@@ -18,11 +19,13 @@ from annotate.web.setting_forms import PercentField
 
 
 class SieveForm(forms.Form):
-    codes = forms.MultipleChoiceField(label="Labels that pass", required=False, widget=forms.CheckboxSelectMultiple)
+    codes = forms.MultipleChoiceField(
+        label=gettext_lazy("Labels that pass"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     by_model = forms.BooleanField(
-        label="Also pass posts that nobody has decided, on the model’s score",
+        label=gettext_lazy("Also pass posts that nobody has decided, on the model’s score"),
         required=False,
-        help_text="A decision always overrules the model.",
+        help_text=gettext_lazy("A decision always overrules the model."),
     )
     awaited = forms.IntegerField(
         label=gettext_lazy("But only once the model has learned this many labels"),
@@ -31,7 +34,9 @@ class SieveForm(forms.Form):
         max_value=10_000,
         help_text=gettext_lazy("An untaught model guesses. Until then, posts pass only as people decide them."),
     )
-    threshold = PercentField(label="Threshold", help_text="Lower misses fewer posts; higher wastes less work.")
+    threshold = PercentField(
+        label=gettext_lazy("Threshold"), help_text=gettext_lazy("Lower misses fewer posts; higher wastes less work.")
+    )
 
     def __init__(self, data: Any, source: Project, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
@@ -46,7 +51,7 @@ def sieve(request: HttpRequest, member: Member) -> HttpResponse:
     project, present = member.project, sieve_of(member.project)
     if "stop" in request.POST:
         set_sieve(member.user, project, None)
-        messages.success(request, "Saved. Nothing is held back any more.")
+        messages.success(request, _("Saved. Nothing is held back any more."))
         return redirect(request.path)
     sources = list(feeds_for(member.user, sifting_kinds()).exclude(pk=project.pk))
     slug = request.GET.get("source", present.source.slug if present else "")
@@ -69,7 +74,9 @@ def sieve(request: HttpRequest, member: Member) -> HttpResponse:
                 counted = draft_sieve(project, source, **rules)
                 if "count" not in request.POST:
                     set_sieve(member.user, project, source, awaited=awaited, **rules)
-                    messages.success(request, f"Saved. The project follows {source} from now on.")
+                    messages.success(
+                        request, _("Saved. The project follows {source} from now on.").format(source=source)
+                    )
                     return redirect(request.path)
     context = {"present": present, "sources": sources, "source": source, "form": form}
     return show(request, member, "settings/sieve.html", part="sieve", counts=counted and yield_of(counted), **context)

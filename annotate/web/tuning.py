@@ -8,6 +8,8 @@ from django.db import transaction
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from annotate.actions import tuning
@@ -33,15 +35,20 @@ class PastField(forms.ModelMultipleChoiceField[Project]):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, project: Project) -> str:
-        return f"{project.name} · {project.get_language_display()} · {project.decided_count:,} decisions"
+        decisions = ngettext("{count:,} decision", "{count:,} decisions", project.decided_count).format(
+            count=project.decided_count
+        )
+        return f"{project.name} · {project.get_language_display()} · {decisions}"
 
 
 class TuningForm(forms.ModelForm[Tuning]):
     past = PastField(
         Project.objects.none(),
         required=False,
-        label="Past projects to learn from",
-        help_text="A model that one of them has already fine-tuned is taken over, with no need to train it again.",
+        label=gettext_lazy("Past projects to learn from"),
+        help_text=gettext_lazy(
+            "A model that one of them has already fine-tuned is taken over, with no need to train it again."
+        ),
     )
     field_order = ("past",)
 
@@ -49,15 +56,22 @@ class TuningForm(forms.ModelForm[Tuning]):
         model = Tuning
         fields = ["automatic", "pretrain", "shared", "base"]
         labels = {
-            "automatic": "Fine-tune when there are enough new decisions",
-            "pretrain": "First read the unlabelled posts",
-            "shared": "Let every lead on this server learn from this project",
+            "automatic": gettext_lazy("Fine-tune when there are enough new decisions"),
+            "base": gettext_lazy("Base"),
+            "pretrain": gettext_lazy("First read the unlabelled posts"),
+            "shared": gettext_lazy("Let every lead on this server learn from this project"),
         }
         help_texts = {
-            "pretrain": "Masked-language pre-training, as for QuakeBERT. It starts again from the base, and is slower.",
-            "shared": "They cannot open it, but can download a model that has learned from its decisions.",
-            "base": "A Hugging Face model's name or a folder on the server; empty for the language's default. "
-            "Only an administrator can change it.",
+            "pretrain": gettext_lazy(
+                "Masked-language pre-training, as for QuakeBERT. It starts again from the base, and is slower."
+            ),
+            "shared": gettext_lazy(
+                "They cannot open it, but can download a model that has learned from its decisions."
+            ),
+            "base": gettext_lazy(
+                "A Hugging Face model's name or a folder on the server; empty for the language's default. "
+                "Only an administrator can change it."
+            ),
         }
 
     def __init__(self, member: Member, data: Any) -> None:
@@ -68,9 +82,9 @@ class TuningForm(forms.ModelForm[Tuning]):
         self.fields["past"].queryset = choices  # type: ignore[attr-defined]
         self.fields["base"].disabled = not member.user.is_superuser
         if not choices.exists():
-            self.fields["past"].help_text = (
-                "You lead no other project of this kind. An administrator can add public ones: "
-                "Past events, on the home page."
+            self.fields["past"].help_text = _(
+                "You lead no other project of this kind. An administrator can add public ones: Past events, "
+                "on the home page."
             )
 
 
@@ -87,7 +101,7 @@ def models(request: HttpRequest, member: Member) -> HttpResponse:
             past = list(chosen.pop("past"))
             tuning.configure_tuning(member.user, project, **chosen)
             tuning.tick_past_projects(member.user, project, past)
-            messages.success(request, "Saved.")
+            messages.success(request, _("Saved."))
             return redirect("models", project.slug)
     lapsed = [tick for tick, holds in ticks_of(project) if not holds]
     return show(request, member, "models/page.html", form=form, lapsed=lapsed, **_versions(project))
@@ -118,7 +132,7 @@ def control(request: HttpRequest, member: Member) -> HttpResponse:
             case "discard":
                 tuning.discard_tuning(user, project)
             case _:
-                raise Refused("Choose one of: start, afresh, cancel, discard.")
+                raise Refused(_("Choose one of: start, afresh, cancel, discard."))
     except tuning.NothingToLearn as reason:
         messages.warning(request, str(reason))
     return redirect("models", project.slug)
@@ -128,7 +142,12 @@ def control(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(Role.LEAD)
 def serve(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     tuning.serve_model(member.user, member.project, number)
-    messages.success(request, f"{f'Fine-tune {number}' if number else 'The pretrained encoder'} serves from now on.")
+    messages.success(
+        request,
+        _("Fine-tune {number} serves from now on.").format(number=number)
+        if number
+        else _("The pretrained encoder serves from now on."),
+    )
     return redirect("models", member.project.slug)
 
 
@@ -138,7 +157,7 @@ def download(request: HttpRequest, member: Member, number: int) -> FileResponse:
     try:
         return FileResponse(stored.open("rb"), as_attachment=True, filename=f"{member.project.slug}-{number}.zip")
     except FileNotFoundError:
-        raise NotFound(f"The file of fine-tune {number} is missing from the server.") from None
+        raise NotFound(_("The file of fine-tune {number} is missing from the server.").format(number=number)) from None
 
 
 urlpatterns = [

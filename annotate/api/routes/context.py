@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotate.actions.explaining import ask_why
 from annotate.api.routes.events import FeatureCollection, get_layer
@@ -117,7 +118,7 @@ def get_link_context(member: Member, item_id: Id) -> Json:
 def get_item_situation(member: Member, item_id: Id) -> Json:
     """For relevance: where and when the post stands to its event."""
     if member.project.kind.context != "api-situation":
-        raise Refused("This project does not show where and when its posts were sent.")
+        raise Refused(_("This project does not show where and when its posts were sent."))
     return situation_shown(member, item_id)
 
 

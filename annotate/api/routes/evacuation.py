@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, TypedDict
 
+from django.utils.translation import gettext as _
+
 from annotate.api.routes.events import event_of
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
@@ -41,5 +43,5 @@ def get_evacuation_rates(member: Member, event_id: Id) -> Sources:
 
 def _of_authors(member: Member) -> Project:
     if not member.project.kind.by_author:
-        raise Refused("This kind of project has no cohort of authors.")
+        raise Refused(_("This kind of project has no cohort of authors."))
     return member.project

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypedDict, Unpack
 from django.core.files.uploadedfile import UploadedFile
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from annotate.actions import import_undoing, importing
 from annotate.api.downloads import streamed
@@ -115,7 +116,7 @@ def preview_import(member: Member, import_id: Id) -> ImportPreview:
     """The first rows as they would be imported, with the file's column `names` and the `columns` in use."""
     project, upload = member.project, get_import(member, import_id)
     if upload.state != Import.State.UPLOADED:
-        raise Refused("This import has already started.")
+        raise Refused(_("This import has already started."))
     seen = preview(upload, local_path(upload.file))
     layout, posts = seen.reading.layout, [] if seen.refusal else seen.posts
     return ImportPreview(

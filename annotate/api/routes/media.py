@@ -4,6 +4,7 @@ from typing import TypedDict, Unpack
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
 from annotate.actions import captions, media_uploads
@@ -43,7 +44,7 @@ def get_medium(member: Member, request: Request, item_id: Id, medium_id: Id, fra
             return send(request, medium.file, "image/jpeg" if medium.seconds is None else "video/webm")
         return send(request, {str(each.number): each for each in medium.frames.all()}[frame].file, "image/jpeg")
     except (KeyError, FileNotFoundError):
-        raise NotFound("There is no such file.") from None
+        raise NotFound(_("There is no such file.")) from None
 
 
 @route("GET", "media/", Role.LEAD)

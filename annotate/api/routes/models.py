@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypedDict, Unpack, cast
 
 from django.db import transaction
 from django.http import FileResponse
+from django.utils.translation import gettext as _
 
 from annotate.actions import tuning
 from annotate.api.downloads import stored
@@ -65,7 +66,11 @@ def change_tuning(member: Member, **changes: Unpack[Tuning]) -> TuningPlan:
         if past is not None:
             offered = {each.slug: each for each in [*teachers_for(member.user, project), *past_projects(project)]}
             if unknown := set(past) - offered.keys():
-                raise Refused(f"{min(unknown)} is not another {project.kind_name} project that you may read.")
+                raise Refused(
+                    _("{unknown} is not another {kind} project that you may read.").format(
+                        unknown=min(unknown), kind=project.kind_name
+                    )
+                )
             tuning.tick_past_projects(member.user, project, [offered[slug] for slug in dict.fromkeys(past)])
     return get_tuning(member)
 

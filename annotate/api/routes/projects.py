@@ -5,6 +5,7 @@ from typing import Annotated, Any, NotRequired, TypedDict, Unpack, cast
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from annotate.actions import labels as label_sets
 from annotate.actions import projects
@@ -124,7 +125,9 @@ def change_settings(member: Member, **changes: Unpack[Settings]) -> Settings:
     project, fields = member.project, cast(dict[str, Any], changes)
     options, present = fields.pop("options", {}), get_settings(member)["feed"]
     if unknown := options.keys() - project.kind.options.keys():
-        raise Refused(f"A {project.kind_name} project has no option “{min(unknown)[:100]}”.")
+        raise Refused(
+            _("A {kind} project has no option “{unknown}”.").format(kind=project.kind_name, unknown=min(unknown)[:100])
+        )
     with transaction.atomic():
         if (feed := fields.pop("feed", present)) != present:
             set_feed(member.user, project, led(member.user, feed))
@@ -151,7 +154,7 @@ def take_label_preset(member: Member, preset: str) -> LabelSet:
     """Takes one of the kind's `presets`. A guideline that a lead has written is kept."""
     presets = member.project.kind.presets
     if preset not in presets:
-        raise Refused(f"Choose one of the presets: {', '.join(presets)}.")
+        raise Refused(_("Choose one of the presets: {presets}.").format(presets=", ".join(presets)))
     label_sets.adopt(member.user, member.project, presets[preset])
     return {"labels": member.project.labels}
 

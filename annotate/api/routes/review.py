@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from annotate.actions import adjudication, trust
 from annotate.actions.outcomes import foresee, rulings_on
@@ -92,7 +93,7 @@ def count_review_queues(member: Member) -> QueueSizes:
 def list_review_queue(member: Member, paging: Paging, queue: str) -> Page[Listed]:
     """The items that are `disputed`, `escalated`, `flagged` or `waiting`, or that have `fixes`."""
     if queue not in QUEUES:
-        raise NotFound(f"The queues are: {', '.join(QUEUES)}.")
+        raise NotFound(_("The queues are: {queues}.").format(queues=", ".join(QUEUES)))
     return paging.by_id(to_list(queued(member.project, queue)))
 
 

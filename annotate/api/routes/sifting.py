@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, TypedDict
 
+from django.utils.translation import gettext as _
+
 from annotate.actions import sifting
 from annotate.api.routes.projects import Slug
 from annotate.api.routing import route
@@ -37,7 +39,7 @@ def get_sieve(member: Member) -> Sieve:
     """404 if nothing is held back."""
     if sieve := sieve_of(member.project):
         return sieve
-    raise NotFound("This project has no sieve.")
+    raise NotFound(_("This project has no sieve."))
 
 
 @route("PUT", "sieve/", Role.LEAD)

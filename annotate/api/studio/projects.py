@@ -8,6 +8,7 @@ import orjson
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import resolve
+from django.utils.translation import gettext_noop
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -88,7 +89,7 @@ def export(request: Request, number: int) -> StreamingHttpResponse:
     everything = checked(ExportRequest, request.query_params)["download_all_tasks"]
     tasks = tasks_for(request, member, "An export")
     if request.headers.get(IDENTIFIED) != "true":
-        log(member.user, Deed.EXPORT, member.project, "An export through Label Studio's SDK")
+        log(member.user, Deed.EXPORT, member.project, gettext_noop("An export through Label Studio's SDK"))
     return StreamingHttpResponse(_array(tasks, only_annotated=not everything), "application/json")
 
 

@@ -2,18 +2,19 @@
 
 from annotate.kinds.base import Kind, Tab
 from annotate.kinds.choices import MERGE_RULES, team_presets
-from annotate.kinds.evacuation.answers import CHOICE, confidence_of, spoil, tidy, validate
+from annotate.kinds.evacuation.answers import CHOICE, confidence_of, retell, spoil, tidy, validate
 from annotate.kinds.evacuation.cells import LABEL_COLUMNS, from_cell
 from annotate.kinds.evacuation.merging import merge
 from annotate.kinds.evacuation.presets import OPTIONS, PRESETS
 from annotate.kinds.evacuation.rendering import render
 from annotate.kinds.evacuation.scoreboard import SCOREBOARD
+from annotate.kinds.nouns import AUTHOR
 from annotate.wording import gettext_lazy
 
 KIND = Kind(
     title=gettext_lazy("Evacuation"),
-    noun=gettext_lazy("author"),
-    nouns=gettext_lazy("authors"),
+    noun=AUTHOR.one,
+    nouns=AUTHOR.many,
     by_author=True,
     reads_event=True,
     context="api-timeline",
@@ -25,7 +26,7 @@ KIND = Kind(
         Tab("evacuation-rates", gettext_lazy("Rates")),
     ),
     presets=PRESETS,
-    team_presets=team_presets("author"),
+    team_presets=team_presets(AUTHOR),
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
     fixed_labels=True,
@@ -35,6 +36,7 @@ KIND = Kind(
     validate=validate,
     tidy=tidy,
     render=render,
+    retell=retell,
     units=CHOICE.units,
     compare=CHOICE.compare,
     merge=merge,

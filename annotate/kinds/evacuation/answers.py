@@ -7,6 +7,7 @@ from random import Random
 from annotate.errors import Refused
 from annotate.kinds.base import Answer
 from annotate.kinds.choices import Choice
+from annotate.retelling import retold
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
 from learning.evacuation.timeline import EVACUATED, SHELTERED
@@ -87,3 +88,7 @@ def _home(given: object) -> list[float] | None:
     if not (isinstance(given, list) and numbers and abs(given[0]) <= 90 and abs(given[1]) <= 180 and any(given)):
         raise Refused(_("“home” is a latitude and a longitude, other than (0, 0), or null."))
     return [round(float(degrees), 6) for degrees in given]
+
+
+def retell(suggestion: Answer) -> Answer:
+    return suggestion | {"reason": retold(suggestion["reason"])} if suggestion.get("reason") else suggestion

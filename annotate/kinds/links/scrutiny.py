@@ -8,10 +8,12 @@ from annotate.kinds.base import Answer
 from annotate.kinds.links.comparison import alike, units
 from annotate.kinds.links.learner import score
 from annotate.kinds.mentions.comparison import name_of
+from annotate.kinds.quoting import worded
 from annotate.kinds.scoreboard import Pairs
-from annotate.kinds.scrutiny import Case, Doubt, Mark, Scrutiny, Usage, Wording, log_odds, outvoted, percent
+from annotate.kinds.scrutiny import Case, Doubt, Mark, Scrutiny, Usage, log_odds, outvoted, percent
 from learning.links.place import right_place
 from learning.protocol import Prediction
+from learning.wording import gettext_noop
 
 
 def marks(predicted: Answer, expected: Answer) -> list[Mark]:
@@ -25,7 +27,7 @@ def marks(predicted: Answer, expected: Answer) -> list[Mark]:
 
 
 def scores(pairs: Pairs) -> dict[str, float | None]:
-    return {"Right place": score(pairs)}
+    return {gettext_noop("Right place"): score(pairs)}
 
 
 class Doubter:
@@ -44,10 +46,16 @@ class Doubter:
             votes[alike(self._answers[label], case.answer)] += count
         quote, voted = (mention["start"], mention["end"]), outvoted(votes[False], votes[True])
         if votes[False] > votes[True]:
-            others = f"” has another answer in {votes[False]:,} of its {votes.total():,} other decisions in the event."
-            yield Doubt(voted, ["“", quote, others])
+            others = gettext_noop(
+                "“{quote}” has another answer in {count} of its {total} other decisions in the event."
+            )
+            yield Doubt(voted, worded(others, quote=quote, count=f"{votes[False]:,}", total=f"{votes.total():,}"))
         if prediction.answer["place"] and not alike(prediction.answer, case.answer):
-            wording: Wording = ["The model links “", quote, f"” to another place ({percent(prediction.confidence)})."]
+            wording = worded(
+                gettext_noop("The model links “{quote}” to another place ({chance})."),
+                quote=quote,
+                chance=percent(prediction.confidence),
+            )
             yield Doubt(log_odds(prediction.confidence) + voted, wording)
 
 

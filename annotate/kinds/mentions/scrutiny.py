@@ -6,6 +6,7 @@ from annotate.kinds.mentions.spans import tidy
 from annotate.kinds.scoreboard import Pairs
 from annotate.kinds.scrutiny import Mark, Scrutiny
 from learning.metrics import OUTCOMES, Matches, mean_post_f1, outcome_of, paired, span_matches
+from learning.wording import gettext_noop
 
 
 def marks(predicted: Answer, expected: Answer) -> list[Mark]:
@@ -17,7 +18,7 @@ def marks(predicted: Answer, expected: Answer) -> list[Mark]:
 
 def scores(pairs: Pairs) -> dict[str, float | None]:
     typed = sum((span_matches(tidy(ours), tidy(theirs), typed=True) for ours, theirs in pairs), Matches())
-    return {"Post F1": mean_post_f1(pairs), "Exact typed F1": typed.f1}
+    return {gettext_noop("Post F1"): mean_post_f1(pairs), gettext_noop("Exact typed F1"): typed.f1}
 
 
 SCRUTINY = Scrutiny(outcomes=OUTCOMES, marks=marks, scores=scores, doubter=Doubter)

@@ -29,7 +29,7 @@ MOST_WORDS = 10
 _BAND_NAMES = [
     gettext_lazy("No score"),
     gettext_lazy("Relevance under 0.25"),
-    "Relevance 0.25 to 0.75",
+    gettext_lazy("Relevance 0.25 to 0.75"),
     gettext_lazy("Relevance 0.75 or more"),
 ]
 Rows = NDArray[np.intp]
