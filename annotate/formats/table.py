@@ -163,7 +163,7 @@ def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Re
         while numbered := again.popleft() if again else next(lines, None):
             taken.append(numbered)
             if len(numbered[1]) > MAX_ROW:
-                raise csv.Error(LONG_ROW)
+                raise csv.Error(str(LONG_ROW))
             yield numbered[1]
 
     raw = _quotes_nothing(source, header)

@@ -14,7 +14,6 @@ from annotate.kinds.options import Option, Value
 from annotate.kinds.scoreboard import Scoreboard
 from annotate.kinds.teams import TeamPreset
 from annotate.wording import gettext as _
-from annotate.wording import gettext_lazy
 
 # Suggestions, annotations and decisions all hold one of these. Its shape is the kind's own.
 Answer = dict[str, Any]
@@ -165,7 +164,7 @@ class Kind:
     options: Mapping[str, Option] = field(default_factory=dict)  # No name may be that of a field of `Project`.
     tabs: Sequence[Tab] = ()
     # The options that are set -> the kind as they make it, where they change what an answer is.
-    variant: Callable[[Mapping[str, Any]], gettext_lazy("Kind")] | None = None
+    variant: Callable[[Mapping[str, Any]], "Kind"] | None = None
     presets: Mapping[str, Preset]  # The first is the default.
     team_presets: Mapping[str, TeamPreset]
     merge_rules: Mapping[str, StrOrPromise]  # The titles of those that `merge` knows, by `Project.MergeRule`.

@@ -100,7 +100,7 @@ class Choice:
             for unit in self.units(answer)
         ]
         shown = "".join(chips) or f"<i>{escape(_('No label applies'))}</i>"
-        return format_lazy(gettext_lazy('{escape}<span class="chips">{shown}</span>'), escape=escape(text), shown=shown)
+        return f'{escape(text)}<span class="chips">{shown}</span>'
 
     def spoil(
         self, answer: Answer, text: str, codes: Sequence[str], random: Random, options: object = ()

@@ -86,7 +86,7 @@ class Project(models.Model):
 
     @property
     def merge_rule_title(self) -> str:
-        return self.kind.merge_rules[self.merge_rule]
+        return str(self.kind.merge_rules[self.merge_rule])
 
     @property
     def codes(self) -> list[str]:

@@ -107,5 +107,5 @@ def difference(actor: Actor, old: Release, new: Release) -> Difference:
             found.unchanged += 1
     found.changes += [Change("removed", *key[:3], wording, "") for key, (__, wording, __) in before.items()]
     found.changes.sort(key=lambda change: ("changed", "removed", "added", "moved").index(change.what))
-    found.types = {code: (had[code], has[code]) for code, __ in (had + has).most_common()}
+    found.types = {code: (had[code], has[code]) for code, _count in (had + has).most_common()}
     return found

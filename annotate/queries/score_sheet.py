@@ -5,12 +5,25 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate.kinds.base import Answer
 from annotate.kinds.scrutiny import Mark, Scrutiny, scrutiny_of
 from annotate.models import Project
 from learning.metrics import Matches
+
+_OUTCOME_TITLES = {
+    "right": gettext_lazy("Right"),
+    "missed": gettext_lazy("Missed"),
+    "spurious": gettext_lazy("Spurious"),
+    "too_long": gettext_lazy("Too long"),
+    "too_short": gettext_lazy("Too short"),
+    "shifted": gettext_lazy("Shifted"),
+    "wrong_type": gettext_lazy("Wrong type"),
+    "confused": gettext_lazy("Confused"),
+    "abstained": gettext_lazy("Abstained"),
+    "wrong_place": gettext_lazy("Wrong place"),
+}
 
 
 class Tested(NamedTuple):
@@ -76,7 +89,7 @@ def tags_of(marks: Sequence[Mark]) -> str:
 
 
 def title_of(outcome: str) -> str:
-    return outcome.replace("_", " ").capitalize()
+    return str(_OUTCOME_TITLES.get(outcome) or outcome.replace("_", " ").capitalize())
 
 
 def _filed_under(mark: Mark) -> str:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 from django.views.decorators.http import require_POST
 
 from annotate.actions import people as actions
@@ -34,11 +34,11 @@ class InvitationForm(forms.Form):
 
 # A role, and whether it is an expert's.
 _POSITIONS = {
-    "responder": (Role.RESPONDER, False),
-    "annotator": (Role.ANNOTATOR, False),
-    "reviewer": (Role.REVIEWER, False),
-    "expert": (Role.REVIEWER, True),
-    "lead": (Role.LEAD, False),
+    gettext_noop("responder"): (Role.RESPONDER, False),
+    gettext_noop("annotator"): (Role.ANNOTATOR, False),
+    gettext_noop("reviewer"): (Role.REVIEWER, False),
+    gettext_noop("expert"): (Role.REVIEWER, True),
+    gettext_noop("lead"): (Role.LEAD, False),
 }
 
 

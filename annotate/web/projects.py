@@ -11,6 +11,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
+from django_stubs_ext import StrOrPromise
 
 from annotate.actions.projects import create_project, retry_jobs, take_event
 from annotate.errors import Forbidden
@@ -23,12 +24,12 @@ from annotate.web.pages import posted, project_page, refusals_on, show, signed_i
 from annotate.web.setting_forms import FeedField
 
 
-def _kinds() -> list[tuple[str, str]]:
+def _kinds() -> list[tuple[str, StrOrPromise]]:
     """Those that start from posts come first, since the others build on them."""
     return [(name, kind.title) for name, kind in sorted(all_kinds().items(), key=lambda each: each[1].fed_by)]
 
 
-def _presets() -> list[tuple[str, Any]]:
+def _presets() -> list[tuple[StrOrPromise, Any]]:
     several = (kind for kind in all_kinds().values() if len(kind.presets) > 1)
     return [
         ("", _("The kind’s usual one")),

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from annotate.kinds.options import Option
 from annotate.models import Project
@@ -15,7 +16,7 @@ from annotate.models import Project
 class PercentField(forms.FloatField):
     """A share that people read and type as a percentage."""
 
-    def __init__(self, *, label: str, help_text: str = "", most: int = 100) -> None:
+    def __init__(self, *, label: StrOrPromise, help_text: StrOrPromise = "", most: int = 100) -> None:
         super().__init__(label=f"{label} (%)", help_text=help_text, min_value=0, max_value=most)
 
     def prepare_value(self, value: Any) -> Any:

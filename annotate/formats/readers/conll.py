@@ -79,7 +79,7 @@ def _rows(source: Source, divide: Divide, comment: re.Pattern[str]) -> Numbered:
             continue
         pairs = [divide(line) for __, line in lines]
         if length > 20 * MAX_TEXT or len(lines) == MAX_TEXT:
-            yield lines[0][0], Unread(LONG_TEXT, "".join(line for __, line in lines))
+            yield lines[0][0], Unread(str(LONG_TEXT), "".join(line for __, line in lines))
         elif None in pairs:
             cause = _("Line {line} is not a token and its tag.").format(line=lines[pairs.index(None)][0])
             yield lines[0][0], Unread(cause, "".join(line for __, line in lines))

@@ -21,9 +21,7 @@ def render(text: str, answer: Answer, label_names: Mapping[str, str], differing:
     if answer.get("home"):
         parts.append(_("home corrected"))
     words = escape(" · ".join(parts))
-    return _('{render}<span class="small muted">{words}</span>').format(
-        render=CHOICE.render("", answer, label_names, differing), words=words
-    )
+    return f'{CHOICE.render("", answer, label_names, differing)}<span class="small muted">{words}</span>'
 
 
 def _when(time: str) -> str:

@@ -23,7 +23,7 @@ REASONS = {
     "MULTIPLE": gettext_lazy("Several places"),
 }
 FEATURES = ("event", "hashtags", "urls", "replies", "other_lms", "entities")
-JUDGEMENTS = ("Yes", gettext_lazy("No"), "None")
+JUDGEMENTS = ("Yes", "No", "None")
 CERTAIN = 3
 MAX_EXCEPTIONS = 1000
 

@@ -44,13 +44,7 @@ def contrast(first: Answer, second: Answer) -> str:
     if not first["place"] or not second["place"]:
         return gettext_noop("Only one gives a place.")
     km = apart_km(first, second)
-    distance = (
-        gettext_noop("{km:,.0f} km").format(km=km)
-        if km >= 10
-        else gettext_noop("{km:.1f} km").format(km=km)
-        if km >= 1
-        else f"{1000 * km:.0f} m"
-    )
+    distance = f"{km:,.0f} km" if km >= 10 else f"{km:.1f} km" if km >= 1 else f"{1000 * km:.0f} m"
     if nested(first, second):
         return gettext_noop("The places are {distance} apart, and one lies inside the other.").format(distance=distance)
     return gettext_noop("The places are {distance} apart.").format(distance=distance)

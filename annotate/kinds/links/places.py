@@ -6,6 +6,7 @@ from typing import Any, TypeGuard
 
 import regex
 from django.utils.text import format_lazy
+from django_stubs_ext import StrOrPromise
 
 from annotate.errors import Refused
 from annotate.wording import gettext as _
@@ -47,7 +48,7 @@ def _is_serial(value: Any) -> bool:
     return value is None or (type(value) is int and abs(value) < 2**63)
 
 
-_FIELDS: Mapping[str, tuple[Callable[[Any], bool], str]] = {
+_FIELDS: Mapping[str, tuple[Callable[[Any], bool], StrOrPromise]] = {
     "id": (lambda id: is_text(id, 60) and bool(id), gettext_lazy("text of 1 to 60 characters")),
     "name": (lambda name: is_text(name, 500) and bool(name.strip()), gettext_lazy("text of 1 to 500 characters")),
     "address": (lambda address: is_text(address, 2000), gettext_lazy("text of at most 2,000 characters")),

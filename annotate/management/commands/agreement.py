@@ -27,7 +27,7 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps(_report(slices, summary), allow_nan=False))
         else:
-            self.stdout.write("\n".join(_lines(summary, slices.project.kind.noun)))
+            self.stdout.write("\n".join(_lines(summary, str(slices.project.kind.noun))))
 
 
 def _report(slices: Slices, summary: Summary) -> dict[str, Any]:

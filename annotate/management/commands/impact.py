@@ -52,7 +52,7 @@ class Command(BaseCommand):
             raise Refused(f"The project has no event “{min(unknown)}”. It has: {', '.join(events) or 'none'}.")
         if options["sentiment_model"] is not None:
             set_sentiment_model(OPERATOR, project, options["sentiment_model"])
-        notes = [CAVEAT, *([] if options["no_training"] else self._suggest(project))]
+        notes = [str(CAVEAT), *([] if options["no_training"] else self._suggest(project))]
         if not project.item_count:
             notes.append(f"There are no posts. Add some with: crisismark import_posts {slug} FILE")
         names = dict.fromkeys(options["event"] or events)

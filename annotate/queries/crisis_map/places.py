@@ -10,6 +10,7 @@ from annotate.formats.mark_blocks import NO_TIME, OWN, TYPES, Shape, Source
 from annotate.queries.crisis_map.selection import COLOURS, Count, Rows, Selection
 from annotate.queries.crisis_map.table import key_of
 from annotate.queries.crisis_map.timeline import steps_of
+from annotate.retelling import retold
 
 LISTED = 12
 _OUTLINED = 60
@@ -85,7 +86,7 @@ def _top(
     return [
         MapPlace(
             key_of(spot),
-            spot.name,
+            retold(spot.name) if spot.type == OWN else spot.name,
             spot.type,
             spot.lat,
             spot.lon,
