@@ -4,11 +4,12 @@ import hashlib
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from django.conf import settings
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models.fields.files import FieldFile
 
@@ -28,6 +29,17 @@ def local_path(file: FieldFile) -> Path:
         Path(partial.name).replace(copy)
     copy.touch()
     return copy
+
+
+@contextmanager
+def storing(field: FieldFile, name: str, content: "File[bytes]") -> Iterator[None]:
+    """Stores the file before the block saves its row, and takes it away again if that fails."""
+    field.save(name, content, save=False)
+    try:
+        yield
+    except BaseException:
+        field.delete(save=False)
+        raise
 
 
 def stored_names(folder: str) -> Iterator[str]:

@@ -16,6 +16,7 @@ from annotate.models import Change, Correction, Decision, Item, Member, Note, Pr
 from annotate.queries.access import Actor, authorise
 from annotate.queries.corrections import Proposal, proposals
 from annotate.queries.review import is_expert, needs_expert, stamp
+from annotate.queries.shown import Shown
 
 MAX_COMMENT = 2000
 
@@ -85,7 +86,7 @@ def take_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
         answer = _proposal(item, correction_id).answer
         if answer is None:
             raise Refused(_("Decide the {noun} first.").format(noun=project.kind.noun))
-        adjudicate(actor, item, project.kind.requote(answer, project.shown(item.post.text)), seen)
+        adjudicate(actor, item, Shown(item, project).answer(answer), seen)
 
 
 def decline_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:

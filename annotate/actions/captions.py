@@ -4,16 +4,16 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
 
 from annotate.actions.copies import compare_again
 from annotate.actions.items import items_of
 from annotate.actions.locking import announce, writing
+from annotate.actions.model_choice import chosen_model
 from annotate.actions.models import ask_again
-from annotate.errors import Forbidden, Refused
+from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Attachment, Caption, Change, Post, Project, Queue, Role
-from annotate.queries.access import OPERATOR, Actor, authorise
+from annotate.queries.access import Actor, authorise
 from annotate.queries.captions import Recipe, media_settings, recipes_for, recipes_of
 from annotate.queries.media import has_media
 
@@ -27,8 +27,8 @@ def configure_media(actor: Actor, project: Project, **changes: Any) -> None:
     with writing(project) as locked:
         settings = media_settings(locked)
         before = recipes_of(settings)
-        if changes.get("model", settings.model) != settings.model and not (actor is OPERATOR or actor.is_superuser):
-            raise Forbidden(_("Only an administrator can choose the model, because the server loads what it names."))
+        if changes.get("model", settings.model) != settings.model:
+            changes["model"] = chosen_model(actor, changes["model"])
         for name, value in changes.items():
             setattr(settings, name, value)
         try:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
+from more_itertools import chunked
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.locking import Turns, wake_model, writing
@@ -34,7 +35,6 @@ _RUN = 50_000
 _FAULTS_KEPT = 200
 
 Progress = Callable[[int, float | None], object]  # (rows read, share of the file if known), outside any transaction.
-T = TypeVar("T")
 
 
 @dataclass
@@ -142,7 +142,7 @@ def store_entries(project: Project, name: str, title: str, entries: Iterator[Ent
     added = 0
     while True:
         names: dict[tuple[bytes, int], _Name] = {}
-        for batch in _batches(islice(entries, _RUN), _PLACES_AT_ONCE):
+        for batch in chunked(islice(entries, _RUN), _PLACES_AT_ONCE):
             with turns.writing():
                 stored, new = _store_places(project, name, title, batch)
             added += len(new)
@@ -154,7 +154,7 @@ def store_entries(project: Project, name: str, title: str, entries: Iterator[Ent
                     names.setdefault((row.key, number), row)
         if not names:
             return added
-        for rows in _batches(sorted(names.values()), _NAMES_AT_ONCE):
+        for rows in chunked(sorted(names.values()), _NAMES_AT_ONCE):
             with turns.writing():
                 _store_names(project, rows)
 
@@ -187,8 +187,3 @@ def _store_names(project: Project, names: Sequence[_Name]) -> None:
     if missing := [name for name in names if (name.key, name.place) not in known]:
         columns = dict(zip(_Name._fields[:-1], zip(*missing, strict=True), strict=False))
         insert_rows(PlaceName, columns, project=project.pk)
-
-
-def _batches(rows: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(rows)
-    return iter(lambda: list(islice(remaining, size)), [])

@@ -5,21 +5,22 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
+from more_itertools import chunked
 
 from annotate.actions.locking import announce, writing
 from annotate.actions.logbook import log
+from annotate.actions.model_choice import chosen_model
 from annotate.actions.models import ask_again
-from annotate.errors import Forbidden, Refused
+from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Change, Deed, Event, Job, Post, Project, Queue, Role, Sentiment
-from annotate.queries.access import OPERATOR, Actor, authorise
+from annotate.queries.access import Actor, authorise
 from annotate.queries.impact.assessment import Impact, Window, assess
 from annotate.queries.impact.settings import COUNT_JOB, LANGUAGES, SENTIMENT_JOB, require_assessable, settings_of
 from annotate.queries.impact.tables import TABLES
 from annotate.queries.models import fresh_items, serving_version
 from learning.impact.matching import LISTS, Lexicon, LexiconError, Matcher
 
-_LONGEST_NAME = 500
 _STALE = 1.25
 _BATCH = 500
 
@@ -77,13 +78,10 @@ def _checked(lexicon: Lexicon) -> Lexicon:
 def set_sentiment_model(actor: Actor, project: Project, model: str) -> None:
     """Empty for the language's default. Scores by an earlier model are kept unused."""
     authorise(actor, project, Role.LEAD)
-    if not (actor is OPERATOR or actor.is_superuser):
-        raise Forbidden(_("Only an administrator can choose the model, because the server loads what it names."))
-    if len(model) > _LONGEST_NAME:
-        raise Refused(_("A model's name has at most {most} characters.").format(most=_LONGEST_NAME))
+    model = chosen_model(actor, model)
     with writing(project) as locked:
         settings = settings_of(locked)
-        settings.sentiment_model = model.strip()
+        settings.sentiment_model = model
         settings.save()
         locked.jobs.filter(name=SENTIMENT_JOB, state=Job.State.FAILED).update(state=Job.State.DONE, error="")
         announce(locked, Change.Topic.SETTINGS)
@@ -110,5 +108,5 @@ def renew_suggestions(project: Project) -> None:
         return
     old = fresh_items(project).filter(silvered=False, version__examples__lt=version.examples / _STALE)
     ids = list(old.values_list("pk", flat=True))
-    for start in range(0, len(ids), _BATCH):
-        ask_again(project, ids[start : start + _BATCH])
+    for batch in chunked(ids, _BATCH):
+        ask_again(project, batch)

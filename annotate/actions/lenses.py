@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F
+from more_itertools import chunked
 
 from annotate.actions.locking import writing
 from annotate.formats.mark_blocks import POSTS_A_BLOCK, Block, Mark
@@ -103,8 +104,8 @@ def _read_on(project: Project, bookmark: Bookmark, posts: set[int]) -> Bookmark:
 def _changed_blocks(lens: Lens, scope: Scope, step: _Step) -> Iterator[tuple[int, Block]]:
     posts, cleared = sorted(step.posts), step.cleared
     fresh: defaultdict[int, list[Mark]] = defaultdict(list)
-    for start in range(0, len(posts), _BATCH):
-        for mark in marks_of(scope, posts[start : start + _BATCH]):
+    for batch in chunked(posts, _BATCH):
+        for mark in marks_of(scope, batch):
             fresh[mark.post // POSTS_A_BLOCK].append(mark)
     stored = lens.blocks.filter(number__in={post // POSTS_A_BLOCK for post in posts})
     if cleared:

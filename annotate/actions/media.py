@@ -3,10 +3,10 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.captions import media_changed
@@ -83,7 +83,7 @@ def name_by_id(project: Project, listing: Listing, posts: QuerySet[Post], upload
     owners = listing.called_after(posts.filter(variant=0).values_list("pk", "external_id").iterator())
     rows = (Attachment(post_id=post, name=printable(name), by_id=True, upload=upload) for name, post in owners.items())
     turns = Turns(project)
-    while batch := list(islice(rows, _BATCH)):
+    for batch in chunked(rows, _BATCH):
         with turns.writing():
             Attachment.objects.bulk_create(batch, ignore_conflicts=True)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from more_itertools import chunked
 
 from annotate.models import Attachment, Caption, Frame, Medium
 
@@ -18,8 +18,8 @@ def delete_media(post_ids: Iterable[int]) -> int:
     The caller has authorised, and may be in a transaction: files go when it commits. If the posts themselves stay,
     follow with `captions.media_changed`, outside any lock.
     """
-    posts, count = iter(post_ids), 0
-    while batch := list(islice(posts, _BATCH)):
+    count = 0
+    for batch in chunked(post_ids, _BATCH):
         with transaction.atomic():
             attachments = Attachment.objects.filter(post__in=batch)
             carried = set(attachments.exclude(medium=None).values_list("medium", flat=True))

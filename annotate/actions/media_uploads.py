@@ -21,7 +21,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import MediaUpload, Post, Project, Queue, Role
 from annotate.queries.access import Actor, authorise
 from annotate.queries.media import attachments_in, shown_name
-from annotate.storage import local_path
+from annotate.storage import local_path, storing
 
 JOB = "load_media"
 
@@ -62,14 +62,9 @@ def _check(actor: Actor, project: Project) -> None:
 
 def _keep(project: Project, name: str, file: File[bytes]) -> None:
     upload = MediaUpload(project=project, name=printable(name)[:255])
-    upload.file.save(f"{token_hex(16)}.zip", file, save=False)
-    try:
-        with writing(project):
-            upload.save()
-            enqueue(project, JOB, Queue.HEAVY, str(upload.pk))
-    except BaseException:
-        upload.file.delete(save=False)
-        raise
+    with storing(upload.file, f"{token_hex(16)}.zip", file), writing(project):
+        upload.save()
+        enqueue(project, JOB, Queue.HEAVY, str(upload.pk))
 
 
 def load_upload(upload: MediaUpload, progress: Progress, time_is_up: Callable[[], bool]) -> bool:

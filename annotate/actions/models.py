@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from more_itertools import chunked
 
 from annotate.actions.bulk import update_rows
 from annotate.actions.locking import announce, wake_model, writing
@@ -18,6 +19,7 @@ from annotate.actions.stirring import stir
 from annotate.jobs.running import Attempt
 from annotate.models import Change, Event, Item, ModelVersion, Project
 from annotate.queries.models import held_unscored, serving_version
+from annotate.storage import storing
 from learning.links.place import Whereabouts
 from learning.protocol import Prediction
 
@@ -34,19 +36,18 @@ def publish_version(attempt: Attempt, fitted: Fitted) -> ModelVersion:
     """Records the next version, which serves from now on."""
     version, head = fitted
     version.project = attempt.project
-    version.file.save(f"{attempt.project.pk}/{token_hex(8)}.npz", ContentFile(head), save=False)
-    try:
-        with writing(attempt.project) as project, attempt.publishing():
-            last = serving_version(project)
-            version.number = last.number + 1 if last else 1
-            version.save()
-            for old in project.versions.filter(number=version.number - HEADS_KEPT).exclude(file=""):
-                transaction.on_commit(partial(old.file.storage.delete, old.file.name), robust=True)
-                project.versions.filter(pk=old.pk).update(file="")
-            announce(project, Change.Topic.MODEL)
-    except BaseException:
-        version.file.delete(save=False)
-        raise
+    with (
+        storing(version.file, f"{attempt.project.pk}/{token_hex(8)}.npz", ContentFile(head)),
+        writing(attempt.project) as project,
+        attempt.publishing(),
+    ):
+        last = serving_version(project)
+        version.number = last.number + 1 if last else 1
+        version.save()
+        for old in project.versions.filter(number=version.number - HEADS_KEPT).exclude(file=""):
+            transaction.on_commit(partial(old.file.storage.delete, old.file.name), robust=True)
+            project.versions.filter(pk=old.pk).update(file="")
+        announce(project, Change.Topic.MODEL)
     return version
 
 
@@ -100,9 +101,9 @@ def withdraw_outdated_suggestions(attempt: Attempt) -> None:
         for item_id, suggestion in suggested.iterator()
         if suggestion and any(unit.label not in codes for unit in project.kind.units(suggestion))
     ]
-    for start in range(0, len(outdated), _BATCH):
+    for batch in chunked(outdated, _BATCH):
         with writing(project), attempt.publishing():
-            items = Item.objects.filter(pk__in=_still_fresh(outdated[start : start + _BATCH]))
+            items = Item.objects.filter(pk__in=_still_fresh(batch))
             items.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
 
 

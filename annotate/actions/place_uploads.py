@@ -16,7 +16,7 @@ from annotate.formats.records import printable
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Deed, PlaceSource, PlaceUpload, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, require_places
-from annotate.storage import local_path
+from annotate.storage import local_path, storing
 
 LOAD, REMOVE = "load_places", "remove_places"
 
@@ -26,14 +26,9 @@ def receive(actor: Actor, project: Project, file: File[bytes], encoding: str = "
     require_places(project)
     check_size(file.size)
     upload = PlaceUpload(project=project, name=printable(file.name or "places")[:255], encoding=encoding)
-    upload.file.save(token_hex(16), file, save=False)
-    try:
-        with writing(project):
-            upload.save()
-            enqueue(project, LOAD, Queue.HEAVY, str(upload.pk))
-    except BaseException:
-        upload.file.delete(save=False)
-        raise
+    with storing(upload.file, token_hex(16), file), writing(project):
+        upload.save()
+        enqueue(project, LOAD, Queue.HEAVY, str(upload.pk))
     return upload
 
 

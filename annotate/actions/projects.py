@@ -16,6 +16,7 @@ from annotate.actions.feeding import set_feed
 from annotate.actions.items import add_items
 from annotate.actions.locking import announce, wake_authors, wake_model, writing
 from annotate.actions.logbook import log
+from annotate.actions.model_choice import chosen_model
 from annotate.actions.silver import clear_silver
 from annotate.errors import Forbidden, Refused
 from annotate.jobs.scheduling import enqueue
@@ -109,7 +110,7 @@ def create_project(
     start = presets[preset or next(iter(presets))]
     project = Project(slug=slug, name=name or slug, kind_name=kind, language=language)
     project.labels, project.guideline, project.options = start.labels, start.guideline, dict(start.options)
-    _set_encoder(actor, project, encoder)
+    project.encoder = encoder and chosen_model(actor, encoder)
     _check(project)
     project.save()
     for user in User.objects.filter(is_superuser=True) if actor is OPERATOR else [actor]:
@@ -147,8 +148,8 @@ def configure(actor: Actor, project: Project, **settings: Any) -> None:
             settings["options"] = locked.options | options
         changed = {name: value for name, value in settings.items() if getattr(locked, name) != value}
         kind = locked.kind
-        if "encoder" in changed:
-            _set_encoder(actor, locked, changed["encoder"])
+        if changed.get("encoder"):
+            changed["encoder"] = chosen_model(actor, changed["encoder"])
         for name, value in changed.items():
             setattr(locked, name, value)
         locked.max_overlap = max(locked.max_overlap, locked.overlap)
@@ -200,12 +201,6 @@ def _change_variant(project: Project) -> None:
     clear_silver(project)
     fresh = project.items.filter(state=Item.State.FRESH)
     fresh.update(suggestion=None, options=None, confidence=None, version=None, rank=None)
-
-
-def _set_encoder(actor: Actor, project: Project, encoder: str) -> None:
-    if encoder and actor is not OPERATOR and not actor.is_superuser:
-        raise Forbidden(_("Only an administrator can choose the encoder, because the server loads what it names."))
-    project.encoder = encoder
 
 
 def _check(row: Model, exclude: Sequence[str] = ()) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate.actions.decisions import BATCH, settle_around, settle_each
 from annotate.actions.locking import writing
@@ -149,8 +150,8 @@ def _naming(project: Project, event_id: int, name: str) -> QuerySet[Item]:
 def _loaded(ids: Sequence[int]) -> Iterator[Item]:
     answers = Prefetch("annotations", Annotation.objects.select_related("member").order_by("extra", "pk"))
     items = Item.objects.select_related("post", "decision").prefetch_related(answers).order_by("pk")
-    for start in range(0, len(ids), _CHUNK):
-        yield from items.filter(pk__in=ids[start : start + _CHUNK])
+    for batch in chunked(ids, _CHUNK):
+        yield from items.filter(pk__in=batch)
 
 
 def _check(project: Project, name: str, label: str) -> None:

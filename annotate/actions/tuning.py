@@ -1,6 +1,5 @@
 """What a lead does about fine-tuning: choose what it learns from, start and stop it, and pick the model that serves."""
 
-import os
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -14,10 +13,10 @@ from django.utils.translation import gettext_noop
 
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.logbook import log
+from annotate.actions.model_choice import chosen_model
 from annotate.errors import Forbidden, NotFound, Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Change, Deed, Project, Queue, Role, TunedModel, Tuning
-from annotate.models.tuning import LONGEST_BASE
 from annotate.queries.access import OPERATOR, Actor, authorise
 from annotate.queries.curriculum import FEWEST_HELD_OUT, material_for, parent_for
 from annotate.queries.tuning import (
@@ -43,10 +42,8 @@ def configure_tuning(actor: Actor, project: Project, **chosen: Any) -> None:
     with writing(project):
         tuning = tuning_of(project)
         changed = {name for name, value in chosen.items() if getattr(tuning, name) != value}
-        if "base" in changed and actor is not OPERATOR and not actor.is_superuser:
-            raise Forbidden(_("Only an administrator can choose the base, because the server loads what it names."))
         if "base" in changed:
-            _check_base(chosen["base"])
+            chosen["base"] = chosen_model(actor, chosen["base"])
         Tuning.objects.update_or_create(project=project, defaults=chosen)
         if "shared" in changed and chosen["shared"]:
             log(actor, Deed.DISCLOSURE, project, gettext_noop("Every lead may learn from its decisions"))
@@ -192,17 +189,6 @@ def drop_files(model: TunedModel, *fields: str) -> None:
 def _authorise(actor: Actor, project: Project) -> None:
     authorise(actor, project, Role.LEAD)
     require_fine_tuning(project)
-
-
-def _check_base(base: str) -> None:
-    if len(base) > LONGEST_BASE:
-        raise Refused(_("Write the base in at most {most} characters.").format(most=LONGEST_BASE))
-    if base.startswith(("/", ".", "~")) and not os.path.isdir(base):  # noqa: PTH112  It must not raise on a bad name.
-        raise Refused(
-            _("The base {base} is not a folder on the server. Give its full path, or a hub model's name.").format(
-                base=base
-            )
-        )
 
 
 def _check_material(project: Project, *, afresh: bool) -> None:

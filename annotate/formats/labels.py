@@ -13,17 +13,11 @@ from annotate.formats.fields import check_storable, is_missing
 from annotate.formats.label_cells import CellReader
 from annotate.formats.link_fields import read_link
 from annotate.formats.records import PREDICTED, SILVER, SPANS, Fault, Part, Record
-from annotate.kinds import get_kind
 from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
-
-
-def has_parts(kind: str) -> bool:
-    """Whether the kind's items are a record's `parts`, and not its post."""
-    return bool(get_kind(kind).fed_by)
 
 
 def published_names(labels: Sequence[Label]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Shows a job's progress on a terminal, and nowhere else."""
+"""Shows progress on a terminal, and nowhere else."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,13 @@ from django.core.management.base import OutputWrapper
 from annotate.models import Job
 
 
-def progress_on(stream: OutputWrapper) -> Callable[[Job], None]:
-    def show(job: Job) -> None:
-        if stream.isatty() and job.total:
-            stream.write(f"{job.activity}: {job.done / job.total:4.0%}\x1b[K", style_func=str, ending="\r")
-            stream.flush()
+def show_progress(stream: OutputWrapper, activity: str, done: float, total: float = 0) -> None:
+    """With no total, it gives the count."""
+    if stream.isatty() and (done or total):
+        figure = f"{done / total:4.0%}" if total else f"{done:,}"
+        stream.write(f"{activity}: {figure}\x1b[K", style_func=str, ending="\r")
+        stream.flush()
 
-    return show
+
+def progress_on(stream: OutputWrapper) -> Callable[[Job], None]:
+    return lambda job: show_progress(stream, job.activity, job.done, job.total)

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from annotate.errors import Refused
+from annotate.management.progress import show_progress
 from annotate.tasks.studio_client import Partner, connected
 
 
@@ -27,6 +28,4 @@ class StudioCommand(BaseCommand):
         return connected(url, token.strip())
 
     def progress(self, activity: str, done: int, total: int) -> None:
-        if self.stdout.isatty():
-            self.stdout.write(f"{activity} {done / max(1, total):4.0%}".ljust(40), ending="\r")
-            self.stdout.flush()
+        show_progress(self.stdout, activity, done, total)

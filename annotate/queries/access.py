@@ -47,8 +47,12 @@ def authorise(actor: Actor, project: Project, role: Role) -> Member | None:
     return None if actor is OPERATOR else membership(actor, project.slug, role)
 
 
+def is_administrator(actor: Actor) -> bool:
+    return actor is OPERATOR or actor.is_superuser
+
+
 def require_administrator(actor: Actor) -> None:
-    if actor is not OPERATOR and not actor.is_superuser:
+    if not is_administrator(actor):
         raise Forbidden(_("Only an administrator can do that."))
 
 

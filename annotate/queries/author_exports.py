@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from more_itertools import chunked
 
 from annotate.formats.records import Record
 from annotate.formats.timelines import POSTS
@@ -26,8 +27,8 @@ def exported_authors(project: Project, items: QuerySet[Item], field: str, *, ide
         everyone = project.authors.filter(event=event)
         sizes = dict(everyone.values_list("zone").annotate(Count("pk")))
         ids = list(everyone.filter(item__in=items).order_by("pseudonym").values_list("pk", flat=True))
-        for start in range(0, len(ids), _PAGE):
-            page = Author.objects.filter(pk__in=ids[start : start + _PAGE], item__isnull=False).order_by("pseudonym")
+        for batch in chunked(ids, _PAGE):
+            page = Author.objects.filter(pk__in=batch, item__isnull=False).order_by("pseudonym")
             authors = list(page.select_related("item").defer("item__suggestion", "item__options"))
             given = Item.objects.filter(author__in=authors).values_list("pk", field)
             answers = {item: answer for item, answer in given if answer}

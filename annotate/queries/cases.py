@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from annotate.kinds.scrutiny import Case
 from annotate.models import Item, Project
@@ -20,9 +21,8 @@ def cases_of(project: Project, items: QuerySet[Item], pause: Callable[[], object
     rows = list(items.order_by("post__event", "pk").values_list(*columns))
     media, texts = media_groups(project), copies.Texts()
     cases, keys = [], []
-    for start in range(0, len(rows), _BATCH):
+    for batch in chunked(rows, _BATCH):
         pause()
-        batch = rows[start : start + _BATCH]
         questions = questions_of(project, [pk for pk, *_ in batch])
         for pk, post, event, answer in batch:
             if (question := questions.get(pk)) is not None:

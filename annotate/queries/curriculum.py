@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from annotate.kinds.base import Answer
 from annotate.models import Decision, Item, Project, TunedModel
@@ -80,8 +81,7 @@ def examples_of(projects: Sequence[Project], chosen: Sequence[Decided]) -> Itera
     """Without any whose decision has gone since it was listed."""
     for project in projects:
         own = [one for one in chosen if one.project == project.pk]
-        for start in range(0, len(own), _BATCH):
-            batch = own[start : start + _BATCH]
+        for batch in chunked(own, _BATCH):
             decisions = Decision.objects.filter(item__in=[one.item for one in batch], method__in=_GOLD)
             answers = dict(decisions.values_list("item", "answer"))
             questions = questions_of(project, list(answers))

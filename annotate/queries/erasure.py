@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate import digests
 from annotate.errors import NotFound, Refused
@@ -176,9 +176,7 @@ def barred(project: Project, event_id: int) -> set[int]:
 
 
 def batches(values: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(values)
-    while batch := list(islice(rest, _BATCH)):
-        yield batch
+    return chunked(values, _BATCH)
 
 
 def _id_behind(name: str, project: Project, events: Collection[Event]) -> str:

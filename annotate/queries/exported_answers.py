@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
+from more_itertools import chunked
 
 from annotate.formats.records import Part, Record, SignedAnswer
 from annotate.formats.writing import pseudonymised
@@ -60,7 +61,7 @@ def _answered(project: Project) -> Iterator[Sequence[int]]:
     if not project.kind.by_author:
         return ([pk for (pk,) in page] for page in pages(items))
     ids = list(items.order_by("author__pseudonym").values_list("pk", flat=True))
-    return (ids[start : start + 1000] for start in range(0, len(ids), 1000))
+    return chunked(ids, 1000)
 
 
 def _record(project: Project, row: dict[str, Any], *, identified: bool) -> Record:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
+from more_itertools import chunked
 
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Decision, Project
@@ -27,8 +28,7 @@ def labels_since(project: Project, clock: int) -> Iterator[Labelled]:
     """
     changed = project.items.filter(changed__gt=clock).order_by("changed", "pk")
     rows = list(changed.values_list("pk", "audit", "decision__method"))
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
+    for batch in chunked(rows, _BATCH):
         answers = _answers([pk for pk, audit, method in batch if not audit and method != Decision.Method.PROPAGATED])
         questions = questions_of(project, list(answers))
         for pk, _, _ in batch:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import F
+from more_itertools import chunked
 
 from annotate.kinds import all_kinds
 from annotate.kinds.base import Answer
@@ -50,8 +51,8 @@ def verdicts(project: Project, post_ids: Collection[int]) -> dict[int, bool]:
     ids = list(post_ids)
     judged = {
         post: passes(sieve, *judgement)
-        for start in range(0, len(ids), _BATCH)
-        for post, *judgement in items.filter(post__in=ids[start : start + _BATCH]).values_list("post", *_JUDGED)
+        for batch in chunked(ids, _BATCH)
+        for post, *judgement in items.filter(post__in=batch).values_list("post", *_JUDGED)
     }
     # The source may lack a post because its own sieve holds it back.
     earlier = verdicts(sieve.source, [post for post in ids if post not in judged])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate.errors import NotFound, Unavailable
 from annotate.kinds.evacuation.concealing import concealed, likely_handles, own_names
@@ -68,6 +69,6 @@ def _shown(author: Author, item: Item, texts: Sequence[str]) -> list[str]:
     words = sorted(likely_handles(texts))
     others = Author.objects.filter(project=author.project_id, event=author.event_id).values_list("handle", flat=True)
     names = own_names(author.handle, item.post.extra)
-    for start in range(0, len(words), _LOOKED_UP):
-        names.update(others.filter(handle__in=words[start : start + _LOOKED_UP]))
+    for batch in chunked(words, _LOOKED_UP):
+        names.update(others.filter(handle__in=batch))
     return concealed(texts, names)

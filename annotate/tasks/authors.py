@@ -15,6 +15,7 @@ from annotate.jobs.awaiting import see_through
 from annotate.jobs.running import Attempt
 from annotate.models import Event, Project
 from annotate.queries.authors import centre_of_posts, entries_of, epoch, marked_centre, timeline_posts, zones_of
+from annotate.queries.cohort import cautions, in_words
 from annotate.queries.sifting import sieve_of, verdicts
 from annotate.tasks.tracks import track_of
 from learning.evacuation.timeline import Entry, Rules, Timeline
@@ -40,6 +41,12 @@ def prepare_now(project: Project) -> None:
     if project.kind.by_author:
         see_through(wake_authors(project))
         project.refresh_from_db()
+
+
+def prepare_and_report(project: Project) -> list[str]:
+    """The cohort's figures, and what a lead has to mend. Nothing where items are not authors."""
+    prepare_now(project)
+    return [in_words(project), *cautions(project)] if project.kind.by_author else []
 
 
 def _prepare(attempt: Attempt, event: Event) -> None:

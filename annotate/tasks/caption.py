@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate.actions.captions import JOB, REREAD, store_captions
 from annotate.errors import Refused
@@ -50,9 +51,8 @@ def _slice(attempt: Attempt) -> bool:
     total = frames_of(project).count()
     frames = _most_useful(project, recipes)
     ends = time.monotonic() + SLICE_SECONDS
-    for start in range(0, len(frames), BATCH):
+    for batch in chunked(frames, BATCH):
         attempt.report(_("Captioning pictures"), total - left, total)
-        batch = frames[start : start + BATCH]
         write_captions({frame.digest: _content(frame) for frame in batch}, recipes)
         left -= len(batch)
         if time.monotonic() > ends:

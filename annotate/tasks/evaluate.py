@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate.actions.locking import Turns, writing
 from annotate.errors import Refused
@@ -118,8 +119,8 @@ class _Run:
     def _store(self, tested: Sequence[Tested]) -> None:
         project, evaluation, turns = self._project, self._evaluation, Turns(self._project)
         evaluation.examples.all().delete()  # Of an attempt that died.
-        for start in range(0, len(tested), _BATCH):
-            examples = [self._example(one) for one in tested[start : start + _BATCH]]
+        for batch in chunked(tested, _BATCH):
+            examples = [self._example(one) for one in batch]
             with turns.writing(), self._attempt.publishing():
                 self._require_wanted()
                 left = {*project.items.filter(pk__in=[one.item_id for one in examples]).values_list("pk", flat=True)}

@@ -25,6 +25,10 @@ def event_of_file(project: Project, given: str) -> str:
     return given.strip() or (names[0] if len(names) == 1 else "")
 
 
+def time_zone_of(project: Project, event: str) -> str:
+    return project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
+
+
 def cautions(project: Project, event: str) -> Iterator[str]:
     """Why the answers may be worse than they could be."""
     version = serving_version(project)

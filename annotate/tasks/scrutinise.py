@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from more_itertools import chunked
+
 from annotate.actions.locking import Turns
 from annotate.jobs.running import Attempt
 from annotate.jobs.slicing import Slices
@@ -46,8 +48,8 @@ def _store(attempt: Attempt, block: Sequence[Case], found: Sequence[Finding]) ->
     """In place of the last search's doubts about these items. What a reviewer has cleared stays cleared."""
     project, turns = attempt.project, Turns(attempt.project)
     suspects = {one.item_id: one for one in _suspects(project, found)}
-    for start in range(0, len(block), _BATCH):
-        batch = project.items.filter(pk__in=[case.item for case in block[start : start + _BATCH]])
+    for cases in chunked(block, _BATCH):
+        batch = project.items.filter(pk__in=[case.item for case in cases])
         with turns.writing(), attempt.publishing():
             ids = {*batch.values_list("pk", flat=True)} - {*batch.filter(CLEARED).values_list("pk", flat=True)}
             Suspect.objects.filter(item__in=ids).delete()

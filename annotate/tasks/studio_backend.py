@@ -14,7 +14,7 @@ from annotate.models import BackendRequest, Project
 from annotate.queries.asking import Origin, asker
 from annotate.queries.models import serving_version
 from annotate.tasks.learners import encoder_of
-from annotate.tasks.predict import event_of_file, serving_learner
+from annotate.tasks.predict import event_of_file, serving_learner, time_zone_of
 from learning.protocol import Learner
 
 _SLICE = 1.0  # Seconds.
@@ -32,8 +32,7 @@ def run(attempt: Attempt) -> None:
     asked.version = version.number if version else 0
     learner, until = _learner(project, asked.version), time.monotonic() + _SLICE
     origin = Origin(project=project, event=event_of_file(project, ""))
-    event = project.events.filter(name=origin.event).first()
-    maker, posts = PostMaker(asked.tasks, asked.text_field, event.time_zone if event else "UTC"), {}
+    maker, posts = PostMaker(asked.tasks, asked.text_field, time_zone_of(project, origin.event)), {}
     for place in range(len(asked.answers), len(asked.tasks)):
         with suppress(Refused):  # A task with no text must not cost the others their predictions.
             posts[place] = maker.post(asked.tasks[place])

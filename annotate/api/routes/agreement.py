@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from annotate.api.paging import Page, Paging
 from annotate.api.routes.events import event_of
-from annotate.api.routes.items import Listed, shown, to_list
+from annotate.api.routes.items import Listed, to_list
 from annotate.api.routing import route
 from annotate.api.shapes import Id, expose
 from annotate.models import Annotation, Contribution, Member, Role
@@ -19,6 +19,7 @@ from annotate.queries.confusion import Cell, Row, confusion
 from annotate.queries.dashboard import Summary, summarise
 from annotate.queries.names import disputed_names, read_name, settled_names
 from annotate.queries.pace import Pace
+from annotate.queries.shown import Shown
 from learning.agreement_intervals import Estimate
 
 expose(Slice, "title", scope="tally.scope", items="tally.items", figures=dict[str, Estimate])
@@ -100,7 +101,9 @@ def list_items_behind(
 
     def behind(each: Contribution) -> ItemBehind:
         item, found = items[each.item_id], readings(project, part.tally, each.item)
-        return ItemBehind(item=item, readings=[replace(one, answer=shown(item, one.answer) or {}) for one in found])
+        return ItemBehind(
+            item=item, readings=[replace(one, answer=Shown(item).listed(one.answer) or {}) for one in found]
+        )
 
     return page.map(behind)
 

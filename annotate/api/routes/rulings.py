@@ -7,21 +7,21 @@ from django.shortcuts import get_object_or_404
 from annotate.actions import rulings
 from annotate.api.paging import Page, Paging
 from annotate.api.routes.events import event_of
-from annotate.api.routes.items import shown
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
 from annotate.kinds.base import Answer
 from annotate.models import Member, Role, Ruling
+from annotate.queries.shown import Shown
 
 RuledName = Annotated[str, Rules(max_length=1000, help_text="As `agreement/names/` gives it.")]
 
 
 def _before(example: rulings.Example) -> Answer | None:
-    return shown(example.item, example.before)
+    return Shown(example.item).listed(example.before)
 
 
 def _after(example: rulings.Example) -> Answer | None:
-    return shown(example.item, example.after)
+    return Shown(example.item).listed(example.after)
 
 
 expose(Ruling, "id name label made_at withdrawn_at", event="event_id", made_by=Member | None)

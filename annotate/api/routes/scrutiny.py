@@ -4,13 +4,14 @@ from typing import Annotated, TypedDict
 
 from annotate.actions import scrutiny
 from annotate.api.paging import Page, Paging
-from annotate.api.routes.items import Listed, shown, to_list
+from annotate.api.routes.items import Listed, to_list
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
 from annotate.kinds.base import Answer
 from annotate.models import Evaluation, Item, Job, Member, Role
 from annotate.queries import evaluations
 from annotate.queries.score_sheet import Sheet
+from annotate.queries.shown import Shown
 from annotate.queries.suspects import doubted, reasons_of
 
 expose(
@@ -86,8 +87,8 @@ def list_evaluation_examples(
         lambda one: EvaluatedItem(
             item=(item := items[one.item_id]),
             right=one.right,
-            predicted=shown(item, one.predicted),
-            expected=shown(item, one.expected),
+            predicted=Shown(item).listed(one.predicted),
+            expected=Shown(item).listed(one.expected),
         )
     )
 
@@ -95,5 +96,5 @@ def list_evaluation_examples(
 def _doubted(item: Item) -> DoubtedDecision:
     suspect, reasons = item.suspect, reasons_of(item.project, item)
     return DoubtedDecision(
-        item=item, strength=suspect.strength, reasons=reasons, proposal=shown(item, suspect.proposal)
+        item=item, strength=suspect.strength, reasons=reasons, proposal=Shown(item).listed(suspect.proposal)
     )

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, groupby, islice
 from typing import Any
 
+from more_itertools import chunked
+
 from annotate.errors import Refused
 from annotate.formats.columns import column_named
 from annotate.formats.fields import Fields, Numbered, check_storable, is_missing
@@ -122,7 +124,7 @@ def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
     taken = {asked: controls[asked]} if asked else controls
     usual = next((each for each in _FORMS if each in taken.values()), None)
     groups = (group for __, group in groupby(chain(first, rows), lambda pair: at(pair[1], "id") or object()))
-    for task in (task for group in groups for task in _slices(group)):
+    for task in (task for group in groups for task in chunked(group, _MOST_ANSWERS)):
         numbers, alike = zip(*task, strict=True)
         if not isinstance(alike[0], dict):
             yield numbers[0], alike[0]
@@ -130,11 +132,6 @@ def _flat_tasks(rows: Numbered, label_column: str) -> Numbered:
         data = {name: value for name, value in alike[0].items() if name not in controls and name not in _OF_ANSWER}
         answers = [_flat_answer(row, taken) for row in alike if not is_missing(row.get("annotation_id"))]
         yield numbers[0], {"data": data, "annotations": answers, "usual_type": usual}
-
-
-def _slices(rows: Numbered) -> Iterator[list[tuple[int, Any]]]:
-    while some := list(islice(rows, _MOST_ANSWERS)):
-        yield some
 
 
 def _controls(row: Fields, label_column: str) -> Iterator[tuple[str, str]]:

@@ -26,7 +26,7 @@ from annotate.queries.captions import recipes_for
 from annotate.queries.score_sheet import Sheet, sheet_of
 from annotate.tasks.evaluate_file import evaluate_links, evaluate_posts, unseen_posts
 from annotate.tasks.file_media import FileMedia
-from annotate.tasks.predict import cautions, event_of_file
+from annotate.tasks.predict import cautions, event_of_file, time_zone_of
 from learning.links.evaluation import figures, table
 
 
@@ -85,8 +85,7 @@ class Command(BaseCommand):
 
     def _on_file(self, file: Path, event: str, reading: dict[str, Any], media: Sequence[Path]) -> None:
         project = self._project
-        zone = project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
-        options = Options(time_zone=zone, settings=project.options, **reading)
+        options = Options(time_zone=time_zone_of(project, event), settings=project.options, **reading)
         posts = list(read_posts(file, project.kind_name, project.labels, options=options))
         if project.kind.fed_by:
             self._on_links(file, posts, event)

@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from annotate.actions.exporting import OPTIONS, start_export
 from annotate.formats.archives import MEDIA_TYPE
 from annotate.formats.writing import save, save_folder
+from annotate.management.output import beside
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.exported_posts import SILVER_TIER
 from annotate.tasks.authors import prepare_now
@@ -49,7 +50,4 @@ class Command(BaseCommand):
             )
         if project.kind.fed_by and not export.raw and (withdrawn := project.items.filter(withdrawn=True).count()):
             lines.append(f"{withdrawn:,} that the feed has withdrawn {pluralize(withdrawn, 'was,were')} left out.")
-        # The output may be /dev/stdout itself.
-        (self.stdout if unpacked or (output.is_file() and output.parent != Path("/dev")) else self.stderr).write(
-            "\n".join(lines)
-        )
+        beside(output, self).write("\n".join(lines))

@@ -9,6 +9,7 @@ from annotate.errors import Refused
 from annotate.jobs.awaiting import see_through
 from annotate.management.progress import progress_on
 from annotate.queries.access import OPERATOR, find_project
+from annotate.queries.shown import Shown
 from annotate.queries.suspects import checkable, doubted, reasons_of
 
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
         rows: list[dict[str, Any]] = [
             {
                 "item": item.pk,
-                "post": None if project.kind.by_author else item.post.external_id,
+                "post": Shown(item, project).post_id,
                 "strength": item.suspect.strength,
                 "reasons": reasons_of(project, item),
             }

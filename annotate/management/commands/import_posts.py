@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,13 @@ from annotate.errors import Refused
 from annotate.formats.columns import PARTS
 from annotate.formats.records import printable
 from annotate.formats.source import Options
+from annotate.management.progress import show_progress
 from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.models import Import, ImportProblem, Project
 from annotate.queries.access import OPERATOR, find_project
-from annotate.queries.cohort import cautions, in_words
 from annotate.queries.imports import Preview, Problem, previewed_text
 from annotate.queries.media import counts_of_import
-from annotate.tasks.authors import prepare_now
+from annotate.tasks.authors import prepare_and_report
 
 _PROBLEMS_SHOWN = 200
 _POSTS_PREVIEWED = 10
@@ -49,7 +50,7 @@ class Command(BaseCommand):
         labelled = choices.label_column and not choices.posts_only and not options["preview"]
         if labelled and adopt_column(OPERATOR, project, files, Options(**reading_options(options))):
             self.stdout.write(f"{project.slug} now has the file's labels: {', '.join(project.codes)}.")
-        progress = self._progress if self.stdout.isatty() else None
+        progress = partial(show_progress, self.stdout, "Importing")
         refusals = []
         for path in files:
             try:
@@ -59,20 +60,14 @@ class Command(BaseCommand):
                     self._report(path, import_file(OPERATOR, project, path, choices, progress, options["media"]))
             except Refused as refusal:
                 refusals.append(f"{path}: {refusal}")
-        if project.kind.by_author and not options["preview"]:
-            prepare_now(project)
-            for line in [in_words(project), *cautions(project)]:
-                self.stdout.write(line)
+        for line in [] if options["preview"] else prepare_and_report(project):
+            self.stdout.write(line)
         for fed in project.fed_projects.all():
             catch_up(fed)
         for sifted in [project, *(sieve.project for sieve in project.sieves.all())]:
             sifting.catch_up(sifted)
         if refusals:
             raise Refused("\n".join(refusals))
-
-    def _progress(self, done: int, total: int) -> None:
-        self.stdout.write(f"{done / max(1, total):4.0%}", ending="\r")
-        self.stdout.flush()
 
     def _preview(self, project: Project, path: Path, seen: Preview) -> None:
         if seen.refusal:

@@ -5,10 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from annotate.errors import NotFound
-from annotate.kinds.base import quoted
 from annotate.queries.access import find_project
-from annotate.queries.authors import summary_of
 from annotate.queries.posts import VIEWS, matching
+from annotate.queries.shown import Shown
 
 
 class Command(BaseCommand):
@@ -31,18 +30,15 @@ class Command(BaseCommand):
             raise NotFound(f"This project has no label {label}. It has: {', '.join(project.codes)}.")
         items = matching(project, search, event, state, label).select_related("post__event", "decision")
         for item in items.order_by("pk")[: max(0, limit)].iterator():
-            text = project.shown(item.post.text)
-            decision = project.kind.requote(item.decision.answer, text) if hasattr(item, "decision") else None
+            shown = Shown(item, project)
             line: dict[str, Any] = {
-                "id": item.post.external_id,
+                "id": shown.pseudonym or shown.post_id,
                 "event": item.post.event.name,
-                "text": text,
+                "text": shown.text,
                 "state": "silver" if item.is_silver else item.state,
             }
-            if project.kind.by_author:
-                line |= {"id": item.author.pseudonym, "text": summary_of(item.author)}
-                decision = decision and {name: decision[name] for name in ("label", "confidence")}
-            if item.subject:
-                line["mention"] = quoted(item.subject, text)
+            decision = shown.listed(item.decision.answer) if hasattr(item, "decision") else None
+            if shown.subject:
+                line["mention"] = shown.subject
                 decision = decision and project.kind.tidy(decision)  # A file's own fields are not masked.
             self.stdout.write(json.dumps({**line, "decision": decision}, ensure_ascii=False))

@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from annotate.actions.gazetteer import Loading, load_places, remove_source
 from annotate.errors import Refused
+from annotate.management.progress import show_progress
 from annotate.queries.access import OPERATOR, find_project
 
 
@@ -31,18 +32,16 @@ class Command(BaseCommand):
             lines = [f"{one.name} ({one.format}): {one.place_count:,}" for one in project.place_sources.all()]
             self.stdout.write("\n".join(lines) or "This project has only the built-in places.")
         refusals = []
-        progress = self._progress if self.stdout.isatty() else None
         for path in files:
             try:
-                self._report(path, load_places(OPERATOR, project, path, encoding=encoding, progress=progress))
+                self._report(path, load_places(OPERATOR, project, path, encoding=encoding, progress=self._progress))
             except Refused as refusal:
                 refusals.append(f"{path}: {refusal}")
         if refusals:
             raise Refused("\n".join(refusals))
 
     def _progress(self, rows: int, share: float | None) -> None:
-        self.stdout.write(f"{rows:,} read" if share is None else f"{share:4.0%}", ending="\r")
-        self.stdout.flush()
+        show_progress(self.stdout, "Reading", rows, rows / share if share else 0)
 
     def _report(self, path: Path, report: Loading) -> None:
         parts = [f"{report.added:,} place{pluralize(report.added)} added"]

@@ -9,12 +9,13 @@ from annotate.errors import Refused
 from annotate.formats.reading import read_posts
 from annotate.formats.source import Options
 from annotate.formats.writing import save
+from annotate.management.output import beside
 from annotate.management.reading_options import add_reading_options, reading_options
 from annotate.queries.access import find_project
 from annotate.queries.asking import Origin
 from annotate.queries.captions import recipes_for
 from annotate.tasks.file_media import FileMedia
-from annotate.tasks.predict import cautions, event_of_file, predictions, serving_learner
+from annotate.tasks.predict import cautions, event_of_file, predictions, serving_learner, time_zone_of
 
 
 class Command(BaseCommand):
@@ -33,8 +34,7 @@ class Command(BaseCommand):
         if output.resolve() == file.resolve():
             raise Refused(f"The output would replace {file}. Choose another with --output.")
         event = event_of_file(project, options["event"])
-        zone = project.events.filter(name=event).values_list("time_zone", flat=True).first() or "UTC"
-        reading = Options(time_zone=zone, **reading_options(options))
+        reading = Options(time_zone=time_zone_of(project, event), **reading_options(options))
         posts = partial(read_posts, file, project.kind_name, project.labels, posts_only=True, options=reading)
         # Read through first, so that a bad row is refused before minutes are spent on the rows above it.
         count = sum(1 for _ in posts())
@@ -45,6 +45,4 @@ class Command(BaseCommand):
             predictions(project, serving_learner(project, posts(), event), captioned, Origin(file, project, event)),
             output,
         )
-        # The output may be /dev/stdout itself.
-        stream = self.stdout if output.is_file() and output.parent != Path("/dev") else self.stderr
-        stream.write(f"Wrote suggestions for {count:,} post{'s' * (count != 1)} to {output}.")
+        beside(output, self).write(f"Wrote suggestions for {count:,} post{'s' * (count != 1)} to {output}.")

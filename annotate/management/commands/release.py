@@ -7,6 +7,7 @@ from django.core.management import BaseCommand
 from annotate.actions.releases import download_release, start_release
 from annotate.formats.writing import save
 from annotate.jobs.awaiting import see_through
+from annotate.management.output import beside
 from annotate.queries.access import OPERATOR, find_project
 from annotate.queries.releases import job_of
 from annotate.tasks.authors import prepare_now
@@ -34,8 +35,7 @@ class Command(BaseCommand):
         if job := job_of(release):
             see_through(job)
         release.refresh_from_db()
-        # The output may be /dev/stdout itself.
-        (self.stderr if output and output.parent == Path("/dev") else self.stdout).write(
+        beside(output, self).write(
             f"Released {name}: {release.gold_count:,} gold, {release.silver_count:,} silver. "
             f"SHA-256 {release.checksums['archive']}"
         )

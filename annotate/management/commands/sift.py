@@ -11,9 +11,8 @@ from annotate.jobs.awaiting import see_through
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Project, Queue
 from annotate.queries.access import OPERATOR, find_project
-from annotate.queries.cohort import cautions
 from annotate.queries.sifting import sieve_of, yield_of
-from annotate.tasks.authors import prepare_now
+from annotate.tasks.authors import prepare_and_report
 
 
 class Command(BaseCommand):
@@ -36,10 +35,8 @@ class Command(BaseCommand):
                 see_through(job)
         else:
             self._sift(project, **{name: options[name] for name in ("by", "label", "threshold", "on")})
-        if project.kind.by_author:
-            prepare_now(project)
-            for caution in cautions(project):
-                self.stdout.write(caution)
+        for line in prepare_and_report(project):
+            self.stdout.write(line)
         project.refresh_from_db()
         self.stdout.write(
             f"{project.slug} has {project.item_count:,} {project.kind.noun}{pluralize(project.item_count)}."

@@ -6,7 +6,8 @@ from django.template.defaultfilters import pluralize
 
 from annotate.actions.tuning import NothingToLearn
 from annotate.errors import Refused
-from annotate.models import Job, Project
+from annotate.management.progress import progress_on
+from annotate.models import Project
 from annotate.queries.access import find_project
 from annotate.queries.tuning import serving_model
 from annotate.tasks.train import train, tune
@@ -26,7 +27,7 @@ class Command(BaseCommand):
             raise Refused("--afresh goes with --deep.")
         if deep:
             self.stdout.write(self._tune(project, afresh=afresh))
-        version = train(project, self._progress)
+        version = train(project, progress_on(self.stdout))
         items = f"{version.examples:,} {project.kind.noun}{pluralize(version.examples)}"
         learned = f"learned from {items}" if version.examples else "is pretrained, because there is no label to learn"
         if tuned := serving_model(project):
@@ -37,12 +38,7 @@ class Command(BaseCommand):
         if not project.kind.tuned_by:
             return f"A {project.kind_name} project has no encoder to fine-tune, so --deep changes nothing."
         try:
-            model = tune(project, self._progress, afresh=afresh)
+            model = tune(project, progress_on(self.stdout), afresh=afresh)
         except NothingToLearn as reason:
             return f"Nothing was fine-tuned. {reason}"
         return f"Fine-tune {model.number}: {model.verdict} {'It serves.' if model.serving else 'It does not serve.'}"
-
-    def _progress(self, job: Job) -> None:
-        if self.stdout.isatty() and job.total:
-            self.stdout.write(f"{job.activity}: {job.done / job.total:4.0%}\x1b[K", ending="\r")
-            self.stdout.flush()

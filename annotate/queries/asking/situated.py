@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice
 from math import nan
+
+from more_itertools import chunked
 
 from annotate.formats.measured_posts import given_chances, given_situation
 from annotate.formats.records import Record
@@ -50,7 +51,7 @@ def of_records(records: Iterable[Record], origin: Origin) -> Iterator[Asked]:
         new = {record.external_id: _row(record) for record in records if record.external_id not in known}
         crowd = _watch(event.pk, origin.project.created_at).crowd().joined_by(list(new.values()))
     asked = posting.of_records(records, origin)
-    while batch := list(islice(asked, _BATCH)):
+    for batch in chunked(asked, _BATCH):
         sent = [(own_position(record), record.posted_at) for record, _ in batch]
         situations = _situations(event, crowd, sent) if event else [Situation()] * len(batch)
         for (record, (words,)), situation in zip(batch, situations, strict=True):

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from annotate.folding import fold
@@ -128,7 +129,7 @@ def _blocks(lens: int, had: dict[int, tuple[str, Block]]) -> dict[int, tuple[str
     revisions = dict(stored.values_list("number", "revision"))
     blocks = {number: block for number, block in had.items() if revisions.get(number) == block[0]}
     wanted = list(revisions.keys() - blocks.keys())
-    for start in range(0, len(wanted), _FETCHED_AT_ONCE):
-        for block in stored.filter(number__in=wanted[start : start + _FETCHED_AT_ONCE]):
+    for batch in chunked(wanted, _FETCHED_AT_ONCE):
+        for block in stored.filter(number__in=batch):
             blocks[block.number] = block.revision, Block.read(block.rows, block.legend)
     return blocks

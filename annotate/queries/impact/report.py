@@ -5,6 +5,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from annotate.queries.crisis_map.scope import Scope
 from annotate.queries.impact.assessment import CAVEAT, Impact, Window, assess
@@ -74,8 +75,7 @@ def laid_out(impacts: Sequence[Impact]) -> dict[str, Any]:
 
 
 def _binned(impact: Impact, step: int, *names: str) -> list[list[int]]:
-    groups = (impact.hourly[at : at + step] for at in range(0, len(impact.hourly), step))
-    return [[sum(getattr(hour, name) for hour in group) for name in names] for group in groups]
+    return [[sum(getattr(hour, name) for hour in group) for name in names] for group in chunked(impact.hourly, step)]
 
 
 def _chart(impact: Impact, step: int, stacks: Sequence[dict[str, float]], titles: Sequence[str], top: str) -> Chart:

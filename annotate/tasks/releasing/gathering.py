@@ -6,12 +6,12 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import islice
 from os import pread
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple, Self
 
 import orjson
+from more_itertools import chunked
 
 from annotate import digests
 from annotate.errors import Refused
@@ -80,7 +80,7 @@ class Gathered:
         """Yields how many it has read so far."""
         for tier in [gold_tier(self.project), *[SILVER_TIER] * self.release.silver]:
             records = records_of(self.project, tier, identified=self.release.identified)
-            while batch := list(islice(records, _BATCH)):
+            for batch in chunked(records, _BATCH):
                 self._take(batch, silver=tier is SILVER_TIER)
                 yield len(self.facts)
             if not self.facts:

@@ -7,6 +7,8 @@ from hashlib import sha256
 from itertools import count
 from math import inf
 
+from more_itertools import chunked
+
 from annotate.formats.archives import Files
 from annotate.tasks.releasing.dividing import RANDOM, TIME_BASED, Division
 from annotate.tasks.releasing.gathering import BILOU, IDS, JSON, MANIFEST, TABLE, Gathered
@@ -92,8 +94,8 @@ class Layout:
             yield f"{self._data}/silver-random-json/{event}.jsonl", self._lines(spool, posts)
 
     def _lines(self, spool: str, posts: list[int]) -> Iterator[bytes]:
-        for start in range(0, len(posts), _PIECES):
-            yield b"".join(map(self._posts.spools[spool].__getitem__, posts[start : start + _PIECES]))
+        for batch in chunked(posts, _PIECES):
+            yield b"".join(map(self._posts.spools[spool].__getitem__, batch))
 
 
 def folders_of(events: Iterable[str]) -> dict[str, str]:

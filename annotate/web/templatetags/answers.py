@@ -7,9 +7,10 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
-from annotate.kinds.base import Answer, quoted
+from annotate.kinds.base import Answer
 from annotate.models import Item, Project
 from annotate.queries.authors import summary_of
+from annotate.queries.shown import Shown
 
 register = template.Library()
 
@@ -17,11 +18,11 @@ register = template.Library()
 @register.simple_tag
 def marked_post(project: Project, text: str, answer: Answer | None = None, differing: Collection[str] = ()) -> str:
     """`differing` holds the keys of the answer's units that should stand out."""
-    shown = project.shown(text)
+    text = project.shown(text)
     if answer:
-        shown = mark_safe(project.kind.render(shown, answer, project.label_names, differing))
+        text = mark_safe(project.kind.render(text, answer, project.label_names, differing))
     direction = "rtl" if project.language == Project.Language.ARABIC else "auto"
-    return format_html('<div class="post-text" dir="{}">{}</div>', direction, shown)
+    return format_html('<div class="post-text" dir="{}">{}</div>', direction, text)
 
 
 @register.simple_tag
@@ -37,12 +38,12 @@ def marked_item(project: Project, item: Item, answer: Answer | None = None, diff
 
 @register.simple_tag
 def item_title(project: Project, item: Item) -> str:
-    if project.kind.by_author:
-        return _("Author {pseudonym}").format(pseudonym=item.author.pseudonym)
-    if item.subject is None:
-        return _("Post {id}").format(id=project.shown_id(item.post.external_id))
-    words = quoted(item.subject, project.shown(item.post.text))["text"]
-    return format_html(_("“<bdi>{words}</bdi>” in post {id}"), words=words, id=project.shown_id(item.post.external_id))
+    seen = Shown(item, project)
+    if seen.pseudonym:
+        return _("Author {pseudonym}").format(pseudonym=seen.pseudonym)
+    if seen.subject is None:
+        return _("Post {id}").format(id=seen.post_id)
+    return format_html(_("“<bdi>{words}</bdi>” in post {id}"), words=seen.subject["text"], id=seen.post_id)
 
 
 @register.filter
@@ -56,5 +57,5 @@ def label_name(code: str, project: Project) -> str:
 
 
 @register.simple_tag
-def post_id(project: Project, item: Item) -> str:
-    return project.shown_id(item.post.external_id)
+def shown(project: Project, item: Item) -> Shown:
+    return Shown(item, project)
