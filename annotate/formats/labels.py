@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from annotate.errors import Refused
 from annotate.formats.entity_tags import UNTYPED, EntityTags
 from annotate.formats.fields import check_storable, is_missing
@@ -16,6 +14,7 @@ from annotate.formats.records import PREDICTED, SILVER, SPANS, Fault, Part, Reco
 from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
+from annotate.wording import gettext as _
 
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
 

@@ -35,7 +35,7 @@ class PlacesForm(forms.Form):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label=gettext_lazy("Q"), max_length=200)
+    q = forms.CharField(max_length=200)
 
 
 @project_page(Role.LEAD)

@@ -35,9 +35,7 @@ _AXES = [
 
 class ThresholdForm(forms.Form):
     threshold = forms.FloatField(label=gettext_lazy("Threshold"), min_value=0, max_value=1)
-    fed = forms.CharField(
-        label=gettext_lazy("Fed"),
-    )
+    fed = forms.CharField()
 
 
 @project_page(Role.LEAD)

@@ -33,7 +33,7 @@ class SilverForm(forms.Form):
             "stricter, so that asking often cannot break the promise."
         ),
     )
-    loose = forms.BooleanField(label=gettext_lazy("Loose"), required=False)
+    loose = forms.BooleanField(required=False)
 
     def __init__(self, project: Project, data: Any) -> None:
         last = latest_request(project)
