@@ -15,9 +15,9 @@ PUBLIC = {"sign-in", "sign-out", "one-time", "join", "health", "set-language", "
 ADMINISTRATORS = {"server-log", "metrics", "past-events"}  # test_monitoring.py and test_past_events.py try these.
 ANY_ACCOUNT = {"home", "password", "account", "revoke-token"}
 ANY_LEAD = {"new-event", "new-project"}
-BY_EVENT = {"event-map", "event-overview"}  # tests/crisis_map/test_access.py and test_new_event.py try these.
+BY_EVENT = {"event-map", "event-overview"}  # tests/api/test_crisis_map.py and test_new_event.py try these.
 LEAST_ROLE = {
-    Role.RESPONDER: "impact impact-csv",  # But no annotator: see tests/impact/.
+    Role.RESPONDER: "impact impact-csv",  # But no annotator: see test_impact.py.
     Role.ANNOTATOR: "project label label-setup label-onward grid",
     Role.REVIEWER: "posts review review-search review-item dashboard dashboard-items dashboard-checks dashboard-list",
     Role.LEAD: """retry ruling settings-sieve people log change-member withdraw-invitation
