@@ -82,7 +82,7 @@ def hand_back(actor: Actor, item: Item, seen: str, text: str = "") -> None:
 
 def take_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
     """Adjudicates the item as its decision with the fix."""
-    with _reviewing(actor, item, seen) as (project, __, __):
+    with _reviewing(actor, item, seen) as (project, _reviewer, _current):
         answer = _proposal(item, correction_id).answer
         if answer is None:
             raise Refused(_("Decide the {noun} first.").format(noun=project.kind.noun))
@@ -90,7 +90,7 @@ def take_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
 
 
 def decline_fix(actor: Actor, item: Item, seen: str, correction_id: int) -> None:
-    with _reviewing(actor, item, seen) as (__, reviewer, __):
+    with _reviewing(actor, item, seen) as (_project, reviewer, _current):
         _close(_proposal(item, correction_id))
         Note.objects.create(item=item, made_by=reviewer, step=Note.Step.DECLINED)
 
@@ -106,7 +106,7 @@ def keep_apart(actor: Actor, item: Item, seen: str, apart: bool = True, *, every
 
 
 def clear_flag(actor: Actor, item: Item, seen: str) -> None:
-    with _reviewing(actor, item, seen, decides=False) as (__, reviewer, __):
+    with _reviewing(actor, item, seen, decides=False) as (_project, reviewer, _current):
         if item.flagged:
             _unflag(item)
             Note.objects.create(item=item, made_by=reviewer, step=Note.Step.UNFLAGGED)

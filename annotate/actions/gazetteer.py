@@ -26,7 +26,7 @@ from annotate.queries.gazetteer.situating import Surroundings
 from annotate.queries.gazetteer.spelling import keys_of, sound_of
 from annotate.retelling import retold
 
-IMPORTED = "Imported links"
+IMPORTED = gettext_noop("Imported links")
 _PLACES_AT_ONCE = 1000
 _NAMES_AT_ONCE = 2000
 # Names are sorted in runs of this many places. In a file's order, every transaction would rewrite pages all over

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from secrets import token_hex
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.answers import Submission, submit
 from annotate.actions.bulk import insert_rows
@@ -115,7 +116,12 @@ def _report(member: Member, event_name: str) -> Import:
     ):
         return last
     return member.project.imports.create(
-        name=SOURCE, made_by=member.user, event=event, state=Import.State.DONE, format="Label Studio JSON", unit="task"
+        name=SOURCE,
+        made_by=member.user,
+        event=event,
+        state=Import.State.DONE,
+        format="Label Studio JSON",
+        unit=gettext_noop("task"),
     )
 
 

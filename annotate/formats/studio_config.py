@@ -49,14 +49,16 @@ def read_config(xml: str) -> Config:
         raise Refused(_("<{tag}> needs a name, and a toName that is the name of a <Text>.").format(tag=control.tag))
     field = _FIELD.fullmatch(text.get("value", "").strip())
     if not field:
-        raise _unsupported(f'<Text value="{text.get("value", "")}">, which is not one field such as $text')
+        raise _unsupported(
+            _('<Text value="{value}">, which is not one field such as $text').format(value=text.get("value", ""))
+        )
     multiple = settings.get("choice") == "multiple"
     options = [each for each in control.iter() if _tag(each) == _OPTION[type]]
     for used, name in [
         (text.get("valuetype") == "url", '<Text valueType="url">'),
         (multiple and type == SPANS, '<Labels choice="multiple">'),
         (settings.get("perregion") == "true", f'<{control.tag} perRegion="true">'),
-        ("value" in settings, f"<{control.tag} value>, which takes its labels from each task"),
+        ("value" in settings, _("<{tag} value>, which takes its labels from each task").format(tag=control.tag)),
         (any(len(each) for each in options), f"nested <{_OPTION[type].title()}>"),
     ]:
         if used:

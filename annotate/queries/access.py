@@ -28,11 +28,11 @@ def membership(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
     """The user's place in a project, if it is at least `role`."""
     member = _member(user, slug)
     if member is None:
-        raise NotFound("There is no such project, or you are not in it.")
+        raise NotFound(_("There is no such project, or you are not in it."))
     if member.role < role and member.is_responder:
-        raise Forbidden("A responder can open only the event’s map and its impact. They are on the home page.")
+        raise Forbidden(_("A responder can open only the event’s map and its impact. They are on the home page."))
     if member.role < role:
-        raise Forbidden(f"Only a {role.label.lower()} of this project can do that.")
+        raise Forbidden(_("Only a {role} of this project can do that.").format(role=role.label.lower()))
     member.user = user
     return member
 
@@ -58,14 +58,18 @@ def require_administrator(actor: Actor) -> None:
 
 def require_places(project: Project) -> None:
     if not project.kind.uses_places:
-        raise Refused("This kind of project has no gazetteer.")
+        raise Refused(_("This kind of project has no gazetteer."))
 
 
 def find_project(slug: str) -> Project:
     """For commands."""
     project = Project.objects.filter(slug=slug).first()
     if project is None:
-        raise NotFound(f"There is no project “{slug}”. Make it with: crisismark create_project {slug} --kind KIND")
+        raise NotFound(
+            _("There is no project “{slug}”. Make it with: crisismark create_project {slug} --kind KIND").format(
+                slug=slug
+            )
+        )
     return project
 
 

@@ -13,6 +13,7 @@ from annotate.queries.authors import epoch, summary_of, timeline_posts
 from annotate.queries.cohort import no_onset
 from annotate.queries.context import item_in_view
 from annotate.queries.media import shown_media
+from annotate.retelling import retold
 from learning.evacuation.positions import TITLES, Position
 
 _DECIMALS = 5  # About a metre.
@@ -49,7 +50,7 @@ def timeline_of(member: Member, item_id: int) -> dict[str, Any]:
         "time_zone": author.time_zone,
         "home": author.home,
         "clusters": track.clusters,
-        "fixes": TITLES,
+        "fixes": {position: retold(title) for position, title in TITLES.items()},
         "posts": {
             "key": keys,
             "time": [int(time.timestamp()) for time in times],

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from django.db.models import Count, Max, Min
+from django.utils.translation import gettext as _
 
 from annotate.actions.authors import add_authors, follow_cohort, store_tracks
 from annotate.actions.locking import Turns, wake_authors
@@ -65,7 +66,7 @@ def _prepare(attempt: Attempt, event: Event) -> None:
 
     for batch in _batches(posters):
         with turns.writing() as locked, attempt.publishing():
-            authors, _ = add_authors(locked, event, {poster.handle: poster.first_post for poster in batch})
+            authors, __ = add_authors(locked, event, {poster.handle: poster.first_post for poster in batch})
         bases = {one.handle: f"{digest}:{one.posts}:{one.last_post}:{authors[one.handle].siftings}" for one in batch}
         stale = [author for author in authors.values() if author.basis != bases[author.handle]]
         entries = _sifted(project, entries_of(event.pk, [author.handle for author in stale]))
@@ -74,7 +75,7 @@ def _prepare(attempt: Attempt, event: Event) -> None:
             author.zone, author.basis = zone, bases[author.handle]
         done += sum(poster.posts for poster in batch)
         with turns.writing() as locked:
-            attempt.report(f"Preparing the authors of {event}"[:200], done, total)
+            attempt.report(_("Preparing the authors of {event}").format(event=event)[:200], done, total)
             store_tracks(locked, tracks)
             follow_cohort(locked, [author.pk for author in authors.values()])
 

@@ -1,5 +1,7 @@
 """Loads an uploaded file of places. The job's key is the id of its `PlaceUpload`."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.place_uploads import load_upload
 from annotate.jobs.running import Attempt
 
@@ -8,7 +10,7 @@ def run(attempt: Attempt) -> None:
     upload = attempt.project.place_uploads.get(pk=int(attempt.job.key))
 
     def progress(rows: int, share: float | None) -> None:
-        attempt.report(f"Loading {upload.name}"[:200], rows, round(rows / share) if share else 0)
+        attempt.report(_("Loading {name}").format(name=upload.name)[:200], rows, round(rows / share) if share else 0)
 
     progress(0, None)
     load_upload(upload, progress)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from django.utils.translation import gettext as _
 from more_itertools import chunked
 
 from annotate.actions.locking import Turns
@@ -25,14 +26,14 @@ _ENCODING = 2  # Encoding a decision takes about this many times as long as chec
 
 def run(attempt: Attempt) -> None:
     project, slices = attempt.project, Slices(attempt)
-    cases = cases_of(project, checkable(project), partial(slices.pause, "Reading the decisions"))
+    cases = cases_of(project, checkable(project), partial(slices.pause, _("Reading the decisions")))
     doubter = scrutiny_of(project.kind_name).doubter(cases, project.label_names)
     done = 0
 
     def advance(steps: int = 1) -> None:
         nonlocal done
         done += steps
-        slices.pause("Looking for wrong labels", done, (_ENCODING + 1) * len(cases))
+        slices.pause(_("Looking for wrong labels"), done, (_ENCODING + 1) * len(cases))
 
     for places in blocks([case.group for case in cases], BLOCK):
         block = [cases[place] for place in places]

@@ -1,5 +1,7 @@
 """Brings a project up to date with the project that sifts its posts."""
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.locking import Turns
 from annotate.actions.sifting import follow
 from annotate.jobs.running import Attempt
@@ -13,7 +15,7 @@ def run(attempt: Attempt) -> None:
     total = sieve.source.items.filter(pk__gt=sieve.source_item).count()
     done = 0
     while True:
-        attempt.report(f"Sifting the posts of {sieve.source}"[:200], done, max(done, total))
+        attempt.report(_("Sifting the posts of {source}").format(source=sieve.source)[:200], done, max(done, total))
         with turns.writing() as locked:
             if not (taken := follow(locked)):
                 return

@@ -29,7 +29,7 @@ class FilterForm(forms.Form):
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
         if project.kind.by_author:
-            self.fields["words"].widget.attrs["placeholder"] = "A pseudonym"
+            self.fields["words"].widget.attrs["placeholder"] = _("A pseudonym")
         self.fields["view"] = forms.ChoiceField(required=False, choices=[("", _("Any state")), *views_of(project)])
         labels = [("", _("Any label")), *((label["code"], label["name"]) for label in project.labels)]
         self.fields["label"] = forms.ChoiceField(required=False, choices=labels)

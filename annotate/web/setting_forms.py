@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.utils.text import capfirst
+from django.utils.text import capfirst, format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -17,7 +17,7 @@ class PercentField(forms.FloatField):
     """A share that people read and type as a percentage."""
 
     def __init__(self, *, label: StrOrPromise, help_text: StrOrPromise = "", most: int = 100) -> None:
-        super().__init__(label=f"{label} (%)", help_text=help_text, min_value=0, max_value=most)
+        super().__init__(label=format_lazy("{} (%)", label), help_text=help_text, min_value=0, max_value=most)
 
     def prepare_value(self, value: Any) -> Any:
         return f"{value * 100:g}" if isinstance(value, int | float) else value

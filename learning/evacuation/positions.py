@@ -25,7 +25,7 @@ class Position(StrEnum):
 
 
 TITLES = {
-    Position.POINT: "A point",
+    Position.POINT: gettext_noop("A point"),
     Position.NONE: gettext_noop("No position"),
     Position.BOX: gettext_noop("Only a place's bounding box"),
     Position.ZERO: gettext_noop("At (0, 0)"),

@@ -13,7 +13,7 @@ from annotate.wording import gettext_lazy
 from learning.evacuation.timeline import EVACUATED, SHELTERED
 
 CHOICE = Choice("label")
-CONFIDENCES = {1: "A guess", 2: gettext_lazy("Likely"), 3: gettext_lazy("Sure")}
+CONFIDENCES = {1: gettext_lazy("A guess"), 2: gettext_lazy("Likely"), 3: gettext_lazy("Sure")}
 SURE = 3
 MAX_EVIDENCE = 200
 _YEARS = range(1970, 3000)

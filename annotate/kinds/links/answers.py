@@ -13,10 +13,10 @@ from annotate.wording import gettext_lazy
 from learning.links.place import Place
 
 REASONS = {
-    "DESC": "A description",
-    "PER": "A person",
+    "DESC": gettext_lazy("A description"),
+    "PER": gettext_lazy("A person"),
     "ORG": gettext_lazy("An organisation"),
-    "NATION": "A nationality",
+    "NATION": gettext_lazy("A nationality"),
     "AMBIG": gettext_lazy("No defined place"),
     "MISSING": gettext_lazy("Not on the map"),
     "ERROR": gettext_lazy("Marked in error"),

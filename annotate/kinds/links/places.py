@@ -15,9 +15,9 @@ from learning.links.place import RUNGS, Place, make_place
 from learning.wording import gettext_noop
 
 PIN = "pin"
-PINS = "Dropped pins"
+PINS = gettext_noop("Dropped pins")
 # For a place that a decision adds to the gazetteer, by its source: the name and format of the source that it joins.
-HOMES = {PIN: (PINS, gettext_noop("Pins")), "osm": ("Found online", gettext_noop("Nominatim results"))}
+HOMES = {PIN: (PINS, gettext_noop("Pins")), "osm": (gettext_noop("Found online"), gettext_noop("Nominatim results"))}
 _SOURCES = ("geonames", "osm", "imported", "own", PIN)
 _REQUIRED = ("name", "type", "lat", "lon", "source")
 # No database stores a null character in JSON, and half of a surrogate pair cannot be encoded.
