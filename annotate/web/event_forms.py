@@ -101,6 +101,7 @@ class NewEventForm(ParticularsForm, PostsForm):
         help_text=gettext_lazy("For example: Kerala floods 2018."),
     )
     language = forms.ChoiceField(label=gettext_lazy("Language of the posts"), choices=Project.Language.choices)
+    later = forms.BooleanField(label=gettext_lazy("I will add posts later"), required=False)
     sift_by = forms.ChoiceField(
         label=gettext_lazy("First sift the posts by"),
         choices=_sifters,
@@ -145,6 +146,11 @@ class NewEventForm(ParticularsForm, PostsForm):
         self.fields["file"].required = False
         self.fields["past"].queryset = self._past = past_projects_for(user)  # type: ignore[attr-defined]
         self.fields["past"].initial = usual_past_projects(user)
+
+    def clean(self) -> None:
+        """Enter in the first field would otherwise make an event of nothing but defaults."""
+        if not (self.files or self.cleaned_data["later"]):
+            self.add_error("file", _("Choose a file, or tick “I will add posts later”."))
 
     def past_choices(self) -> list[tuple[Project, bool]]:
         """Each with whether it is ticked."""

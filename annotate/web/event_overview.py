@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.core import signing
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -11,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from annotate.actions.chains import Invited, add_posts, start_event
-from annotate.actions.people import invite_to_event
+from annotate.actions.people import invite_to_event, remove_member
 from annotate.errors import Forbidden, NotFound
 from annotate.models import Event, Import, Member, Role
 from annotate.queries.crisis_map.scope import VIEWERS
@@ -57,6 +59,8 @@ def overview(request: HttpRequest, event_id: int) -> HttpResponse:
         with refusals_on(people):
             secret = invite_to_event(user, event, **people.cleaned_data)
             return _go_on(request, event, [], [Invited(secret=secret, **people.cleaned_data)])
+    if act == "remove":
+        return _remove(request, led)
     context = {"event": event, "led": led, **_chain(standings)}
     if request.headers.get("HX-Request"):
         return render(request, "events/chain.html", context)
@@ -76,10 +80,26 @@ def _chain(standings: Sequence[Standing]) -> dict[str, object]:
     }
 
 
+@transaction.atomic
+def _remove(request: HttpRequest, led: Sequence[Standing]) -> HttpResponse:
+    """From every project that the lead leads here, or from none."""
+    places = _members(led).filter(user__username=request.POST.get("username", "")).exclude(user=signed_in(request))
+    for member in places:
+        remove_member(signed_in(request), member)
+    if places:
+        messages.success(
+            request, _("{name} is removed from every step. Their answers are kept.").format(name=places[0])
+        )
+    return redirect(request.path)
+
+
+def _members(led: Sequence[Standing]) -> QuerySet[Member]:
+    return Member.objects.filter(project__in=[each.project for each in led], active=True).select_related("user")
+
+
 def _team(led: Sequence[Standing]) -> list[Member]:
     """Each person once, in their highest role."""
-    members = Member.objects.filter(project__in=[each.project for each in led], active=True).select_related("user")
-    return list({member.user_id: member for member in members.order_by("role", "user__username")}.values())
+    return list({member.user_id: member for member in _members(led).order_by("role", "user__username")}.values())
 
 
 def _go_on(request: HttpRequest, event: Event, uploads: Sequence[Import], links: Sequence[Invited]) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotate.actions.importing import JOB as IMPORT_JOB
 from annotate.models import Import, Job
 from annotate.queries.chains import PAST_JOB
 from annotate.queries.sifting import labels_learned
@@ -59,12 +60,12 @@ def _arrivals(standing: Standing) -> Iterator[Note]:
             )
             yield Note(text.format(count=count), link=link)
         elif not project.item_count:
-            yield Note(_("Posts arrive here as {source} lets them through.").format(source=source), link=link)
+            yield Note(_("Posts arrive here as the sieve lets them through."), link=link)
     if feed := project.feed:
         if not standing.to_label and (not project.item_count or feed.decided_count < feed.item_count):
-            yield Note(_("More arrive here as posts are decided in {feed}.").format(feed=feed))
+            yield Note(_("They arrive here as posts are decided in “{step}”.").format(step=feed.kind.title))
         if lead and silver_count(feed):
-            yield Note(_("Only people’s decisions arrive here, so the silver of {feed} does not.").format(feed=feed))
+            yield Note(_("Only what people decided arrives here, and no silver."))
     if lead and project.kind.reads_event and (event := project.events.filter(onset=None).first()):
         link = _("Set the onset"), reverse("event", args=[project.slug, event.pk])
         yield Note(_("The model measures posts against the onset, and the event has none."), "warning", link=link)
@@ -84,14 +85,13 @@ def _imports(standing: Standing) -> Iterator[Note]:
 
 def _work(standing: Standing) -> Iterator[Note]:
     """A failed job is a task, and the model's own is shown only while it has far to go."""
-    running = [job for job in standing.jobs if job.state != Job.State.FAILED]
-    for job in running:
-        if job.state == Job.State.RUNNING if job.name != "refresh" else job.done < job.total:
+    for job in standing.jobs:
+        if job.state == Job.State.FAILED:
+            continue
+        if job.done < job.total or (job.state == Job.State.RUNNING and job.name != "refresh"):
             yield Note(retold(job.activity) or _("Starting"), job=job)
-    if standing.imports and not any(job.state == Job.State.RUNNING and job.name != "refresh" for job in running):
-        for upload in standing.imports:
-            if upload.is_busy:
-                yield Note(_("{file} is waiting to be imported.").format(file=upload.name))
+        elif job.name == IMPORT_JOB:
+            yield Note(_("The posts are waiting to be imported"), job=job)
     if standing.project.item_count and (model := model_status(standing.member))["state"] == "starting":
         yield Note(model["message"])
 

@@ -34,7 +34,7 @@ def lead(root):
 
 
 def submit(client, address="/new/event/", **fields):
-    return client.post(address, FORM | fields, format="multipart", follow=True)
+    return client.post(address, FORM | {"later": True} | fields, format="multipart", follow=True)
 
 
 def answer_all(project, user, answer_for):
@@ -106,6 +106,7 @@ def test_a_file_that_raises_a_question_is_asked_about_and_then_leads_back_to_the
     ("fields", "cause"),
     [
         ({"file": SimpleUploadedFile("none.csv", b"id,text\n")}, "no posts"),
+        ({"later": ""}, "Choose a file"),
         ({"sift_by": "", "kinds": []}, "at least one thing"),
         ({"sift_by": "", "kinds": ["evacuation"], "responders": 1}, "nothing on a map"),
     ],
@@ -160,6 +161,8 @@ def test_one_link_admits_as_many_people_as_it_says_to_every_step(lead):
     for project in Project.objects.all():
         assert sorted(project.members.values_list("role", flat=True)) == [1, 1, 2, 3]
         assert (project.overlap, project.overlap_share) == (2, 0.2)
+    submit(lead, f"/events/{Event.objects.get().pk}/", act="remove", username="second")
+    assert list(Member.objects.filter(active=False).values_list("user__username", flat=True)) == ["second"] * 3
 
 
 def test_a_link_covers_only_what_its_maker_leads_and_is_withdrawn_as_one(root):

@@ -25,7 +25,7 @@ def save_labels(client, project, **edits):
 
 def test_a_lead_makes_an_event_in_its_own_time_zone_and_a_project_about_it(lead):
     event = {"name": "Kerala", "type": "flood", "onset": "2018-08-15T06:00", "time_zone": "Asia/Kolkata"}
-    event |= {"language": "en", "kinds": "mentions"}
+    event |= {"language": "en", "kinds": "mentions", "later": True}
     lead.post("/new/event/", event)
     assert Event.objects.get().onset.isoformat() == "2018-08-15T00:30:00+00:00"
     assert "already exists" in lead.post("/new/event/", event).text
