@@ -49,6 +49,7 @@ export class Choices {
     if (description) words.append(element("bdi", "description", description));
     const button = element("button", "", ...(key ? [element("kbd", "", key.toUpperCase())] : []), words);
     Object.assign(button, { type: "button", value: code, title: description ?? "" });
+    button.dataset.offer = gettext("Suggested");
     if (key) button.ariaKeyShortcuts = key;
     button.onclick = (event) => {
       if (event.detail < 2) this.choose(code);

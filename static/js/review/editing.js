@@ -41,7 +41,10 @@ export class Editing {
       const start = button.getAttribute("data-edit");
       button.addEventListener("click", () => this.#begin(start ? JSON.parse(start) : this.#post.answer));
     }
-    find("#cancel").addEventListener("click", () => this.#show(false));
+    find("#cancel").addEventListener("click", () => {
+      this.#show(false);
+      find("[data-edit='']").focus();
+    });
     find("#save").addEventListener("click", (event) => {
       const answer = this.#editor && concluded(this.#editor);
       if (answer) find("#save").value = JSON.stringify(answer);
@@ -75,6 +78,7 @@ export class Editing {
     this.#editor ??= mount(find("#editor"), { ...options, ask });
     this.#editor.show({ ...topic, answer });
     this.#editor.focus();
+    if (!compare) this.#panel.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {boolean} editing */

@@ -82,7 +82,7 @@ class CategoriesEditor {
     if (options.language !== "multi") this.#passage.lang = options.language;
     this.why = new Why(options, this.#passage);
     this.#stage.append(this.why.element);
-    this.#stage.tabIndex = -1;
+    if (!options.readOnly) Object.assign(this.#stage, { tabIndex: 0, role: "group", ariaLabel: gettext("Post") });
     this.#hint.role = "status";
     this.frame = options.readOnly
       ? element("div", "categories read-only", this.#stage)

@@ -119,8 +119,10 @@ export class Strip {
       [gettext("Returned"), returned, inks.text, "left"],
     ];
     let taken = [0, 0];
-    for (const [name, time, ink, textAlign] of moments.filter(([, time]) => time >= axis[0] && time <= axis[1])) {
-      const [x, side] = [this.#x(time), textAlign === "left" ? 1 : -1];
+    for (const [name, time, ink, usual] of moments.filter(([, time]) => time >= axis[0] && time <= axis[1])) {
+      const x = this.#x(time);
+      const textAlign = x + 4 + pen.measureText(name).width > width ? "right" : usual;
+      const side = textAlign === "left" ? 1 : -1;
       const [near, far] = [x + 4 * side, x + (4 + pen.measureText(name).width) * side];
       const crowded = Math.max(near, far) > taken[0] && Math.min(near, far) < taken[1];
       if (name === moments[0][0]) taken = [near, far];

@@ -81,8 +81,7 @@ export class Views {
       "views",
       this.#who,
       this.#strip.element,
-      // Time runs to the right in every language, and so do its buttons.
-      Object.assign(element("div", "tools time", this.#span, ...time), { dir: "ltr" }),
+      element("div", "tools time", this.#span, ...time),
       element("div", "reading", element("div", "tools", ...posts), this.stream.element),
       element("div", "mapping", this.ground.element, this.#routine, element("div", "tools", ...map)),
       this.#trouble,

@@ -108,6 +108,13 @@ export function mount(root, options) {
   Object.assign(whole, { tabIndex: 0, role: "application", ariaLabel: gettext("Link the mention") });
   keepFocusOffButtons(whole);
   bench.chart.map.on("click", ({ latlng }) => pane === pin && pin.put(latlng));
+  // A right click, or a finger held down. In the pin's own pane it only moves the pin, whose name is still being typed.
+  bench.chart.map.on("contextmenu", ({ latlng }) => {
+    if (pane === pin) return pin.put(latlng);
+    bench.focus();
+    bench.leave();
+    pin.dropAt(latlng);
+  });
   root.replaceChildren(whole);
 
   /**

@@ -65,8 +65,8 @@ export class PinPane {
 
   /** With no place to start from the position stays empty, so that nobody pins the middle of the map unawares. */
   open() {
-    const { place, mention } = this.bench.linking.link;
-    this.name.value = place?.source === "pin" ? place.name : mention.text;
+    const { place } = this.bench.linking.link;
+    this.name.value = this.#usualName;
     this.position.value = place ? `${place.lat}, ${place.lon}` : "";
     if (place) this.bench.chart.frame([place]);
   }
@@ -114,11 +114,33 @@ export class PinPane {
       );
       return false;
     }
+    this.#link(name, spot);
+    return true;
+  }
+
+  /**
+   * Links the mention to a pin of its own name, with no pane opened.
+   * @param {import("leaflet").LatLng} point
+   */
+  dropAt(point) {
+    const { lat, lng } = point.wrap();
+    this.#link(this.#usualName, { lat: Number(lat.toFixed(5)), lon: Number(lng.toFixed(5)) });
+  }
+
+  get #usualName() {
+    const { place, mention } = this.bench.linking.link;
+    return place?.source === "pin" ? place.name : mention.text;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Spot} spot
+   */
+  #link(name, spot) {
     const { type } = this.bench.linking.link.mention;
     // The server gives a pin its own id. This one only tells two pins apart here.
     const place = { id: `pin:${spot.lat},${spot.lon}`, name, address: name, type, ...spot, bbox: null, source: "pin" };
     this.bench.linking.edit({ place, reason: null });
-    return true;
   }
 
   #follow() {

@@ -77,8 +77,8 @@ export class PlacesPane {
   find(words) {
     this.field.value = words;
     this.#cursor = 0;
-    if (words.trim()) return this.search.offline(words.trim());
-    this.search.clear();
+    if (words.trim()) this.search.offline(words.trim());
+    else this.search.clear();
     this.bench.render();
   }
 
@@ -113,6 +113,7 @@ export class PlacesPane {
     const rows = this.listed.map((each, index) => this.#row(each, index));
     if (place && !this.#holds(place) && !this.search.results) rows.unshift(this.#row(place, -1));
     this.#list.replaceChildren(...rows);
+    this.#list.ariaBusy = String(this.search.pending || !(this.bench.context || this.bench.trouble));
     reveal(this.#list.querySelector(".cursor") ?? this.#list.querySelector("[aria-pressed=true]"));
     const news = this.search.news || this.#whyShort();
     if (this.#news.textContent !== news) this.#news.textContent = news;
@@ -128,7 +129,7 @@ export class PlacesPane {
     if (!context.complete) return INDEXING;
     return this.listed.length
       ? ""
-      : gettext("No place has this name. Search, drop a pin, or say that it is unlinkable.");
+      : gettext("No place has this name. Search, right-click the map to drop a pin, or say that it is unlinkable.");
   }
 
   /** @param {Place} place */
@@ -161,7 +162,7 @@ export class PlacesPane {
     const made = row(index, picked, () => this.#pick(place), names, element("span", "sort", type), far);
     made.classList.toggle("suggested", picked && linking.suggested);
     made.classList.toggle("cursor", place === this.pointed);
-    return Object.assign(made, { title: place.address });
+    return Object.assign(made, { title: place.address, value: place.id });
   }
 
   /** @param {Place | undefined} place */

@@ -27,6 +27,7 @@ export class Search {
   words = "";
   news = "";
   failed = false;
+  pending = false;
   /** Says whether the latest search came back with results, once it has. */
   arrival = Promise.resolve(false);
   /** @type {number | undefined} */
@@ -46,6 +47,7 @@ export class Search {
 
   clear() {
     this.#turn++;
+    this.pending = false;
     Object.assign(this, { results: null, words: "", news: "", failed: false, arrival: Promise.resolve(false) });
   }
 
@@ -72,6 +74,7 @@ export class Search {
    */
   async #run(words, said, pause, request) {
     const turn = ++this.#turn;
+    this.pending = true;
     await new Promise((resume) => setTimeout(resume, pause));
     if (turn !== this.#turn) return false;
     try {
@@ -84,6 +87,7 @@ export class Search {
       if (turn !== this.#turn) return false;
       Object.assign(this, { news: interpolate(said.failed, { cause: error.message }), failed: true });
     }
+    this.pending = false;
     this.tell();
     return !this.failed;
   }

@@ -231,6 +231,11 @@ export function mount(root, { labels, language, onChange, readOnly = false }, fo
     key,
     focus,
     answer: () => marking.answer(),
+    conclude() {
+      const answer = marking.answer();
+      for (const { text, type } of answer.spans) palette.know(text, type);
+      return answer;
+    },
     destroy() {
       sizes.disconnect();
       document.removeEventListener("copy", copy);

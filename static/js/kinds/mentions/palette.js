@@ -72,8 +72,17 @@ export class Palette {
    * @param {string} code
    */
   remember(name, code) {
-    this.#given.set(name.toLowerCase(), code);
+    this.know(name, code);
     this.#latest = code;
+  }
+
+  /**
+   * A type that was accepted, not chosen: it says nothing of the next new name.
+   * @param {string} name
+   * @param {string} code
+   */
+  know(name, code) {
+    this.#given.set(name.toLowerCase(), code);
   }
 
   /** @param {string} name */
