@@ -13,6 +13,7 @@ from annotate.queries.access import Actor, authorise
 from annotate.queries.authors import as_suggested
 from annotate.queries.finding import Finder
 from annotate.queries.media import has_clip
+from annotate.queries.models import serving_version
 
 TRAP_SHARE = 0.5
 TRUST_WINDOW = 30  # Trust follows this many recent questions, so that it can fall and recover.
@@ -36,7 +37,7 @@ def pose(project: Project, member: Member, item: Item, reason: Reason, instead_o
     If a script gave the suggestion for the item whose turn it takes, its own looks like a script's.
     """
     hold = Hold(item=item, member=member, reason=reason)
-    version = project.versions.order_by("-number").first()
+    version = serving_version(project)
     # A key has no scores for a clip's frames, and a suggestion without them would give the question away.
     telling = project.kind.reads_captions and has_clip(item.post_id)
     scripted = instead_of is not None and instead_of.predictions.exists()

@@ -61,7 +61,7 @@ def columns_of(names: tuple[str, ...], chosen: Chosen = ()) -> dict[str, str]:
     """Which of these names holds each part of a post."""
     given = {part: column_named(wanted, names) for part, wanted in chosen}
     settled = {*given, *(other for part in given for other in _ALSO.get(part, []))}
-    plain = {_plain(name): name for name in reversed(names) if name not in given.values()}
+    plain = {plain_name(name): name for name in reversed(names) if name not in given.values()}
     found = {
         part: next((plain[name] for name in known.split() if name in plain), "")
         for part, known in _NAMES.items()
@@ -72,10 +72,11 @@ def columns_of(names: tuple[str, ...], chosen: Chosen = ()) -> dict[str, str]:
 
 def column_named(wanted: str, names: Iterable[str]) -> str:
     """The file's own spelling of a name that a person typed, or "" if it has no such column."""
-    plain = _plain(wanted)
-    alike = [name for name in names if name == wanted or (plain and _plain(name) == plain)]
+    plain = plain_name(wanted)
+    alike = [name for name in names if name == wanted or (plain and plain_name(name) == plain)]
     return wanted if wanted in alike else next(iter(alike), "")
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A column's name without letter case, spaces or punctuation."""
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name)).casefold()

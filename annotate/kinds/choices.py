@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from random import Random
 
@@ -14,7 +15,7 @@ from annotate.kinds.teams import SINGLE, TeamPreset, lean, single
 from annotate.kinds.voting import SURE, label_chances, polls
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
-from learning.agreement import alpha_counts, cohen_counts, fleiss_counts, share_counts
+from learning.agreement import alpha, alpha_counts, cohen, cohen_counts, fleiss, fleiss_counts, share_counts
 from learning.agreement_intervals import Counts, Estimate
 from learning.wording import gettext_noop
 
@@ -118,15 +119,18 @@ class Choice:
         return "+".join(sorted(self.codes(answer)))
 
     def scoreboard(self, noun: Noun) -> Scoreboard:
-        alpha = "ordinal_alpha" if self.ranks else "alpha"
+        alpha_name = "ordinal_alpha" if self.ranks else "alpha"
         about_alpha = (
             Measure(
                 gettext_lazy("Ordinal alpha"),
                 gettext_lazy("Krippendorff’s, where a near miss counts less than a far one"),
                 of_group=True,
+                formula=partial(alpha, level="ordinal"),
             )
             if self.ranks
-            else Measure("Krippendorff’s alpha", gettext_lazy("Beyond chance, any group size"), of_group=True)
+            else Measure(
+                "Krippendorff’s alpha", gettext_lazy("Beyond chance, any group size"), of_group=True, formula=alpha
+            )
         )
         return Scoreboard(
             measures={
@@ -136,18 +140,20 @@ class Choice:
                     percent=True,
                     short=gettext_lazy("Same answer"),
                 ),
-                "cohen": Measure("Cohen’s kappa", gettext_lazy("Beyond chance, pair by pair")),
-                "fleiss": Measure("Fleiss’ kappa", gettext_lazy("Beyond chance, as one group"), of_group=True),
-                alpha: about_alpha,
+                "cohen": Measure("Cohen’s kappa", gettext_lazy("Beyond chance, pair by pair"), formula=cohen),
+                "fleiss": Measure(
+                    "Fleiss’ kappa", gettext_lazy("Beyond chance, as one group"), of_group=True, formula=fleiss
+                ),
+                alpha_name: about_alpha,
             },
             count=self._count_pairs,
             count_group=self._count_group,
             columns=("identical", "cohen"),
-            wide_columns=("identical", "cohen", "fleiss", alpha),
+            wide_columns=("identical", "cohen", "fleiss", alpha_name),
             audit_columns={"identical": gettext_lazy("Answer right"), "cohen": "Cohen’s kappa"},
-            charted=("identical", alpha),
+            charted=("identical", alpha_name),
             ranking="identical",
-            graded=("identical", alpha),
+            graded=("identical", alpha_name),
             findings={"identical": gettext_lazy("{who} give the same answer {often}.")},
             sample=format_lazy(gettext_lazy("{nouns} that two people answered"), nouns=noun.many),
             unmeasured=format_lazy(gettext_lazy("No {noun} has answers from two people yet."), noun=noun.one),

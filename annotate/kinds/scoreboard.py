@@ -1,4 +1,4 @@
-"""How a kind's agreement is measured and told. `learning.agreement.MEASURES` has each measure's formula."""
+"""How a kind's agreement is measured and told."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django_stubs_ext import StrOrPromise
 
+from learning.agreement import share
 from learning.agreement_intervals import Counts, Estimate
 
 # Krippendorff's customary bounds for alpha, used for every measure.
@@ -21,6 +22,7 @@ class Measure(NamedTuple):
     percent: bool = False
     of_group: bool = False  # About all who answered an item, so only slices made of whole items have it.
     short: StrOrPromise = ""  # A column's heading, if not its title.
+    formula: Callable[[Counts], Estimate] = share  # From the sum of items' counts, which are stored under its name.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,6 @@ from annotate.kinds.scoreboard import Scoreboard
 from annotate.models import Event, Member, Project, Tally
 from annotate.models.tallies import Facet
 from annotate.queries.names import read_name
-from learning.agreement import MEASURES
 from learning.agreement_intervals import Estimate
 
 _WHOLE_ITEMS = (Facet.ALL, Facet.EVENT, Facet.DAY)
@@ -42,12 +41,11 @@ class Slice:
     def figures(self) -> dict[str, Estimate]:
         if self.tally.facet not in (*_WHOLE_ITEMS, *_OF_PAIRS):
             return {}
-        names = [
-            name
-            for name, each in self.scoreboard.measures.items()
-            if self.tally.facet in _WHOLE_ITEMS or not each.of_group
-        ]
-        return {name: MEASURES[name](self.tally.counts.get(name, {})) for name in names}
+        return {
+            name: measure.formula(self.tally.counts.get(name, {}))
+            for name, measure in self.scoreboard.measures.items()
+            if self.tally.facet in _WHOLE_ITEMS or not measure.of_group
+        }
 
 
 class Slices:

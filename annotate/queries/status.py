@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 
 from annotate.jobs.worker import is_staffed
 from annotate.models import Job, Member, Project, Queue
+from annotate.queries.models import serving_version
 from annotate.retelling import retold
 
 
@@ -34,7 +35,7 @@ def progress(member: Member) -> Progress:
 
 def model_status(member: Member) -> ModelStatus:
     project = member.project
-    version = project.versions.order_by("-number").first()
+    version = serving_version(project)
     number = version.number if version else None
     job = Job.objects.filter(project=project, name="refresh").first()
     meanwhile = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.utils.translation import gettext as _
@@ -20,7 +19,7 @@ from annotate.queries.dashboard import summarise
 from annotate.queries.names import Name, disputed_names, read_name, settled_names
 from annotate.queries.pace import DAYS_SHOWN
 from annotate.web.charts import agreement_by_day, answers_by_day
-from annotate.web.pages import project_page, show
+from annotate.web.pages import page_asked, project_page, show
 
 ROWS_SHOWN = 6  # Of each list, on the dashboard itself.
 ROWS_A_PAGE = 50
@@ -64,15 +63,15 @@ def full_list(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     context: dict[str, Any]
     if name in _LISTS:
         facet, column, title = _LISTS[name]
-        page = _page(request, slices.ranked(facet), ROWS_A_PAGE)
+        page = page_asked(request, slices.ranked(facet), ROWS_A_PAGE)
         context = {"title": title, "column": column, "rows": slices.read(page)}
     elif name == "names" and member.project.kind.named:
         event = {str(pk): event for pk, event in slices.events.items()}.get(request.GET.get("event", ""))
-        page = _page(request, disputed_names(member.project, event.pk if event else None), ROWS_A_PAGE)
+        page = page_asked(request, disputed_names(member.project, event.pk if event else None), ROWS_A_PAGE)
         context = {"title": _("Names most disagreed on"), "rows": _names(slices, page, settled_names(member.project))}
         context |= {"events": slices.events.values(), "event": event}
     elif name == "gold":
-        page = _page(request, records(slices.members.values()), ROWS_A_PAGE)
+        page = page_asked(request, records(slices.members.values()), ROWS_A_PAGE)
         context = {"title": _("Gold questions"), "rows": page}
     else:
         raise NotFound(_("The dashboard has no such list."))
@@ -85,7 +84,7 @@ def items_behind(request: HttpRequest, member: Member) -> HttpResponse:
     measures = project.kind.scoreboard.measures
     scope, measure = request.GET.get("scope", Facet.ALL.scope()), request.GET.get("measure", "")
     differing = "differing" in request.GET
-    page = _page(request, contributions(project, scope, measure, differing=differing), ITEMS_A_PAGE)
+    page = page_asked(request, contributions(project, scope, measure, differing=differing), ITEMS_A_PAGE)
     (part,) = Slices(project).get(scope)
     return show(
         request,
@@ -124,10 +123,6 @@ def _names(slices: Slices, tallies: Iterable[Tally], settled: dict[str, str]) ->
 
 def _top(rows: Any) -> dict[str, Any]:
     return {"rows": rows[:ROWS_SHOWN], "more": len(rows) > ROWS_SHOWN}
-
-
-def _page(request: HttpRequest, rows: Any, size: int) -> "Page[Any]":
-    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 urlpatterns = [

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -16,7 +15,7 @@ from annotate.queries import evaluations
 from annotate.queries.audit import answered_audit
 from annotate.queries.review import Side, take_sides
 from annotate.queries.score_sheet import Sheet, SheetRow, title_of
-from annotate.web.pages import posted, project_page, refusals_on, show
+from annotate.web.pages import page_asked, posted, project_page, refusals_on, show
 
 PAGE = 25
 
@@ -65,7 +64,7 @@ def evaluation(request: HttpRequest, member: Member, number: int | None = None) 
 def examples(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     project, found = member.project, evaluations.find_evaluation(member.project, number)
     event, label, outcome = (request.GET.get(name, "") for name in ("event", "label", "outcome"))
-    page = Paginator(evaluations.examples_of(found, event, label, outcome), PAGE).get_page(request.GET.get("page"))
+    page = page_asked(request, evaluations.examples_of(found, event, label, outcome), PAGE)
     return show(
         request,
         member,

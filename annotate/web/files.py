@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
@@ -22,7 +21,7 @@ from annotate.queries.imports import preview, previewed_text, sampled_columns
 from annotate.queries.media import counts_of_import
 from annotate.storage import local_path
 from annotate.web.file_forms import ColumnsForm, UploadForm
-from annotate.web.pages import posted, project_page, refusals_on, show
+from annotate.web.pages import page_asked, posted, project_page, refusals_on, show
 
 THEN_TO = "after_import"  # In the session: an import, and the page that sent its lead to confirm it.
 _POSTS_PREVIEWED = 6
@@ -69,7 +68,7 @@ def report(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         stays=import_undoing.why_it_stays(upload),
         unstaffed=not is_staffed(Queue.HEAVY),
         media="" if upload.is_busy else counts_of_import(upload),
-        problems=Paginator(problems, _PROBLEMS_PER_PAGE).get_page(request.GET.get("page")),
+        problems=page_asked(request, problems, _PROBLEMS_PER_PAGE),
         notes_kept=NOTES_KEPT,
         rejected_kept=REJECTED_KEPT,
     )

@@ -1,6 +1,6 @@
 """The audit log: a project's for its leads, and the server's for administrators."""
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,7 +8,7 @@ from django.urls import path
 
 from annotate.models import LogEntry, Member, Role
 from annotate.queries.logbook import server_log
-from annotate.web.pages import project_page, show, signed_in
+from annotate.web.pages import page_asked, project_page, show, signed_in
 
 _PAGE = 100
 
@@ -23,7 +23,7 @@ def of_server(request: HttpRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, entries: QuerySet[LogEntry]) -> Page[LogEntry]:
-    return Paginator(entries.select_related("project").order_by("-pk"), _PAGE).get_page(request.GET.get("page"))
+    return page_asked(request, entries.select_related("project").order_by("-pk"), _PAGE)
 
 
 urlpatterns = [

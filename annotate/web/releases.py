@@ -1,7 +1,6 @@
 """Making, reading, comparing and downloading releases."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -12,7 +11,7 @@ from annotate.jobs.worker import is_staffed
 from annotate.models import Member, Queue, Release, Role
 from annotate.queries.releases import difference, find_release, job_of, releases_of, require_ready
 from annotate.queries.silver import silver_count
-from annotate.web.pages import posted, project_page, refusals_on, show
+from annotate.web.pages import page_asked, posted, project_page, refusals_on, show
 
 _CHANGES_PER_PAGE = 50
 
@@ -72,7 +71,7 @@ def release(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     if "since" in request.GET:
         since = find_release(member.user, member.project, request.GET["since"])
         found = difference(member.user, since, shown)
-        changes = Paginator(found.changes, _CHANGES_PER_PAGE).get_page(request.GET.get("page"))
+        changes = page_asked(request, found.changes, _CHANGES_PER_PAGE)
         compared = {"since": since, "difference": found, "changes": changes}
     return show(request, member, "exports/release.html", release=shown, others=others, **compared)
 

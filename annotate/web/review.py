@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -38,7 +37,7 @@ from annotate.queries.review import (
 from annotate.queries.suspects import doubted, reasons_of, search_of
 from annotate.queries.topics import topic_of
 from annotate.web.editors import allows_tiles, editor_options
-from annotate.web.pages import project_page, show
+from annotate.web.pages import page_asked, project_page, show
 from annotate.web.rulings import ruling
 
 PAGE = 25
@@ -53,7 +52,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     if name not in QUEUES:
         name = next((name for name, count in counts.items() if count), "disputed")
     items = queued(project, name).select_related("post", "decision", "suspect")
-    page = Paginator(items.prefetch_related(Prefetch("annotations", _ANSWERS)), PAGE).get_page(request.GET.get("page"))
+    page = page_asked(request, items.prefetch_related(Prefetch("annotations", _ANSWERS)), PAGE)
     ranked = QUEUES[name].ranked
     return show(
         request,

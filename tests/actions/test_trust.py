@@ -4,7 +4,7 @@ from annotate.actions.handing import next_items
 from annotate.actions.locking import writing
 from annotate.actions.trust import draw_gold, resume, set_gold
 from annotate.errors import Refused
-from annotate.models import Decision, Item, Member, ModelVersion, Reason, Role
+from annotate.models import Decision, GivenPrediction, Item, Member, ModelVersion, Reason, Role
 from annotate.queries.access import OPERATOR
 from tests.scenes import add_posts, answer_next, client_of, join, make_project, marks, send
 
@@ -124,3 +124,18 @@ def test_a_quiz_short_of_questions_lets_people_work_and_qualifies_nobody(db):
     member = join(with_gold(keys=2, quiz_length=5), "a")
     assert [answer.reason for answer in work(member, carefully, 3)] == [Reason.QUIZ, Reason.QUIZ, Reason.UNRANKED]
     assert member.standing == Member.Standing.NEW
+
+
+def test_where_a_script_gives_the_suggestions_a_gold_question_looks_like_its_work(db):
+    project = with_gold(keys=20, work=20, gold_share=0.5, audit_share=0)
+    right = marks("Aluva", "Aluva")
+    GivenPrediction.objects.bulk_create(
+        GivenPrediction(item=item, answer=right) for item in project.items.filter(gold=False)
+    )
+    client = client_of(join(project, "a"))
+    served = []
+    for _ in range(3):
+        body = {"count": 5, "exclude": [item["id"] for item in served]}
+        served += client.post("/api/projects/floods/next/", body, format="json").json()["items"]
+    assert 0 < project.items.filter(gold=True, pk__in=[item["id"] for item in served]).count() < len(served)
+    assert {(item["model"], *item["suggestion"]) for item in served} == {(None, "spans")}

@@ -27,7 +27,7 @@ OPEN_TO = {
         find_wrong_labels list_wrong_labels""",
 }
 LEAST_ROLE = {name: role for role, names in OPEN_TO.items() for name in names.split()}
-LEAST_ROLE |= {"get_impact": Role.RESPONDER, "download_impact": Role.RESPONDER}  # But no annotator: see tests/impact/.
+LEAST_ROLE |= {"get_impact": Role.RESPONDER, "download_impact": Role.RESPONDER}  # But no annotator: see test_impact.py.
 
 
 @pytest.fixture

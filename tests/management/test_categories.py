@@ -54,3 +54,23 @@ def test_sift_scores_undecided_posts_with_no_server_and_keeps_what_it_is_not_tol
     assert set(project.items.values_list("post__text", flat=True)) == set(DEATHS)
     assert "floods has 3 posts" in printed("sift", "floods", "--on", "decisions")
     assert (project.sieve.threshold, project.sieve.codes) == (0.3, ["injured_or_dead_people"])
+
+
+def test_simulate_and_a_new_projects_labels_follow_the_options_for_columns_and_encoding(db, tmp_path):
+    rows = [f"{text} à Léogâne,{label}\n" for label, texts in (("Décès", DEATHS), ("Dons", GIFTS)) for text in texts]
+    (path := tmp_path / "posts.csv").write_bytes(("récit,sujet\n" + "".join(rows)).encode("cp1252"))
+    options = ["--encoding", "cp1252", "--text-column", "récit", "--label-column", "sujet"]
+    said = printed(
+        "simulate", "--kind", "categories", "--pool", path, "--test", path, "--budget", 8, "--json", *options
+    )
+    assert json.loads(said)["curve"][-1] == {"labels": 8, "score": 1}
+    assert "8 decisions" in printed("import_posts", categories_project("own", "humaid").slug, path, *options)
+
+
+def test_what_predict_wrote_does_not_come_back_as_gold(db, tmp_path):
+    project, output = categories_project("own", "humaid"), tmp_path / "predicted.jsonl"
+    printed("predict", "own", saved(tmp_path, f"text\n{DEATHS[0]}\n"), "--output", output)
+    assert json.loads(output.read_text())["labels"]
+    assert "A model predicted its labels" in printed("import_posts", "own", output)
+    project.refresh_from_db()
+    assert (project.item_count, project.decided_count) == (1, 0)

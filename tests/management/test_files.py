@@ -38,3 +38,12 @@ def test_columns_are_previewed_and_chosen_and_an_import_is_listed_and_undone(pro
     assert "Its text is empty" in (tmp_path / "rejected.csv").read_text()
     assert "undone" in run("imports", "floods", "--undo", number)
     assert not project.items.exists()
+
+
+def test_list_posts_masks_an_id_that_names_an_account(project, tmp_path):
+    post = {"id": "at://did:plc:abc123/app.bsky.feed.post/3k", "text": "Water is rising"}
+    call_command("import_posts", "floods", saved(tmp_path, jsonl(post)), stdout=StringIO())
+    call_command("list_posts", "floods", stdout=(said := StringIO()))
+    listed = json.loads(said.getvalue())["id"]
+    assert listed.endswith("/3k")
+    assert "abc123" not in listed

@@ -13,6 +13,7 @@ from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
 from annotate.errors import Refused
+from annotate.formats.columns import plain_name
 from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import MAX_NAME
 from annotate.formats.places.rows import columns_of
@@ -25,7 +26,6 @@ Feature = dict[str, Any]
 _TOLERANCE = 2e-5  # Degrees, or about two metres: less than a phone's error.
 _DECIMALS = 6
 _TIME_NAMES = ("time", "datetime", "timestamp", "date", "acqdate", "origintime", "onset")
-_PUNCTUATION = re.compile(r"[\W_]+")
 _JOINED: dict[str, Any] = {
     "Point": shapely.multipoints,
     "LineString": shapely.multilinestrings,
@@ -103,7 +103,7 @@ def _name(properties: Mapping[str, Any]) -> str:
 
 def time_field(properties: Mapping[str, Any]) -> object:
     """What they give as a time, with the hour too where that has a field of its own."""
-    given = {_PUNCTUATION.sub("", name).casefold(): value for name, value in properties.items() if value}
+    given = {plain_name(name): value for name, value in properties.items() if value}
     if "date" in given and re.match(r"\s*\d\d?:\d\d", str(given.get("time"))):
         return f"{given['date']} {given['time']}"
     return next((given[name] for name in _TIME_NAMES if str(given.get(name, "")).strip()), None)

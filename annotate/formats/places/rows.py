@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from annotate.errors import Refused
+from annotate.formats.columns import plain_name
 from annotate.formats.fields import check_storable
 from annotate.formats.places.entries import MAX_NAME, Entries, Entry, one_line, prominence
 from annotate.formats.positions import read_degrees
@@ -28,7 +29,6 @@ _NAMES = {
     "population": "population pop",
 }
 _OTHER_NAMES = re.compile(r"(alt|alternate|alternative|other|local|short|old|arabic|chinese)names?|alias(es)?|name\w+")
-_PUNCTUATION = re.compile(r"[\W_]+")
 _TYPES = {word.lower(): label["code"] for label in IDRISI_TYPES for word in (label["code"], *label["name"].split("/"))}
 _TYPES |= {label["name"].lower(): label["code"] for label in IDRISI_TYPES}
 _TYPES |= {"village": "CITY", "hamlet": "CITY", "neighbourhood": "NBHD", "suburb": "NBHD", "governorate": "PROV"}
@@ -69,7 +69,7 @@ def read_point(lat: object, lon: object) -> dict[str, Any]:
 @lru_cache(maxsize=64)
 def columns_of(names: tuple[str, ...]) -> dict[str, str]:
     """Which of these names holds each part of a place."""
-    plain = {_plain(name): name for name in reversed(names)}
+    plain = {plain_name(name): name for name in reversed(names)}
     found = {part: [plain[name] for name in known.split() if name in plain] for part, known in _NAMES.items()}
     return {part: names[0] for part, names in found.items() if names}
 
@@ -93,7 +93,7 @@ def own_entry(fields: Mapping[str, Any], usual_type: str, **where: Any) -> Entry
         source="own",
         **where,
     )
-    lists = [value for column, value in fields.items() if value and _OTHER_NAMES.fullmatch(_plain(column))]
+    lists = [value for column, value in fields.items() if value and _OTHER_NAMES.fullmatch(plain_name(column))]
     names = [name for value in lists for name in (value if isinstance(value, list) else re.split("[;|,،]", str(value)))]
     return Entry(place, [str(name) for name in names])
 
@@ -101,7 +101,3 @@ def own_entry(fields: Mapping[str, Any], usual_type: str, **where: Any) -> Entry
 def _tidy(value: object) -> str:
     """A place's id comes from its name, which must not change with the program that saved the list."""
     return " ".join(unicodedata.normalize("NFC", str(value or "")).split())
-
-
-def _plain(column: str) -> str:
-    return _PUNCTUATION.sub("", column).casefold()

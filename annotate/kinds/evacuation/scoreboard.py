@@ -8,7 +8,7 @@ from annotate.kinds.nouns import AUTHOR
 from annotate.kinds.scoreboard import GOOD, Measure, Pairs
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
-from learning.agreement import cohen_counts
+from learning.agreement import cohen, cohen_counts
 from learning.agreement_intervals import Counts, Estimate
 
 _OF_LABELS = CHOICE.scoreboard(AUTHOR)
@@ -46,6 +46,7 @@ SCOREBOARD = replace(
             gettext_lazy("Kappa where both are sure"),
             gettext_lazy("Cohen’s, on confidence 3 alone"),
             short=gettext_lazy("Kappa if sure"),
+            formula=cohen,
         ),
     },
     count=_count,

@@ -8,7 +8,7 @@ from annotate.kinds.links.comparison import alike, apart_km, nested
 from annotate.kinds.scoreboard import GOOD, Measure, Pairs, Scoreboard
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
-from learning.agreement import cohen_counts, share_counts
+from learning.agreement import cohen, cohen_counts, share_counts
 from learning.agreement_intervals import Counts, Estimate
 from learning.links.place import same_object
 
@@ -54,7 +54,7 @@ def _advise(figures: Mapping[str, Estimate]) -> list[str]:
 SCOREBOARD = Scoreboard(
     measures={
         "linkability_kappa": Measure(
-            gettext_lazy("Kappa on linkability"), gettext_lazy("A place or none, beyond chance")
+            gettext_lazy("Kappa on linkability"), gettext_lazy("A place or none, beyond chance"), formula=cohen
         ),
         "linkable": Measure(
             gettext_lazy("Agreement on linkability"), gettext_lazy("Both give a place, or neither"), percent=True

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from annotate.kinds.scoreboard import GOOD, Measure, Scoreboard
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
+from learning.agreement import alpha, cohen, fleiss
 from learning.agreement_intervals import Estimate
 
 
@@ -41,9 +42,13 @@ SCOREBOARD = Scoreboard(
             percent=True,
             short=gettext_lazy("Same type"),
         ),
-        "cohen": Measure("Cohen’s kappa", gettext_lazy("Types beyond chance, pair by pair")),
-        "fleiss": Measure("Fleiss’ kappa", gettext_lazy("Types beyond chance, as one group"), of_group=True),
-        "alpha": Measure("Krippendorff’s alpha", gettext_lazy("Types beyond chance, any group size"), of_group=True),
+        "cohen": Measure("Cohen’s kappa", gettext_lazy("Types beyond chance, pair by pair"), formula=cohen),
+        "fleiss": Measure(
+            "Fleiss’ kappa", gettext_lazy("Types beyond chance, as one group"), of_group=True, formula=fleiss
+        ),
+        "alpha": Measure(
+            "Krippendorff’s alpha", gettext_lazy("Types beyond chance, any group size"), of_group=True, formula=alpha
+        ),
     },
     columns=("span_f1", "overlap_f1", "cohen"),
     wide_columns=("span_f1", "overlap_f1", "observed", "cohen", "fleiss", "alpha"),

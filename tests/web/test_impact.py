@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from annotate.actions.impact import store_sentiments
 from annotate.models import Post, Role
 from annotate.queries.impact.settings import sentiment_model
-from tests.impact.scenes import two_earthquakes
+from tests.earthquakes import two_earthquakes
 from tests.scenes import join
 
 

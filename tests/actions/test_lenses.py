@@ -6,8 +6,8 @@ from annotate.actions.erasure import erase_author
 from annotate.actions.item_removal import remove_items
 from annotate.actions.locking import writing
 from annotate.actions.silver import withdraw_silver
-from annotate.management.samples import situation
-from annotate.models import Job, Lens, LensBlock, Role, Stirring
+from annotate.management.samples import storm
+from annotate.models import Event, Job, Lens, LensBlock, Role, Stirring
 from annotate.queries.access import OPERATOR
 from annotate.queries.crisis_map.following import AWAKE, JOB
 from tests.mapping import DAMAGE, NEEDS, Scene, counted
@@ -79,7 +79,9 @@ def test_an_erased_author_leaves_the_stored_map_at_once(scene):
 
 
 def test_the_demo_has_places_areas_and_categories_over_time(scene):
-    situation.make(scene.event)
+    storm.make()
+    scene.event = Event.objects.get(name=storm.EVENT)
+    scene.api = f"/api/v1/events/{scene.event.pk}/map/"
     for project in scene.event.projects.all():
         client = client_of(join(project, "responder", Role.RESPONDER))
     assert scene.read(client=client, labels=NEEDS)["posts"]["gold"] > 20

@@ -13,7 +13,7 @@ from annotate.queries.impact.assessment import Window
 from annotate.queries.impact.report import report_context
 from inference.sentiment import poles_of
 from learning.impact.synthetic import ONSET
-from tests.impact.scenes import add_rows, impact, new_project, run, two_earthquakes
+from tests.earthquakes import add_rows, impact, new_project, run, two_earthquakes
 from tests.scenes import client_of, join, run_jobs
 
 pytestmark = pytest.mark.django_db
