@@ -36,6 +36,54 @@ class Migration(migrations.Migration):
             name="digest",
             field=models.CharField(max_length=64),
         ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("state", "started")),
+                fields=["project", "id"],
+                name="item_started",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("state", "disputed")),
+                fields=["project", "id"],
+                name="item_disputed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("state", "escalated")),
+                fields=["project", "id"],
+                name="item_escalated",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("state", "decided")),
+                fields=["project", "id"],
+                name="item_decided",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("audit", True)),
+                fields=["project", "id"],
+                name="item_audit",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("withdrawn", True)),
+                fields=["project", "id"],
+                name="item_withdrawn",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.UniqueConstraint(fields=("digest", "project"), name="one_invitation_per_link"),
