@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import QuerySet
 
+from annotate.actions.bulk import insert_row, update_row
 from annotate.actions.corrections import send_back
-from annotate.actions.decisions import settle
+from annotate.actions.decisions import annotations_of, settle
 from annotate.actions.locking import writing
 from annotate.actions.trust import mark
 from annotate.errors import Forbidden, NotFound, Refused
@@ -13,6 +14,8 @@ from annotate.kinds.base import Answer
 from annotate.models import CHECKS, Annotation, Item, Member, Project, Reason, Revision
 from annotate.queries.authors import check_evidence
 from annotate.queries.finding import Finder
+from annotate.queries.holds import hold_on, live_reasons
+from annotate.queries.prepared import prepared_first, reread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +31,12 @@ class Submission:
 def submit(member: Member, sent: Submission) -> Annotation:
     """Answers an item that was handed to the member, or revises their answer. Holds `writing(project)`."""
     with writing(member.project) as project:
-        item = project.items.select_related("post").filter(pk=sent.item).first()
+        item = _item(project, sent.item)
         if item is None:
             raise NotFound(f"This project has no item {sent.item}.")
-        annotation = item.annotations.filter(member=member).first()
+        item.project = project
+        if annotation := _annotation(item, member):
+            annotation.item = item
         if annotation and annotation.revisions.filter(key=sent.key).exists():
             return annotation
         if annotation and annotation.reason == Reason.QUIZ:
@@ -43,7 +48,7 @@ def submit(member: Member, sent: Submission) -> Annotation:
         # An older revision that arrives late is kept in the history, and changes nothing.
         if number >= annotation.revision:
             _revise(project, annotation, number, answer, sent)
-        Revision.objects.create(annotation=annotation, key=sent.key, number=number, answer=answer, flag=sent.flag)
+        insert_row(Revision(annotation=annotation, key=sent.key, number=number, answer=answer, flag=sent.flag))
         return annotation
 
 
@@ -59,31 +64,42 @@ def checked(project: Project, item: Item, answer: object) -> Answer:
 
 def count_answers(project: Project, member: Member, change: int) -> None:
     project.answer_count += change
+    reread(member, "answer_count")
     member.answer_count += change
-    Member.objects.filter(pk=member.pk).update(answer_count=F("answer_count") + change)
+    update_row(member, "answer_count")
+
+
+@prepared_first
+def _item(project: Project, item_id: int) -> QuerySet[Item]:
+    return Item.objects.select_related("post").filter(project=project, pk=item_id)
+
+
+@prepared_first
+def _annotation(item: Item, member: Member) -> QuerySet[Annotation]:
+    return Annotation.objects.select_related("version").filter(item=item, member=member)
 
 
 def _begin(item: Item, member: Member) -> Annotation:
-    hold = item.holds.filter(member=member).first()
+    hold = hold_on(item, member)
     if hold is None:
         raise Forbidden(f"Item {item.pk} was not handed to you. Ask for the next item first.")
     hold.delete()
     if hold.version_id != item.version_id and not item.audit and hold.reason not in CHECKS and _untouched(item):
         # A model has been here since the hold was made. Later opinions see what this one saw.
         item.suggestion, item.version_id = hold.suggestion, hold.version_id
-        item.save(update_fields=["suggestion", "version"])
+        update_row(item, "suggestion", "version")
     return Annotation(
         item=item,
         reason=hold.reason,
         suggestion=hold.suggestion,
-        version_id=hold.version_id,
+        version=hold.version,
         trap=hold.trap,
         revision=0,
     )
 
 
 def _untouched(item: Item) -> bool:
-    return not item.annotations.exists() and not item.holds.filter(expires_at__isnull=False).exists()
+    return not annotations_of(item) and not live_reasons(item)
 
 
 def _revise(project: Project, annotation: Annotation, number: int, answer: Answer | None, sent: Submission) -> None:
@@ -94,12 +110,15 @@ def _revise(project: Project, annotation: Annotation, number: int, answer: Answe
         annotation.extra = item.state not in (Item.State.FRESH, Item.State.STARTED)
     if sent.flag and sent.flag != annotation.flag:
         item.flagged = True
-        item.save(update_fields=["flagged"])
+        update_row(item, "flagged")
     annotation.answer, annotation.flag, annotation.revision = answer, sent.flag, number
     annotation.seconds += sent.seconds
-    annotation.save()
+    if annotation.pk:
+        update_row(annotation, "answer", "flag", "revision", "seconds", "extra")
+    else:
+        insert_row(annotation)
     if annotation.reason in CHECKS:
-        annotation.member.refresh_from_db(fields=["standing", "checked_after"])
+        reread(annotation.member, "standing", "checked_after")
         mark(project, annotation)
     else:
         send_back(project, item, annotation.member, answer)

@@ -1,20 +1,18 @@
-"""Writes many rows of plain values. `bulk_create` spends several times as long on its objects as the database takes."""
+"""Writes plain values to rows. `save` and `bulk_create` take several times as long as the database does."""
 
 import gc
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateTimeField, Field, JSONField, Model
-from django.db.models.expressions import RawSQL
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-
-
-def among(values: Collection[int] | Collection[str]) -> RawSQL:
-    """For `__in`, which would otherwise take longer to prepare each value than the database takes to find it."""
-    return RawSQL(", ".join(["%s"] * len(values)) or "NULL", tuple(values))
+_ROWS_A_STATEMENT = 100
+_PAGES_CACHED = 10_000  # Of 4 kB.
 
 
 @contextmanager
@@ -31,25 +29,60 @@ def collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shared: Any) -> None:
-    """Inserts a row for each place in `columns`. Other fields take their value in `shared`, or their default."""
+@contextmanager
+def caching_more() -> Iterator[None]:
+    """SQLite's usual cache is smaller than the indexes that an import adds to, so each row would cost several reads."""
     connection = connections[DEFAULT_DB_ALIAS]
-    quote = connection.ops.quote_name
-    varying = [_field(model, name) for name in columns]
-    fixed = [field for field in model._meta.concrete_fields if field not in varying and not field.primary_key]
-    constants = tuple(
-        field.get_db_prep_save(shared.get(field.name, field.get_default()), connection) for field in fixed
-    )
-    names = [quote(str(field.column)) for field in varying + fixed]
+    if connection.vendor != "sqlite":
+        yield
+        return
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})",
-            [row + constants for row in _rows(model, columns)],
-        )
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size={_PAGES_CACHED}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size={usual}")
+
+
+def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shared: Any) -> list[Any]:
+    """Inserts a row for each place in `columns`. Other fields take their value in `shared`, or their default.
+
+    Returns their ids from the lowest, which for ids that the database gives is the order of the rows.
+    """
+    if not any(columns.values()):
+        return []
+    connection = connections[DEFAULT_DB_ALIAS]
+    marks, constants = dict.fromkeys(columns, "%s"), []
+    for field in model._meta.concrete_fields:
+        if field.name not in columns and not field.primary_key:
+            value = field.get_db_prep_save(shared.get(field.name, field.get_default()), connection)
+            # What needs no quoting is written out, since binding it to every row takes as long as storing the row.
+            marks[field.name] = "NULL" if value is None else str(value) if type(value) in (int, bool) else "%s"
+            constants += [value] * (marks[field.name] == "%s")
+    rows = _rows(model, columns, constants)
+    chunks = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
+    return sorted(pk for chunk in chunks for pk in _insert(model, marks, chunk))
+
+
+def insert_row(row: Model) -> None:
+    """Gives it its id, if it has none."""
+    connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    values = [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
+    (row.pk,) = _insert(type(row), {field.name: "%s" for field in fields}, [values])
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update_row(row: Model, *names: str) -> None:
+    model = type(row)
+    update_rows(model, [row.pk], {name: [getattr(row, _field(model, name).attname)] for name in names})
 
 
 def update_rows(model: type[Model], ids: Sequence[int], columns: Mapping[str, Sequence[Any]]) -> None:
     """Gives the row with each id the values at the same place in `columns`."""
+    if not ids:
+        return
     connection = connections[DEFAULT_DB_ALIAS]
     quote = connection.ops.quote_name
     changes = ", ".join(f"{quote(str(_field(model, name).column))} = %s" for name in columns)
@@ -60,16 +93,35 @@ def update_rows(model: type[Model], ids: Sequence[int], columns: Mapping[str, Se
         )
 
 
+def _insert(model: type[Model], marks: Mapping[str, str], rows: Sequence[Sequence[Any]]) -> list[Any]:
+    connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
+    quote = connection.ops.quote_name
+    names = ", ".join(quote(str(_field(model, name).column)) for name in marks)
+    values = ", ".join([f"({', '.join(marks.values())})"] * len(rows))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES {values} RETURNING {quote(str(meta.pk.column))}",
+            list(chain.from_iterable(rows)),
+        )
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+@cache
 def _field(model: type[Model], name: str) -> Field[Any, Any]:
     return next(field for field in model._meta.concrete_fields if field.name == name)
 
 
-def _rows(model: type[Model], columns: Mapping[str, Sequence[Any]]) -> list[tuple[Any, ...]]:
-    connection = connections[DEFAULT_DB_ALIAS]
+def _rows(
+    model: type[Model], columns: Mapping[str, Sequence[Any]], constants: Sequence[Any] = ()
+) -> list[tuple[Any, ...]]:
+    operations = connections[DEFAULT_DB_ALIAS].ops
     prepared = []
     for name, values in columns.items():
         field = _field(model, name)
-        # Numbers and strings go to any database as they are.
-        adapted = isinstance(field, DateTimeField | JSONField)
-        prepared.append([field.get_db_prep_save(value, connection) for value in values] if adapted else values)
-    return list(zip(*prepared, strict=True))
+        if isinstance(field, JSONField):
+            prepared.append([None if each is None else operations.adapt_json_value(each, None) for each in values])
+        elif isinstance(field, DateTimeField):
+            prepared.append(list(map(operations.adapt_datetimefield_value, values)))
+        else:  # Numbers and strings go to any database as they are.
+            prepared.append(list(values))
+    return list(zip(*prepared, *([each] * len(prepared[0]) for each in constants), strict=True))

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from django.db.models import QuerySet
+
+from annotate.actions.bulk import insert_row, update_row
 from annotate.actions.items import add_mentions
 from annotate.actions.locking import writing
 from annotate.actions.outcomes import Outcome, foresee, ruled, rulings_on
@@ -10,6 +13,8 @@ from annotate.actions.propagation import reconsider
 from annotate.actions.reliability import refit_when_stale
 from annotate.actions.tallies import retally
 from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project
+from annotate.queries.holds import live_reasons
+from annotate.queries.prepared import prepared, prepared_first, reread
 
 BATCH = 25  # Items settled under one hold of the lock, while answers wait.
 _FOR_REVIEW = (Item.State.DISPUTED, Item.State.ESCALATED)
@@ -18,8 +23,8 @@ _FOR_REVIEW = (Item.State.DISPUTED, Item.State.ESCALATED)
 def settle(project: Project, item: Item) -> None:
     """Call it after anything changes an item's annotations or holds. It can safely be called again."""
     if project.kind.share_rule:
-        item.refresh_from_db(fields=["state"])  # Settling a namesake may have changed it since the caller read it.
-    current = Decision.objects.filter(item=item).first()
+        reread(item, "state")  # Settling a namesake may have changed it since the caller read it.
+    current = _decision_on(item)
     settle_around(project, item, current, current if current and _stands(current) else None)
 
 
@@ -50,7 +55,7 @@ def settle_around(
     if outcome.decision:
         state = Item.State.DECIDED
     elif outcome.missing:
-        held = item.holds.filter(expires_at__isnull=False).exclude(reason__in=CHECKS).count()
+        held = sum(reason not in CHECKS for reason in live_reasons(item))
         state = Item.State.STARTED if annotations or held or item.audit or item.withdrawn else Item.State.FRESH
         item.vacancies = max(0, outcome.missing - held) if state == Item.State.STARTED and not item.withdrawn else 0
     else:
@@ -65,7 +70,7 @@ def settle_around(
         item.changed = project.clock
         retally(project, item, annotations)
         refit_when_stale(project, annotations)
-    item.save(update_fields=["state", "vacancies", "rank", "changed"])
+    update_row(item, "state", "vacancies", "rank", "changed")
     if project.kind.share_rule:
         reconsider(project, item, replaced=replaced)
     if project.kind.uses_places and replaced:
@@ -85,7 +90,10 @@ def settle_each(project: Project, ids: Sequence[int], step: Callable[[Project, I
 
 
 def annotations_of(item: Item) -> Sequence[Annotation]:
-    return list(item.annotations.select_related("member").order_by("extra", "pk"))
+    annotations = _annotations(item)
+    for annotation in annotations:
+        annotation.item = item
+    return annotations
 
 
 def replace_decision(old: Decision | None, new: Decision | None) -> bool:
@@ -102,11 +110,23 @@ def replace_decision(old: Decision | None, new: Decision | None) -> bool:
             made_by_id=old.made_by_id,
             made_at=old.made_at,
         )
-    if new:
-        new.save(force_insert=old is None)
+    if new and old:
+        new.save()
+    elif new:
+        insert_row(new)
     elif old:
         old.delete()
     return True
+
+
+@prepared_first
+def _decision_on(item: Item) -> QuerySet[Decision]:
+    return Decision.objects.filter(item=item)
+
+
+@prepared
+def _annotations(item: Item) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(item=item).select_related("member").order_by("extra", "pk")
 
 
 def _stands(decision: Decision) -> bool:

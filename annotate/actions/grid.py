@@ -9,12 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate.actions.answers import Submission, submit
-from annotate.actions.handing import MAX_HOLDS, PAUSED, Hand, gold_question, is_paused, release, take, unseen_by
+from annotate.actions.handing import MAX_HOLDS, PAUSED, Hand, gold_question, is_paused, release, take
 from annotate.actions.locking import writing
 from annotate.actions.trust import quiz_questions_left
 from annotate.errors import Refused
 from annotate.models import Hold, Item, Member, Project, Reason
+from annotate.queries.holds import expired
 from annotate.queries.models import serving_version
+from annotate.queries.queueing import unseen_by
 
 CARDS = 12
 # Long posts make for fewer cards, so that what is confirmed has been on the screen.
@@ -47,7 +49,7 @@ def deal(member: Member) -> Hand:
     """The member's screen, renewed, or else a new one."""
     with writing(member.project) as project:
         least, now = least_confidence(project), timezone.now()
-        release(project, Hold.objects.filter(member__project=project, expires_at__lt=now))
+        release(project, expired(project, now))
         if is_paused(member):
             return Hand([], str(PAUSED))
         if quiz_questions_left(project, member) is not None:

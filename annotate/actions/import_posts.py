@@ -1,20 +1,22 @@
 """Stores a batch of a file's posts, once each. The caller holds `writing(project)`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from annotate.actions.bulk import among, insert_rows
+from django.db.models import QuerySet
+
+from annotate.actions.bulk import insert_rows
 from annotate.actions.items import add_mentions, insert_items, items_of
 from annotate.folding import fingerprint, fold
-from annotate.formats.labels import has_parts
 from annotate.formats.records import Part, Record, printable
 from annotate.kinds.base import quoted
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Event, Import, Item, Post, Project
 from annotate.privacy import mask
 from annotate.queries.imports import Problem, as_cells
+from annotate.queries.prepared import prepared
 
 # Each batch reads every text that its ids already have, so a column of one value must not pass for ids.
 MAX_VARIANTS = 1000
@@ -42,17 +44,17 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
     event = Event.objects.select_for_update(no_key=True).get(pk=report.event_id or 0)
-    posts = event.posts.filter(external_id__in=among({each.record.external_id for each in arrivals}))
+    ids: dict[tuple[str, int], int] = {}
     variants: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for external_id, text, variant in posts.values_list("external_id", "text", "variant"):
+    for pk, external_id, text, variant in _posts(event, {each.record.external_id for each in arrivals}):
+        ids[external_id, variant] = pk
         variants[external_id][text] = variant
 
     stored, new, faults = [], [], []
     for each in arrivals:
         record = each.record
         texts = variants[record.external_id]
-        masked_from = (text for text in texts if len(text) == len(record.text) and mask(text) == record.text)
-        if record.text not in texts and (own := next(masked_from, None)):
+        if texts and record.text not in texts and (own := _masked_from(record.text, texts)):
             _unmask(project, record, own)
         if record.text not in texts:
             if len(texts) >= MAX_VARIANTS:
@@ -65,7 +67,7 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
                 which = "Its id" if project.kind.by_author else f"The id “{record.external_id}”"
                 note = f"{which} already has other text, so this is kept as a variant."
                 record.notes.append(printable(note))
-            texts[record.text] = max(texts.values(), default=-1) + 1
+            texts[record.text] = max(texts.values()) + 1 if texts else 0
             new.append(each)
         each.variant = texts[record.text]
         stored.append(each)
@@ -73,17 +75,27 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     as_read = ("external_id", "text", "posted_at", "author", "reply_to", "lat", "lon", "box", "extra")
     columns = {name: [getattr(each.record, name) for each in new] for name in as_read}
     columns |= {"folded": [each.folded for each in new], "variant": [each.variant for each in new]}
-    insert_rows(Post, columns, event=event.pk)
-    ids = {(external_id, variant): pk for external_id, variant, pk in posts.values_list("external_id", "variant", "pk")}
+    for each, pk in zip(new, insert_rows(Post, columns, event=event.pk), strict=True):
+        ids[each.record.external_id, each.variant] = pk
     for each in stored:
         each.post_id = ids[each.record.external_id, each.variant]
-    if has_parts(project.kind_name):
+    if project.kind.fed_by:
         report.added += len({each.post_id for each in new} | _store_parts(project, report, stored))
     elif project.kind.by_author:
         report.added += len(new)
     else:
         report.added += insert_items(project, {each.post_id: each.fingerprint for each in stored})
     return stored, faults
+
+
+@prepared
+def _posts(event: Event, external_ids: set[str]) -> QuerySet[Post, tuple[int, str, str, int]]:
+    posts = Post.objects.filter(event=event, external_id__in=external_ids)
+    return posts.values_list("pk", "external_id", "text", "variant")
+
+
+def _masked_from(masked: str, texts: Iterable[str]) -> str | None:
+    return next((text for text in texts if len(text) == len(masked) and mask(text) == masked), None)
 
 
 def _store_parts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> set[int]:

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.db.models import F, QuerySet
 
-from annotate.actions.bulk import among, insert_rows
+from annotate.actions.bulk import insert_rows
 from annotate.actions.copies import with_media
 from annotate.actions.dice import dice
 from annotate.actions.propagation import offer_to_newcomers
@@ -15,6 +15,7 @@ from annotate.kinds.base import Subject
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Item, Post, Project
+from annotate.queries.prepared import among, prepared
 
 
 def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
@@ -26,7 +27,7 @@ def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
 
 def insert_items(project: Project, prints: Mapping[int, int], key: str = "") -> int:
     """Makes the items that the project lacks, given each post's fingerprint by its id. Returns how many."""
-    present = set(items_of(project, prints).values_list("post", flat=True))
+    present = set(_posts_with_items(project.pk, list(prints)))
     new = with_media(project, {post_id: mark for post_id, mark in prints.items() if post_id not in present})
     _insert(project, {"post": list(new), "key": [key] * len(new), "fingerprint": list(new.values())})
     return len(new)
@@ -69,8 +70,12 @@ def fingerprint_of(post: Post, subject: Subject) -> int:
 
 
 def items_of(project: Project, post_ids: Collection[int]) -> QuerySet[Item]:
+    return _owned(project.pk).filter(post__in=among(post_ids))
+
+
+def _owned(project_id: int) -> QuerySet[Item]:
     # The sum keeps SQLite from choosing the project's index, by which it would read every item.
-    return Item.objects.alias(owner=F("project") + 0).filter(post__in=among(post_ids), owner=project.pk)
+    return Item.objects.alias(owner=F("project") + 0).filter(owner=project_id)
 
 
 def _keys(spans: Sequence[Subject]) -> list[str]:
@@ -82,10 +87,20 @@ def _keys(spans: Sequence[Subject]) -> list[str]:
     return keys
 
 
+@prepared
+def _posts_with_items(project_id: int, post_ids: list[int]) -> QuerySet[Item, int]:
+    return _owned(project_id).filter(post__in=post_ids).values_list("post", flat=True)
+
+
+@prepared
+def _originals(project: Project, prints: set[int]) -> QuerySet[Item, int]:
+    originals = Item.objects.filter(project=project, fingerprint__in=prints, repeat=False)
+    return originals.values_list("fingerprint", flat=True)
+
+
 def _insert(project: Project, columns: Mapping[str, Sequence[Any]], *, fed: bool = False) -> None:
     prints = columns["fingerprint"]
-    originals = project.items.filter(fingerprint__in=among(set(prints)), repeat=False)
-    seen = set(originals.values_list("fingerprint", flat=True))
+    seen = set(_originals(project, set(prints)))
     repeats = []
     for mark in prints:
         repeats.append(mark in seen)

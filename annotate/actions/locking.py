@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from annotate.actions.bulk import insert_row, update_row
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import all_kinds
 from annotate.models import Change, Job, Project, Queue, Sieve
+from annotate.queries.prepared import prepared, prepared_first
 
 AUTHORS_JOB = "authors"
 _TOTALS = ["item_count", "decided_count", "disputed_count", "answer_count", "audit_wanted", "clock"]
@@ -30,8 +33,8 @@ def writing(project: Project) -> Iterator[Project]:
         yield held
         return
     with transaction.atomic():
-        # A full lock would also hold up every row that refers to the project, and deadlock with a job that adds one.
-        locked = Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        if (locked := _lock(project)) is None:
+            raise Project.DoesNotExist(f"The project {project.slug} has been deleted.")
         before = {name: getattr(locked, name) for name in _TOTALS}
         token = _held.set(locked)
         try:
@@ -40,28 +43,44 @@ def writing(project: Project) -> Iterator[Project]:
             _held.reset(token)
         changed = [name for name in _TOTALS if getattr(locked, name) != before[name]]
         if changed:
-            locked.save(update_fields=changed)
+            update_row(locked, *changed)
             announce(locked, Change.Topic.PROGRESS)
         if "clock" in changed or "item_count" in changed:
             wake_model(locked)
-            sieves = Sieve.objects.filter(source=locked)
-            if "item_count" in changed:
-                sieves |= Sieve.objects.filter(project=locked)
-            for sieve in sieves:
-                wake_sieve(sieve.project)
+            for sifted in _sifted_by(locked):
+                wake_sieve(sifted)
+        if "item_count" in changed and Sieve.objects.filter(project=locked).exists():
+            wake_sieve(locked)
         if "clock" in changed:
-            for fed in locked.fed_projects.only("pk").order_by():
+            for fed in _fed_by(locked):
                 wake_feed(fed)
         if "clock" in changed and locked.kind.uses_places:
-            _wake_link_readers(locked)
+            for reader in _link_readers(locked):
+                enqueue(reader, "follow_links", Queue.HEAVY, str(locked.pk))
     for name in _TOTALS:
         setattr(project, name, getattr(locked, name))
 
 
-def _wake_link_readers(source: Project) -> None:
+@prepared_first
+def _lock(project: Project) -> QuerySet[Project]:
+    # A full lock would also hold up every row that refers to the project, and deadlock with a job that adds one.
+    return Project.objects.select_for_update(no_key=True).filter(pk=project).order_by()
+
+
+@prepared
+def _sifted_by(source: Project) -> QuerySet[Project]:
+    return Project.objects.filter(pk__in=Sieve.objects.filter(source=source).values("project")).order_by()
+
+
+@prepared
+def _fed_by(source: Project) -> QuerySet[Project]:
+    return Project.objects.filter(feed=source).order_by()
+
+
+@prepared
+def _link_readers(source: Project) -> QuerySet[Project]:
     kinds = [name for name, kind in all_kinds().items() if kind.reads_links]
-    for reader in Project.objects.filter(kind_name__in=kinds, events__projects=source).distinct():
-        enqueue(reader, "follow_links", Queue.HEAVY, str(source.pk))
+    return Project.objects.filter(kind_name__in=kinds, events__projects=source).distinct()
 
 
 class Turns:
@@ -86,7 +105,7 @@ class Turns:
 
 def announce(project: Project, topic: Change.Topic) -> None:
     """Tells the project's open pages, once the transaction commits, that something changed."""
-    Change.objects.create(project=project, topic=topic)
+    insert_row(Change(project=project, topic=topic))
 
 
 def wake_model(project: Project) -> None:

@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+from django.db.models import QuerySet
+
 from annotate.actions.overlap import answers_wanted, anyone_left, is_doubted, least_answers
 from annotate.kinds.base import Answer, Ballot, Opinion
-from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project
+from annotate.models import CHECKS, Annotation, Decision, Item, PastDecision, Project, Ruling
 from annotate.privacy import mask
 from annotate.queries.names import usual_labels
+from annotate.queries.prepared import prepared
 
 Rulings = Mapping[str, str]  # Label codes by name.
 
@@ -28,9 +31,14 @@ def rulings_on(project: Project, item: Item, answers: Sequence[Answer | None]) -
     names = {unit.name for answer in answers if answer for unit in project.kind.units(answer)}
     if not names:
         return {}
-    in_force = project.rulings.filter(event=item.post.event_id, name__in=names, withdrawn_at=None)
     # A label can be removed while no decision has it yet.
-    return {name: label for name, label in in_force.values_list("name", "label") if label in project.codes}
+    return {name: label for name, label in _in_force(project, item.post.event_id, names) if label in project.codes}
+
+
+@prepared
+def _in_force(project: Project, event_id: int, names: set[str]) -> QuerySet[Ruling, tuple[str, str]]:
+    rulings = Ruling.objects.filter(project=project, event=event_id, name__in=names, withdrawn_at=None)
+    return rulings.values_list("name", "label")
 
 
 def foresee(project: Project, item: Item, annotations: Sequence[Annotation], rulings: Rulings) -> Outcome:

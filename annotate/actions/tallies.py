@@ -1,17 +1,23 @@
 """Keeps the dashboard's running counts in step with answers. The caller holds `writing(project)`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from itertools import islice
+from typing import Any
 
+from django.db.models import QuerySet
+
+from annotate.actions.bulk import insert_rows, update_rows
 from annotate.actions.contributions import Blocks, dissent, shares
 from annotate.models import Annotation, Contribution, Decision, Item, Project, Tally
 from annotate.models.tallies import Facet
-from learning.agreement import MEASURES, share
+from annotate.queries.prepared import prepared
+from learning.agreement import share
 from learning.agreement_intervals import with_products
 
 _SCOPES_PER_QUERY = 900
+_PLAIN = (Facet.CELL, Facet.NAME, Facet.PACE, Facet.EFFORT)  # The others hold measures, whose intervals need products.
 
 
 def retally(project: Project, item: Item, annotations: Sequence[Annotation]) -> None:
@@ -26,8 +32,8 @@ def retally_many(project: Project, annotations: Mapping[Item, Sequence[Annotatio
     if not items:
         return
     audited = [item.pk for item in items if item.audit]
-    decided = dict(Decision.objects.filter(item__in=audited).values_list("item", "answer")) if audited else {}
-    stale = {(old.item_id, old.scope): old for old in Contribution.objects.filter(item__in=items)}
+    decided = dict(_decided(audited)) if audited else {}
+    stale = {(old.item_id, old.scope): old for old in _contributions([item.pk for item in items])}
     fresh = []
     for item in items:
         for scope, counts, concern in shares(project.kind, item, annotations[item], decided.get(item.pk)):
@@ -43,48 +49,67 @@ def retally_many(project: Project, annotations: Mapping[Item, Sequence[Annotatio
 
 def untally(project: Project, item_ids: Collection[int]) -> None:
     """Takes back all that these items add to the counts."""
-    _exchange(project, list(Contribution.objects.filter(item__in=item_ids)), [])
+    _exchange(project, _contributions(list(item_ids)), [])
 
 
-def _exchange(project: Project, stale: Sequence[Contribution], fresh: Iterable[Contribution]) -> None:
+@prepared
+def _decided(item_ids: list[int]) -> QuerySet[Decision, tuple[int, Any]]:
+    return Decision.objects.filter(item__in=item_ids).values_list("item", "answer")
+
+
+@prepared
+def _contributions(item_ids: list[int]) -> QuerySet[Contribution]:
+    return Contribution.objects.filter(item__in=item_ids)
+
+
+@prepared
+def _tallies(project: Project, scopes: list[str]) -> QuerySet[Tally]:
+    return Tally.objects.filter(project=project, scope__in=scopes)
+
+
+def _columns(rows: Sequence[Contribution | Tally], *names: str) -> dict[str, list[Any]]:
+    return {name: [row.serializable_value(name) for row in rows] for name in names}
+
+
+def _exchange(project: Project, stale: Sequence[Contribution], fresh: Sequence[Contribution]) -> None:
     changes = defaultdict(list)
     for sign, contributions in ((-1, stale), (1, fresh)):
         for contribution in contributions:
             changes[contribution.scope].append((sign, contribution.counts))
     if stale:
         Contribution.objects.filter(pk__in=[old.pk for old in stale]).delete()
-    Contribution.objects.bulk_create(fresh)
+    insert_rows(Contribution, _columns(fresh, "item", "scope", "counts", "concern"), project=project.pk)
     waiting = iter(changes.items())
     while batch := dict(islice(waiting, _SCOPES_PER_QUERY)):
         _apply(project, batch)
 
 
 def _apply(project: Project, changes: Mapping[str, Sequence[tuple[int, Blocks]]]) -> None:
-    stored = Tally.objects.filter(project=project, scope__in=changes).values_list("scope", "items", "counts")
-    before = {scope: (items, counts) for scope, items, counts in stored}
-    kept, emptied = [], []
+    stored = {tally.scope: tally for tally in _tallies(project, list(changes))}
+    new: list[Tally] = []
+    kept: list[Tally] = []
+    emptied = []
     for scope, steps in changes.items():
-        items, counts = before.get(scope, (0, {}))
+        facet, _, key = scope.partition(":")
+        tally = stored.get(scope) or Tally(scope=scope, facet=facet)
         for sign, blocks in steps:
-            items += sign
-            _add(counts, blocks, sign)
-        if items:
-            facet, _, key = scope.partition(":")
-            concern = _concern(project, facet, key, counts)
-            kept.append(Tally(project=project, scope=scope, facet=facet, items=items, counts=counts, concern=concern))
+            tally.items += sign
+            _add(tally.counts, blocks, sign, plain=facet in _PLAIN)
+        if tally.items:
+            tally.concern = _concern(project, facet, key, tally.counts)
+            (kept if tally.pk else new).append(tally)
         else:
             emptied.append(scope)
-    Tally.objects.bulk_create(
-        kept, update_conflicts=True, unique_fields=["project", "scope"], update_fields=["items", "counts", "concern"]
-    )
+    insert_rows(Tally, _columns(new, "scope", "facet", "items", "counts", "concern"), project=project.pk)
+    update_rows(Tally, [tally.pk for tally in kept], _columns(kept, "items", "counts", "concern"))
     if emptied:
         Tally.objects.filter(project=project, scope__in=emptied).delete()
 
 
-def _add(total: Blocks, blocks: Blocks, sign: int) -> None:
+def _add(total: Blocks, blocks: Blocks, sign: int, *, plain: bool) -> None:
     for block, counts in blocks.items():
         sums = total.setdefault(block, {})
-        for key, count in (with_products(counts) if block in MEASURES else counts).items():
+        for key, count in (counts if plain else with_products(counts)).items():
             sums[key] = sums.get(key, 0) + sign * count
             if not sums[key]:
                 del sums[key]

@@ -13,6 +13,7 @@ from annotate.errors import Forbidden, NotFound, Refused
 from annotate.models import ApiToken, Deed
 from annotate.models.people import LONGEST_TOKEN_NAME
 from annotate.queries.access import OPERATOR, Actor
+from annotate.queries.prepared import prepared_first
 
 MOST_TOKENS = 100
 USE_NOTED_EVERY = timedelta(minutes=10)
@@ -49,8 +50,13 @@ def revoke_token(actor: Actor, user: User, token_id: int) -> None:
 
 def use_token(key: str) -> ApiToken | None:
     """None if it opens nothing. Its use is noted only now and then, so that reading seldom costs a write."""
-    token = ApiToken.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+    token = _token_with(digest(key))
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY):
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+@prepared_first
+def _token_with(stored: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.select_related("user").filter(digest=stored, user__is_active=True)

@@ -20,7 +20,7 @@ from rest_framework.views import APIView
 
 from annotate.api.paging import LARGEST_LIMIT, USUAL_LIMIT, Paging
 from annotate.api.parsing import BoundedJSONParser, BoundedUploadParser
-from annotate.api.shapes import Part, Rules, Shape, assemble, field_for, hints_of
+from annotate.api.shapes import Field, Part, Rules, Shape, assemble, field_for, hints_of
 from annotate.models import Role
 from annotate.queries.access import membership
 
@@ -50,6 +50,11 @@ class Operation:
     @property
     def reply(self) -> Any:
         return self.gives or self.hints["return"]
+
+    @cached_property
+    def writer(self) -> Field:
+        """Shared by every request, since writing a reply changes nothing in it."""
+        return field_for(self.reply)
 
     @property
     def has_body(self) -> bool:
@@ -99,7 +104,7 @@ class Operation:
             return result
         if self.reply is NoneType:
             return Response(status=204)
-        return Response(result if self.gives else field_for(self.reply).to_representation(result), self.status)
+        return Response(result if self.gives else self.writer.to_representation(result), self.status)
 
 
 operations: list[Operation] = []

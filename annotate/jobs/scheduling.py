@@ -4,10 +4,12 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.jobs.broker import ring
 from annotate.models import Change, Job, Project, Queue
+from annotate.queries.prepared import prepared_first
 
 HEARTBEAT = timedelta(seconds=3)
 PRESUMED_DEAD = timedelta(seconds=20)
@@ -17,9 +19,11 @@ MAX_CRASHES = 3
 def enqueue(project: Project, name: str, queue: Queue, key: str = "") -> Job:
     """Makes sure that the job starts after this moment. Requests made while it waits share one run."""
     with transaction.atomic(savepoint=False):
-        job, new = Job.objects.select_for_update().get_or_create(
-            project=project, name=name, key=key, defaults={"queue": queue}
-        )
+        job, new = _locked_job(project, name, key), False
+        if job is None:
+            job, new = Job.objects.select_for_update().get_or_create(
+                project=project, name=name, key=key, defaults={"queue": queue}
+            )
         if job.state == Job.State.RUNNING:
             if not job.again:
                 Job.objects.filter(pk=job.pk).update(again=True)
@@ -27,6 +31,11 @@ def enqueue(project: Project, name: str, queue: Queue, key: str = "") -> Job:
             job.crashes = 0
             requeue(job)
     return job
+
+
+@prepared_first
+def _locked_job(project: Project, name: str, key: str) -> QuerySet[Job]:
+    return Job.objects.select_for_update().filter(project=project, name=name, key=key)
 
 
 def requeue(job: Job) -> None:

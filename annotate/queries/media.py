@@ -12,6 +12,7 @@ from annotate.errors import NotFound
 from annotate.formats.records import printable
 from annotate.models import Attachment, Frame, Import, Item, Medium, Project
 from annotate.queries.captions import media_settings, recipes_for, written
+from annotate.queries.prepared import prepared
 
 MOST_SHOWN = 20  # Of one post, and read by its classifier.
 ADDRESS = Q(name__istartswith="http://") | Q(name__istartswith="https://") | Q(name__startswith="//")
@@ -50,10 +51,9 @@ class Counts(NamedTuple):
 
 def held_by(post_ids: Collection[int]) -> dict[int, list[Held]]:
     """By post, in the order in which they were named. A file that a post names twice is there once."""
-    attachments = Attachment.objects.filter(post__in=post_ids, medium__isnull=False).select_related("medium")
     found: defaultdict[int, dict[int, Held]] = defaultdict(dict)
     digests: defaultdict[int, list[str]] = defaultdict(list)
-    for each in sorted(attachments, key=lambda each: each.pk):
+    for each in sorted(_attachments(list(post_ids)), key=lambda each: each.pk):
         if each.medium and len(found[each.post_id]) < MOST_SHOWN:
             found[each.post_id].setdefault(each.medium.pk, Held(each.pk, each.medium, digests[each.medium.pk]))
     if digests:
@@ -61,6 +61,11 @@ def held_by(post_ids: Collection[int]) -> dict[int, list[Held]]:
         for medium, digest in frames.values_list("medium", "digest"):
             digests[medium].append(digest)
     return {post: list(own.values()) for post, own in found.items()}
+
+
+@prepared
+def _attachments(post_ids: list[int]) -> QuerySet[Attachment]:
+    return Attachment.objects.filter(post__in=post_ids, medium__isnull=False).select_related("medium")
 
 
 def captions_of(project: Project, held: dict[int, list[Held]]) -> dict[str, list[str]]:

@@ -55,4 +55,4 @@ def within_reach(source: Item) -> QuerySet[Item]:
 
 def names_in_hand(project: Project) -> QuerySet[Item, Any]:
     """The fingerprints whose items may be about to be settled without being asked."""
-    return project.items.filter(NAMED, sharing__in=_IN_HAND).values("fingerprint")
+    return Item.objects.filter(NAMED, project=project, sharing__in=_IN_HAND).values("fingerprint")

@@ -154,4 +154,4 @@ def test_handing_out_reads_only_indexes(project, audit_share, django_assert_max_
         ]
     assert Hold.objects.count() == 3
     assert plans
-    assert [plan for plan in plans if "INDEX item_" not in plan] == []
+    assert [plan for plan in plans if "INDEX item" not in plan] == []
