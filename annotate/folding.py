@@ -7,8 +7,9 @@ from collections.abc import Iterable
 import regex
 
 _MARKS = regex.compile(r"[\p{Mn}\p{Cf}\N{ARABIC TATWEEL}]+")
-_ARABIC_VARIANTS = str.maketrans("ىة", "يه")
-_NOT_CONTENT = regex.compile(r"^\W*rt\b|@\w+|https?://\S*|[\W_]")
+_RETWEETED = regex.compile(r"\W*rt\b")
+_ADDRESSES = regex.compile(r"@\w+|https?://\S*")
+_NO_LETTERS = regex.compile(r"[\W_]+")
 # A retweet is cut at 140 characters, which leaves a little more than this many letters.
 _FINGERPRINT_LETTERS = 80
 
@@ -17,12 +18,16 @@ def fold(text: str) -> str:
     """Drops letter case, accents and Arabic spelling variants."""
     if text.isascii():
         return text.lower()
-    return _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_ARABIC_VARIANTS)
+    plain = _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return plain.replace("ى", "ي").replace("ة", "ه")
 
 
 def fingerprint(folded: str) -> int:
     """A 64-bit number that a folded post shares with its retweets and copies."""
-    return _digest(_NOT_CONTENT.sub("", folded)[:_FINGERPRINT_LETTERS])
+    words = folded[found.end() :] if (found := _RETWEETED.match(folded)) else folded
+    if "@" in words or "://" in words:  # This test, and taking spaces out first, spare the patterns most of their work.
+        words = _ADDRESSES.sub("", words)
+    return _digest(_NO_LETTERS.sub("", words.replace(" ", ""))[:_FINGERPRINT_LETTERS])
 
 
 def media_fingerprint(of_words: int, digests: Iterable[str]) -> int:

@@ -14,6 +14,7 @@ from annotate.actions.bulk import insert_rows
 from annotate.actions.erasure_files import drop_uploads, scrub_names, scrub_reports
 from annotate.actions.erasure_items import erase_items
 from annotate.actions.erasure_models import drop_learning, restart_jobs
+from annotate.actions.indexing import delete_posts
 from annotate.actions.locking import wake_authors, writing
 from annotate.actions.logbook import log
 from annotate.actions.media_removal import delete_media
@@ -97,7 +98,7 @@ def erase_author(
         outcome.uploads += drop_uploads(projects | {project})
         scrub_names(found, around | projects)
         try:
-            _delete_posts(found, outcome)
+            _delete_posts(project, found, outcome)
             break
         except ProtectedError:  # A feed or a sieve gave one of them an item meanwhile.
             continue
@@ -155,7 +156,7 @@ def _forget_placements(project: Project, found: Footprint) -> None:
 
 
 @transaction.atomic
-def _delete_posts(found: Footprint, outcome: Outcome) -> None:
+def _delete_posts(project: Project, found: Footprint, outcome: Outcome) -> None:
     list(
         Event.objects.select_for_update(no_key=True)
         .filter(pk__in=[event.pk for event in found.posts_by_event])
@@ -165,7 +166,7 @@ def _delete_posts(found: Footprint, outcome: Outcome) -> None:
     # `predict` keeps the captions of a file's pictures, and nothing says whose those were.
     Caption.objects.exclude(digest__in=Frame.objects.values("digest")).delete()
     for batch in batches(found.posts):
-        Post.objects.filter(pk__in=batch).delete()
+        delete_posts(project, batch)
     for derived in (Lens, ImpactCount):  # The map's marks and the hourly counts are made again when they are read.
         derived.objects.filter(event__in=found.posts_by_event).delete()
     for post in found.quoting.values():

@@ -30,6 +30,8 @@ class _Label(NamedTuple):
 
 def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
     """Makes an `imported` decision of each label that names no annotator."""
+    if not any(each.record.answer is not None or each.parts for each in arrivals):
+        return
     labels = list(_labels(project, arrivals))
     touched = [label.item for label in labels if label.state != Item.State.FRESH]
     # Somebody read the file's label, and nobody read a propagated one.
@@ -93,7 +95,8 @@ def _settle_untouched(project: Project, ids: Sequence[int]) -> None:
 
 def store_annotations(project: Project, report: Import, arrivals: Sequence[Arrival]) -> None:
     """Makes an annotation of each answer that names its annotator."""
-    signed = [each for each in arrivals if each.record.signed]
+    if not (signed := [each for each in arrivals if each.record.signed]):
+        return
     items = {item.post_id: item for item in items_of(project, [each.post_id for each in signed]).select_related("post")}
     names = dict.fromkeys(answer.annotator for each in signed for answer in each.record.signed)
     members = {name: _stand_in(project, name) for name in names}

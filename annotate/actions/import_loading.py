@@ -2,19 +2,22 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain, islice
 from pathlib import Path
 
-from django.db.models import Max, Model, QuerySet
+from django.db import connection
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from annotate.actions.bulk import collecting_seldom
+from annotate.actions.bulk import caching_more, collecting_seldom, insert_row
 from annotate.actions.erasure_files import without_erased
 from annotate.actions.import_authors import store_authors
 from annotate.actions.import_labels import store_annotations, store_decisions
 from annotate.actions.import_places import store_places
 from annotate.actions.import_posts import Arrival, store_posts
+from annotate.actions.indexing import ask_for_index
+from annotate.actions.knocking import last_knock
 from annotate.actions.locking import Turns, announce, wake_authors, writing
 from annotate.actions.media import gather_media, name_media
 from annotate.errors import Refused
@@ -36,6 +39,8 @@ from annotate.models import (
 )
 from annotate.queries.cohort import timeline_projects
 from annotate.queries.imports import Problem, as_cells, passed_over, reading_of
+from annotate.queries.prepared import end_id, prepared
+from annotate.signatures import BLOCK
 
 NOTES_KEPT = 10_000  # All are counted.
 REJECTED_KEPT = 100_000
@@ -45,10 +50,11 @@ _BATCH = 1000
 _ANNOTATION_COST = 15
 _PART_COST = 2
 _BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
-_ITEMS_PER_SPARE_BATCH = 30_000
-_LONGEST_TURN = 2.0  # Seconds for which the lock is held while nobody is labelling.
+_ITEMS_PER_SPARE_BATCH = 250
+_LONGEST_TURN = 2.0  # Seconds for which the lock is held while nobody labels or knocks.
 _PAUSE = 0.12  # SQLite's waiting writers try every 0.1 seconds.
 _QUIET = timedelta(minutes=5)
+_TABLES: dict[str, type[Model]] = {"posts": Post, "items": Item, "annotations": Annotation}
 
 Progress = Callable[[int, int], object]  # (how much is done, of how much), called inside a transaction.
 
@@ -57,6 +63,7 @@ class Stopped(Refused):
     """The import was cancelled, or another process has gone on with it."""
 
 
+@caching_more()
 @collecting_seldom()
 def load(upload: Import, path: Path, media: Places, progress: Progress | None) -> None:
     """Goes on from the last batch that was stored."""
@@ -76,14 +83,14 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
     for first in batches:
         # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
         store_places(upload.project, without_erased(upload, first[0], [])[0])
-        spare = 0 if upload.project.kind.uses_places else _spare_batches()
+        spare, knock = 0 if upload.project.kind.uses_places else _spare_batches(), last_knock()
         with turns.writing() as project:
             until = time.monotonic() + _LONGEST_TURN
             for arrivals, faults in chain([first], islice(batches, spare)):
                 go_on(reading.done, reading.size)
                 upload.format, upload.unit = reading.title[:200], reading.unit
                 store_batch(project, upload, arrivals, faults)
-                if time.monotonic() > until:
+                if time.monotonic() > until or last_knock() != knock:
                     break
         if spare:  # Nobody was labelling, so the lock need only be free for long enough that they can start.
             turns.rest(_PAUSE)
@@ -107,15 +114,17 @@ def announce_end(upload: Import) -> None:
 def _spare_batches() -> int:
     """How many more batches may share a transaction.
 
-    A commit rewrites each index page that its items touched, which in a large table is a page for every item. So
-    transactions grow with the table, unless somebody is labelling, in any project, and would wait for them.
+    SQLite's commit rewrites each index page that its items touched, which in a large table is a page for every item.
+    So transactions grow with the table, unless somebody is labelling, in any project, and would wait for them.
     """
+    if connection.vendor != "sqlite":
+        return 0
     now = timezone.now()
     last = Annotation.objects.order_by("pk").last()
     answering = last is not None and last.reason != Reason.IMPORTED and last.created_at > now - _QUIET
     if answering or Hold.objects.filter(expires_at__gt=now).exists():
         return 0
-    return _last_id(Item.objects.all()) // _ITEMS_PER_SPARE_BATCH
+    return end_id(Item) // _ITEMS_PER_SPARE_BATCH
 
 
 def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[Problem]]]:
@@ -141,8 +150,7 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
 
 def store_batch(project: Project, upload: Import, arrivals: Sequence[Arrival], faults: Sequence[Problem]) -> None:
     """The caller holds `writing(project)`. Each arrival that is stored is given its `post_id`."""
-    tables = {"posts": Post.objects.all(), "items": Item.objects.all(), "annotations": Annotation.objects.all()}
-    before = {name: _last_id(rows) for name, rows in tables.items()}
+    before = {name: end_id(model) for name, model in _TABLES.items()}
     started, clock = timezone.now(), project.clock
 
     arrivals, faults = without_erased(upload, arrivals, faults)
@@ -152,21 +160,20 @@ def store_batch(project: Project, upload: Import, arrivals: Sequence[Arrival], f
     store_decisions(project, upload, labelled)
     store_annotations(project, upload, labelled)
 
-    made = Decision.objects.filter(method=Decision.Method.IMPORTED, made_at__gte=started)
-    decided = made.filter(item__project=project, item__changed__gt=clock) if project.clock > clock else made.none()
-    ImportBatch.objects.create(
-        upload=upload,
-        decided=list(decided.values_list("pk", flat=True)),
-        **{name: [before[name] + 1, _last_id(rows)] for name, rows in tables.items()},
-    )
+    added = {name: [first + 1, end_id(_TABLES[name])] for name, first in before.items()}
+    insert_row(ImportBatch(upload=upload, decided=_decided_since(project, clock, started), **added))
+    if added["posts"][1] // BLOCK > before["posts"] // BLOCK:
+        ask_for_index(project)
     upload.rows += len(arrivals) + len(faults)
     notes = [Problem(each.file, each.record.line, note) for each in stored for note in each.record.notes]
     _keep(upload, [*faults, *refused, *notes])
     upload.save()
 
 
-def _last_id(rows: QuerySet[Model]) -> int:
-    return int(rows.aggregate(last=Max("pk"))["last"] or 0)
+@prepared
+def _decided_since(project: Project, clock: int, time: datetime) -> QuerySet[Decision, int]:
+    made = Decision.objects.filter(method=Decision.Method.IMPORTED, made_at__gte=time)
+    return made.filter(item__project=project, item__changed__gt=clock).values_list("pk", flat=True)
 
 
 def _keep(upload: Import, problems: Sequence[Problem]) -> None:

@@ -5,6 +5,7 @@ from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from annotate.actions import feeding, sifting
 from annotate.actions.authors import add_authors
 from annotate.actions.import_loading import Progress, announce_end
+from annotate.actions.indexing import delete_posts
 from annotate.actions.item_removal import remove_annotations, remove_decisions, remove_items
 from annotate.actions.items import items_of
 from annotate.actions.locking import Turns, writing
@@ -120,7 +121,7 @@ def _take_posts(project: Project, upload: Import, batch: ImportBatch) -> None:
     judged = _labelled(Item.objects.filter(author__event=event, author__handle__in=authors)).values("author__handle")
     unused = list(posts.filter(items=None).exclude(author__in=judged).values_list("pk", flat=True))
     delete_media(unused)
-    Post.objects.filter(pk__in=unused).delete()
+    delete_posts(project, unused)
     if authors:  # One whose first post has gone may have others, from a later import.
         left = timeline_posts(event.pk).filter(author__in=authors).values("author").annotate(first=Min("pk"))
         add_authors(project, event, dict(left.values_list("author", "first")))

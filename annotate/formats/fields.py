@@ -81,7 +81,7 @@ def check_storable(values: Iterable[object], depth: int = 0) -> None:
         raise Refused(DEEP_ROW)
     for value in values:
         if isinstance(value, str):
-            if found := _UNSTORABLE.search(value):
+            if ("\0" in value or not value.isascii()) and (found := _UNSTORABLE.search(value)):
                 raise Refused(why_unstorable(found[0]))
         elif isinstance(value, dict):
             check_storable([*value, *value.values()], depth + 1)

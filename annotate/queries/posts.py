@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from annotate.folding import fold
-from annotate.models import NAMED, Decision, Event, Item, Project
+from annotate.models import NAMED, Decision, Event, Item, Post, Project
+from annotate.queries.prepared import prepared
+from annotate.queries.searching import with_words
 
 PAGE = 30
 VIEWS = {
@@ -59,8 +61,7 @@ def matching(
         # A search of the posts would answer whether a handle, or a known sentence, is behind a pseudonym.
         items = items.filter(author__pseudonym__contains=fold(words).removeprefix("author").strip())
     elif terms := fold(words).split():
-        in_text = Q(*(Q(post__folded__contains=term) for term in terms))
-        items = items.filter(in_text | Q(post__external_id=words.strip()))
+        items = with_words(items, terms, _posts_called(words.strip()))
     if event:
         items = items.filter(post__event=event)
     if view:
@@ -71,6 +72,13 @@ def matching(
     if source:
         items = items.filter(decision__source=source)
     return items
+
+
+@prepared
+def _posts_called(external_id: str) -> QuerySet[Post, int]:
+    # The events are listed so that their index is used.
+    posts = Post.objects.filter(event__in=Event.objects.values("pk"), external_id=external_id)
+    return posts.values_list("pk", flat=True)
 
 
 def uses_label(field: str, code: str, key: str) -> Q:

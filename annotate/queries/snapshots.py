@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.models import Model
 
 _PAGE = 2000
-# Made again by a migration, or true only of the processes and browsers that were running.
+# Made again by a migration or a worker, or true only of the processes and browsers that were running.
 _PASSING = {
     "auth.permission",
     "contenttypes.contenttype",
@@ -17,6 +17,7 @@ _PASSING = {
     "annotate.change",
     "annotate.worker",
     "annotate.backendrequest",
+    "annotate.signatures",
 }
 
 

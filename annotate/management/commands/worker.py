@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from annotate.actions.indexing import catch_up_index
 from annotate.jobs.worker import work
 from annotate.models import Queue
 
@@ -16,6 +17,8 @@ class Command(BaseCommand):
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
     def handle(self, *args: Any, queue: str, parent: int | None, **options: Any) -> None:
+        if queue == Queue.HEAVY:
+            catch_up_index()
         work(queue, parent)
         # A job's thread may be inside native code, which aborts if the interpreter is taken down around it.
         os._exit(0)
