@@ -49,7 +49,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         return _list(request, member, form)
     secret = actions.invite(member.user, member.project, **form.cleaned_data)
     link = public_address(request, reverse("join", args=[secret]))
-    return _list(request, member, form, link, _("Send this invitation. It works for a week"))
+    return _list(request, member, form, link, _("Send this invitation. It works for a week, and is shown only now."))
 
 
 @require_POST
@@ -72,7 +72,7 @@ def change(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
                 member,
                 InvitationForm(),
                 link,
-                _("Send this to {other}. It works once, for a day").format(other=other),
+                _("Send this to {other}. It works once, for a day, and is shown only now.").format(other=other),
             )
         messages.success(request, _apply(member, other, action))
     except Refused as refusal:
