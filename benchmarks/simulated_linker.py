@@ -16,8 +16,8 @@ from annotate.kinds.base import Answer
 from annotate.kinds.links.answers import make_answer
 from annotate.models import Item, Job, Member, Project, Role
 from annotate.queries.access import OPERATOR
+from annotate.queries.candidates import Finder
 from annotate.queries.context import context_of
-from annotate.queries.finding import Finder
 from learning.links.place import Place, right_place, same_place
 from learning.simulation import BATCH
 

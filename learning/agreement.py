@@ -5,7 +5,7 @@ Each measure is two functions. `NAME_counts` turns one item into whole numbers. 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations
 from typing import Literal
 
@@ -92,24 +92,6 @@ def alpha(sums: Counts, level: Level = "nominal") -> Estimate:
         return observed / _ONE / values, expected / (values * (values - 1))
 
     return estimate(sums, disagreement)
-
-
-# The measures that a project keeps, by the name under which their counts are stored and their figures reported.
-MEASURES: Mapping[str, Callable[[Counts], Estimate]] = {
-    "span_f1": share,
-    "overlap_f1": share,
-    "typed_f1": share,
-    "identical": share,
-    "observed": share,
-    "cohen": cohen,
-    "fleiss": fleiss,
-    "alpha": alpha,
-    "ordinal_alpha": lambda sums: alpha(sums, "ordinal"),
-    "linkability_kappa": cohen,
-    "confident_kappa": cohen,
-    **dict.fromkeys(["linkable", "same_place", "same_entry", "containment"], share),
-    **dict.fromkeys(["within_1_km", "within_25_km", "within_161_km"], share),
-}
 
 
 def _margin(totals: Totals, sign: str) -> Totals:

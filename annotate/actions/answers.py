@@ -13,7 +13,7 @@ from annotate.errors import Forbidden, NotFound, Refused
 from annotate.kinds.base import Answer
 from annotate.models import CHECKS, Annotation, Item, Member, Project, Reason, Revision
 from annotate.queries.authors import check_evidence
-from annotate.queries.finding import Finder
+from annotate.queries.candidates import Finder
 from annotate.queries.holds import hold_on, live_reasons
 from annotate.queries.prepared import prepared_first, reread
 

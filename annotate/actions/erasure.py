@@ -35,7 +35,7 @@ from annotate.models import (
     Project,
     Release,
 )
-from annotate.queries.access import OPERATOR, Actor
+from annotate.queries.access import OPERATOR, Actor, is_administrator
 from annotate.queries.authors import pseudonym_of
 from annotate.queries.erasure import Footprint, batches, find_author, search_again
 from annotate.queries.releases import JOB
@@ -116,9 +116,10 @@ def erase_author(
 
 @transaction.atomic
 def _bar(actor: Actor, found: Footprint) -> Erasure:
-    runs_server = actor is OPERATOR or actor.is_superuser
     erasure = Erasure.objects.create(
-        made_by=None if actor is OPERATOR else actor, onward=found.onward, everywhere=found.onward and runs_server
+        made_by=None if actor is OPERATOR else actor,
+        onward=found.onward,
+        everywhere=found.onward and is_administrator(actor),
     )
     erasure.events.set(found.events)
     _note(erasure, found)

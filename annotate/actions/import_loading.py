@@ -47,7 +47,7 @@ REJECTED_KEPT = 100_000
 
 # Answers wait while a batch is written. Its size is counted in plain posts, by what each part costs to write.
 _BATCH = 1000
-_ANNOTATION_COST = 15
+ANNOTATION_COST = 15
 _PART_COST = 2
 _BATCH_BYTES = 4_000_000  # Of the file, so that long rows do not fill memory.
 _ITEMS_PER_SPARE_BATCH = 250
@@ -134,7 +134,7 @@ def _batches(reading: Reading, skip: int) -> Iterator[tuple[list[Arrival], list[
     for count, row in enumerate(islice(reading, skip, None)):
         if isinstance(row, Record):
             arrivals.append(Arrival.of(row, reading.file))
-            cost += _ANNOTATION_COST * len(row.signed) + _PART_COST * len(row.parts)
+            cost += ANNOTATION_COST * len(row.signed) + _PART_COST * len(row.parts)
         else:
             faults.append(Problem(reading.file, row.line, row.cause, True, as_cells(row.row)))
         cost += 1

@@ -29,7 +29,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.models import Deed, Import, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise
 from annotate.queries.imports import Preview, preview, rejected_rows
-from annotate.storage import local_path
+from annotate.storage import local_path, storing
 
 JOB = "import_file"
 _UNCONFIRMED_LIFE = timedelta(days=1)
@@ -116,14 +116,10 @@ def receive(actor: Actor, project: Project, file: File[bytes], choices: Choices)
     abandoned = Import.objects.filter(state=Import.State.UPLOADED, created_at__lt=timezone.now() - _UNCONFIRMED_LIFE)
     for old in abandoned:
         discard(OPERATOR, old)
-    upload.file.save(token_hex(16), file, save=False)
-    try:
+    with storing(upload.file, token_hex(16), file):
         with suppress(Unmapped):
             _check(upload, local_path(upload.file))
         upload.save()
-    except BaseException:
-        upload.file.delete(save=False)
-        raise
     return upload
 
 

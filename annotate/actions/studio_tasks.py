@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from annotate.actions.answers import Submission, submit
 from annotate.actions.bulk import insert_rows
 from annotate.actions.handing import PAUSED, is_paused, take
-from annotate.actions.import_loading import announce_end, store_batch
+from annotate.actions.import_loading import ANNOTATION_COST, announce_end, store_batch
 from annotate.actions.import_posts import Arrival
 from annotate.actions.items import items_of
 from annotate.actions.locking import Turns, writing
@@ -25,7 +25,6 @@ from annotate.queries.studio_projects import config_of
 
 SOURCE = "Label Studio's SDK"
 _BATCH = 1000
-_ANNOTATION_COST = 15  # In plain posts.
 
 
 def import_tasks(member: Member, sent: object) -> list[int]:
@@ -98,7 +97,7 @@ def _quoted_text(member: Member, item: Item, sent: Fields) -> str:
 def _batches(tasks: Sequence[SentTask]) -> Iterator[Sequence[SentTask]]:
     start = cost = 0
     for end, task in enumerate(tasks, 1):
-        cost += 1 + len(task.predictions) + _ANNOTATION_COST * len(task.record.signed)
+        cost += 1 + len(task.predictions) + ANNOTATION_COST * len(task.record.signed)
         if cost >= _BATCH or end == len(tasks):
             yield tasks[start:end]
             start, cost = end, 0

@@ -11,7 +11,7 @@ from annotate.models import CHECKS, Annotation, Change, Hold, Item, Member, Proj
 from annotate.models.people import PRIOR_CHECKS, PRIOR_TRUST
 from annotate.queries.access import Actor, authorise
 from annotate.queries.authors import as_suggested
-from annotate.queries.finding import Finder
+from annotate.queries.candidates import Finder
 from annotate.queries.media import has_clip
 from annotate.queries.models import serving_version
 

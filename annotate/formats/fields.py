@@ -15,7 +15,7 @@ from annotate.formats.times import Times
 
 SWAPPED = "swapped_position"  # In `extra`: the latitude and longitude as given, when only the other order is possible.
 NO_TEXT = "Choose the column that holds it (--text-column NAME)."
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
 _GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})[.,]00?""")
 _DAMAGED_ID = re.compile(r"\d+(?:[.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]\d+|\d{16,}[.,]00?")
@@ -81,7 +81,7 @@ def check_storable(values: Iterable[object], depth: int = 0) -> None:
         raise Refused(DEEP_ROW)
     for value in values:
         if isinstance(value, str):
-            if ("\0" in value or not value.isascii()) and (found := _UNSTORABLE.search(value)):
+            if ("\0" in value or not value.isascii()) and (found := UNSTORABLE.search(value)):
                 raise Refused(why_unstorable(found[0]))
         elif isinstance(value, dict):
             check_storable([*value, *value.values()], depth + 1)

@@ -11,6 +11,7 @@ from pathlib import Path
 from annotate.errors import Refused
 from annotate.formats.labels import checker, drop_model_labels
 from annotate.formats.limits import MAX_LEADING_FAULTS
+from annotate.formats.media.finding import EXTENSION
 from annotate.formats.packing import Member, gunzipped, members_of
 from annotate.formats.readers import brat, plain
 from annotate.formats.readers.base import Sheet
@@ -22,7 +23,7 @@ from annotate.kinds import get_kind
 from annotate.kinds.base import Label
 from annotate.wording import gettext as _
 
-_MEDIA = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)\Z", re.IGNORECASE)
+_MEDIA = re.compile(rf"{EXTENSION}\Z", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(?:\A|/)(?:readme|licen[cs]e|copying)[^/]*\Z|\.conf\Z", re.IGNORECASE)
 _RELEASED = re.compile(r"(.*?)data/[A-Z]+/gold-random-json/")
 _RESHAPED = re.compile(r"(.*?)(?:data/[A-Z]+/gold-\w+-bilou/|huggingface/|SHA256SUMS\Z)")

@@ -9,7 +9,7 @@ from annotate.errors import NotFound
 from annotate.kinds.base import Answer, quoted
 from annotate.kinds.links.usefulness import absent_features
 from annotate.models import CHECKS, Annotation, Decision, Hold, Item, Member, Post
-from annotate.queries.finding import Finder
+from annotate.queries.candidates import Finder
 from annotate.queries.namesakes import namesake, within_reach
 from learning.links.place import Place, same_object
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate.errors import Refused
+from annotate.formats.fields import UNSTORABLE
 from annotate.formats.limits import MAX_LEADING_FAULTS
 from annotate.formats.reading import Reading
 from annotate.formats.records import Record, printable
@@ -26,7 +27,6 @@ _PREVIEW_BYTES = 4_000_000
 _LONGEST_CELL = 32_000  # A spreadsheet holds 32,767.
 _MOST_COLUMNS = 200
 _AS_WRITTEN = "row_as_written"
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LONG_NUMBER = re.compile(r"\d{16,}")
 _NO_MENTIONS = gettext_lazy(
     "The file marks no mentions, so there is nothing to link. "
@@ -141,7 +141,7 @@ def _cell(value: object) -> str:
     except RecursionError:
         text = "(nested too deeply to write)"
     text = f"{text[:_LONGEST_CELL]}…" if len(text) > _LONGEST_CELL else text
-    return _UNSTORABLE.sub(lambda odd: "\ufffd" if odd[0] == UNDECODABLE else ascii(odd[0])[1:-1], text)
+    return UNSTORABLE.sub(lambda odd: "\ufffd" if odd[0] == UNDECODABLE else ascii(odd[0])[1:-1], text)
 
 
 def rejected_rows(upload: Import) -> Iterator[bytes]:

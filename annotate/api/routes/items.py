@@ -1,7 +1,7 @@
 """A project's items: its posts, or their mentions, or their authors. Text is masked as the project asks."""
 
 from datetime import datetime
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, TypedDict, cast
 
 from django.db.models import QuerySet
 
@@ -11,10 +11,10 @@ from annotate.api.routes.events import event_of
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose, shape
 from annotate.errors import Refused
-from annotate.kinds.base import Answer, quoted
+from annotate.kinds.base import Answer
 from annotate.models import Decision, Import, Item, Member, PastDecision, Role
-from annotate.queries.authors import summary_of
 from annotate.queries.posts import matching, views_of
+from annotate.queries.shown import Shown
 
 MOST_APPENDED = 1000
 
@@ -26,43 +26,32 @@ class Mention(TypedDict):
     type: str
 
 
-def shown(item: Item, answer: Answer | None) -> Answer | None:
-    """For lists, which would give out every author's home at once, and unlogged."""
-    kind = item.project.kind
-    return kind.withhold(answer) if answer and kind.by_author else whole(item, answer)
-
-
-def whole(item: Item, answer: Answer | None) -> Answer | None:
-    """A stored answer quotes its post unmasked."""
-    return None if answer is None else item.project.kind.requote(answer, item.project.shown(item.post.text))
-
-
 def _text(item: Item) -> str:
-    return summary_of(item.author) if item.project.kind.by_author else item.project.shown(item.post.text)
+    return Shown(item).text
 
 
 def _subject(item: Item) -> Mention | None:
-    return quoted(item.subject, _text(item)) if item.subject else None  # type: ignore[return-value]
+    return cast(Mention | None, Shown(item).subject)
 
 
 def _post(item: Item) -> str | None:
-    return None if item.project.kind.by_author else item.project.shown_id(item.post.external_id)
+    return Shown(item).post_id
 
 
 def _posted_at(item: Item) -> datetime | None:
-    return None if item.project.kind.by_author else item.post.posted_at
+    return Shown(item).posted_at
 
 
 def _pseudonym(item: Item) -> str | None:
-    return item.author.pseudonym if item.project.kind.by_author else None
+    return Shown(item).pseudonym
 
 
 def _silver(item: Item) -> Answer | None:
-    return shown(item, item.silver.answer) if item.is_silver else None
+    return Shown(item).listed(item.silver.answer) if item.is_silver else None
 
 
 def _answer(verdict: Decision | PastDecision) -> Answer | None:
-    return shown(verdict.item, verdict.answer)
+    return Shown(verdict.item).listed(verdict.answer)
 
 
 _VERDICT: dict[str, Any] = {"answer": _answer, "reasons": list[str], "made_by": Member | None}

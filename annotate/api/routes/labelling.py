@@ -11,6 +11,7 @@ from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules
 from annotate.kinds.base import Answer, Label
 from annotate.models import Annotation, Hold, Member, Project, Reason, Role
+from annotate.queries.shown import Shown
 from annotate.queries.status import ModelStatus, Progress, model_status, progress
 from annotate.queries.topics import topic_of
 
@@ -162,7 +163,7 @@ def answer_item(
         if annotation.reason == Reason.QUIZ and annotation.score is not None:
             right = member.project.kind.tidy(annotation.item.decision.answer)
             reply["feedback"] = {
-                "answer": _shown(member.project, annotation, right),
+                "answer": Shown(annotation.item, member.project).answer(right),
                 "score": annotation.score,
                 "standing": member.standing,
             }
@@ -192,7 +193,7 @@ def _served(project: Project, serving: Hold | Annotation) -> Json:
     """Nothing here tells a hidden gold question from any other item."""
     return {
         **topic_of(project, serving.item),
-        "suggestion": _shown(project, serving, serving.suggestion),
+        "suggestion": Shown(serving.item, project).answer(serving.suggestion),
         "model": serving.version.number if serving.version else None,
         "quiz": serving.reason == Reason.QUIZ,
     }
@@ -202,11 +203,7 @@ def _annotation(project: Project, annotation: Annotation) -> Json:
     return {
         "id": annotation.pk,
         "item": _served(project, annotation),
-        "answer": _shown(project, annotation, annotation.answer),
+        "answer": Shown(annotation.item, project).answer(annotation.answer),
         "flag": annotation.flag,
         "revision": annotation.revision,
     }
-
-
-def _shown(project: Project, serving: Hold | Annotation, answer: Answer | None) -> Answer | None:
-    return None if answer is None else project.kind.requote(answer, project.shown(serving.item.post.text))

@@ -13,8 +13,8 @@ from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
 from annotate.models import Item, Member, PlaceSource, PlaceUpload, Role
 from annotate.queries.access import require_places
+from annotate.queries.candidates import Finder
 from annotate.queries.context import item_in_view
-from annotate.queries.finding import Finder
 from learning.links.place import Place
 
 Words = Annotated[str, Rules(max_length=200)]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotate.actions import adjudication, trust
 from annotate.actions.outcomes import foresee, rulings_on
 from annotate.api.paging import Page, Paging
-from annotate.api.routes.items import Listed, Mention, to_list, whole
+from annotate.api.routes.items import Listed, Mention, to_list
 from annotate.api.routes.labelling import Topic
 from annotate.api.routing import route
 from annotate.api.shapes import Id, Rules, expose
@@ -18,21 +18,22 @@ from annotate.kinds.base import Answer, quoted
 from annotate.models import Annotation, Item, Member, Note, PastDecision, Revision, Role
 from annotate.queries.corrections import Proposal, proposals
 from annotate.queries.review import QUEUES, Side, is_expert, needs_expert, queued, queues_of, sides, stamp
+from annotate.queries.shown import Shown
 from annotate.queries.topics import topic_of
 
 Comment = Annotated[str, Rules(max_length=adjudication.MAX_COMMENT)]
 
 
 def _answer(annotation: Annotation) -> Answer | None:
-    return whole(annotation.item, annotation.answer)
+    return Shown(annotation.item).answer(annotation.answer)
 
 
 def _suggestion(annotation: Annotation) -> Answer | None:
-    return whole(annotation.item, annotation.suggestion)
+    return Shown(annotation.item).answer(annotation.suggestion)
 
 
 def _revised(revision: Revision) -> Answer | None:
-    return whole(revision.annotation.item, revision.answer)
+    return Shown(revision.annotation.item).answer(revision.answer)
 
 
 def _revisions(annotation: Annotation) -> list[Revision]:
@@ -115,8 +116,8 @@ def get_item(member: Member, item_id: Id) -> Case:
         topic=topic_of(project, item),  # type: ignore[typeddict-item]
         seen=seen,
         may_decide=is_expert(member) or not needs_expert(item),
-        decided=whole(item, item.decision.answer) if hasattr(item, "decision") else None,
-        suggestion=whole(item, item.suggestion),
+        decided=Shown(item).answer(item.decision.answer) if hasattr(item, "decision") else None,
+        suggestion=Shown(item).answer(item.suggestion),
         sides=sides(project, item, annotations),
         doubts=doubts,
         annotations=annotations,
@@ -198,4 +199,4 @@ def _item(member: Member, item_id: int) -> Item:
 def _fix(item: Item, proposal: Proposal) -> Fix:
     text, first = item.project.shown(item.post.text), proposal.first
     spans: dict[str, Any] = {"old": first.old and quoted(first.old, text), "new": quoted(first.new, text)}
-    return Fix(id=first.pk, old=spans["old"], new=spans["new"], answer=whole(item, proposal.answer))
+    return Fix(id=first.pk, old=spans["old"], new=spans["new"], answer=Shown(item).answer(proposal.answer))

@@ -21,7 +21,8 @@ _DEEPEST = 8  # Of the folders in a name, the last few tell files apart.
 _ADDRESS = re.compile(r"(?:https?:)?//", re.IGNORECASE)
 # Twitter ends an address with a size, as in "photo.jpg:large".
 _AFTER_PATH = re.compile(r"[?#].*|:[a-z]+$", re.DOTALL)
-_CALLED_AFTER = re.compile(r"(.+?)([_-]\d{1,2})?\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)")
+EXTENSION = r"\.(?:jpe?g|png|webp|gif|avif|bmp|tiff?|heic|mp4|m4v|mov|webm|mkv|avi)"
+_CALLED_AFTER = re.compile(rf"(.+?)([_-]\d{{1,2}})?{EXTENSION}")
 _NOT_A_ZIP = (zipfile.BadZipFile, NotImplementedError, ValueError, OSError)
 
 Parts = tuple[str, ...]

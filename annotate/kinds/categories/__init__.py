@@ -6,8 +6,8 @@ from functools import partial
 from annotate.kinds.base import Kind, Tab
 from annotate.kinds.categories.answers import OneLabel, SeveralLabels, strength, strength_of_several, tidy, validate
 from annotate.kinds.categories.columns import LABEL_COLUMNS, cells, from_cell, preset_for
+from annotate.kinds.categories.options import TRAINING_OPTIONS
 from annotate.kinds.categories.presets import PRESETS
-from annotate.kinds.categories.training import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.findings import Findings
 from annotate.kinds.nouns import POST

@@ -1,7 +1,7 @@
 """Graded relevance: how much use a post is to the response."""
 
 from annotate.kinds.base import Kind, Tab
-from annotate.kinds.categories.training import TRAINING_OPTIONS
+from annotate.kinds.categories.options import TRAINING_OPTIONS
 from annotate.kinds.choices import MERGE_RULES, team_presets
 from annotate.kinds.findings import Findings
 from annotate.kinds.nouns import POST
