@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
 
 from annotate.actions.bulk import insert_rows
 from annotate.actions.items import add_mentions, insert_items, items_of
@@ -58,14 +59,21 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
             _unmask(project, record, own)
         if record.text not in texts:
             if len(texts) >= MAX_VARIANTS:
-                cause = f"{MAX_VARIANTS:,} other texts have its id. Is that column an id?"
+                cause = gettext_noop("{most:,} other texts have its id. Is that column an id?").format(
+                    most=MAX_VARIANTS
+                )
                 row = as_cells({"id": record.external_id, "text": record.text, **record.extra})
                 faults.append(Problem(each.file, record.line, cause, True, row))
                 continue
             if texts:
                 report.variants += 1
-                which = "Its id" if project.kind.by_author else f"The id “{record.external_id}”"
-                note = f"{which} already has other text, so this is kept as a variant."
+                note = (
+                    gettext_noop("Its id already has other text, so this is kept as a variant.")
+                    if project.kind.by_author
+                    else gettext_noop("The id “{id}” already has other text, so this is kept as a variant.").format(
+                        id=record.external_id
+                    )
+                )
                 record.notes.append(printable(note))
             texts[record.text] = max(texts.values()) + 1 if texts else 0
             new.append(each)
