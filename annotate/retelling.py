@@ -17,12 +17,13 @@ from django.utils.translation import get_language, gettext, ngettext, to_locale
 from learning.wording import gettext_noop
 
 PLACEHOLDER = re.compile(r"\{(\w+)([!:][^{}]*)?\}")
-# Placeholders of these names hold a message of their own, or a list of them with this between.
+# Placeholders of these names hold a message of their own, or a list with this between its entries.
 # Any other holds a number, a name or a quotation, which stays as it is.
-_NESTED = dict.fromkeys(["advice", "cause", "noun", "nouns", "refusal", "role", "until", "what", "when", "why"], "")
-_NESTED |= {"tally": gettext_noop(", "), "either": gettext_noop(" or ")}
+_NESTED = frozenset({"advice", "cause", "noun", "nouns", "refusal", "role", "until", "what", "when", "why"})
+_LISTS = {"tally": gettext_noop(", "), "either": gettext_noop(" or ")}
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 _LONGEST = 2000
+_MOST_TRIES = 60  # A report can quote a file that was made to look like messages inside messages.
 
 
 class _Message(NamedTuple):
@@ -38,35 +39,42 @@ def retold(text: str) -> str:
     language = get_language() or settings.LANGUAGE_CODE
     if language == settings.LANGUAGE_CODE or len(text) > _LONGEST:
         return text
-    messages, told = _messages(language), ""
-    while not (whole := _translated(text, messages)):
-        ends = _SENTENCE_END.finditer(text)
-        end, first = next(
-            ((at, said) for at in ends if (said := _translated(text[: at.start()], messages))), (None, "")
-        )
-        if end is None:
-            break
-        told, text = told + first + end[0], text[end.end() :]
-    return told + (whole or text)
+    return _Retelling(_messages(language)).sentences(text)
 
 
-def _translated(text: str, messages: list[_Message]) -> str:
-    """Empty if no one message made the text."""
-    if (exact := gettext(text)) != text:
-        return exact
-    for message in messages:
-        if message.clue in text and (found := message.pattern.fullmatch(text)):
-            parts = {name: _part(name, part) for name, part in found.groupdict().items()}
-            # So short a message as “{name} is {role}” fits much that it never made, unless its parts are known too.
-            if len(message.words.split()) > 1 or parts != found.groupdict() or not _NESTED.keys() & parts:
-                return _filled(message, parts)
-    return ""
+class _Retelling:
+    def __init__(self, messages: list[_Message]) -> None:
+        self._messages = messages
+        self._tries = 0
 
+    def sentences(self, text: str) -> str:
+        if whole := self._message(text):
+            return whole
+        for end in _SENTENCE_END.finditer(text):
+            if first := self._message(text[: end.start()]):
+                return first + end[0] + self.sentences(text[end.end() :])
+        return text
 
-def _part(name: str, part: str) -> str:
-    if between := _NESTED.get(name):
-        return gettext(between).join(map(retold, part.split(between)))
-    return retold(part) if name in _NESTED else part
+    def _message(self, text: str) -> str:
+        """Empty if no one message made the text."""
+        self._tries += 1
+        if self._tries > _MOST_TRIES:
+            return ""
+        if (exact := gettext(text)) != text:
+            return exact
+        for message in self._messages:
+            if message.clue in text and (found := message.pattern.fullmatch(text)):
+                parts = {name: self._part(name, part) for name, part in found.groupdict().items()}
+                known = [part != found[name] for name, part in parts.items() if name in _NESTED]
+                # So short a message as “{name} is {role}” fits much that it never made, unless its parts are known.
+                if len(message.words.split()) > 1 or all(known):
+                    return _filled(message, parts)
+        return ""
+
+    def _part(self, name: str, part: str) -> str:
+        if between := _LISTS.get(name):
+            return gettext(between).join(map(self.sentences, part.split(between)))
+        return self.sentences(part) if name in _NESTED else part
 
 
 def _filled(message: _Message, parts: Mapping[str, str]) -> str:
@@ -97,7 +105,7 @@ def _is_telling(form: str) -> bool:
     """One such as “{low} to {high}” would fit text that it never made."""
     names = {name for name, __ in PLACEHOLDER.findall(form)}
     wordy = len(PLACEHOLDER.sub("", form).split()) > 1
-    return wordy or form.startswith("{count") or not form.startswith("{") or bool(names & _NESTED.keys())
+    return wordy or form.startswith("{count") or not form.startswith("{") or bool(names & _NESTED)
 
 
 def _pattern(form: str) -> re.Pattern[str]:

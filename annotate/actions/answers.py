@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.actions.bulk import insert_row, update_row
 from annotate.actions.corrections import send_back
@@ -33,14 +34,14 @@ def submit(member: Member, sent: Submission) -> Annotation:
     with writing(member.project) as project:
         item = _item(project, sent.item)
         if item is None:
-            raise NotFound(f"This project has no item {sent.item}.")
+            raise NotFound(_("This project has no item {item}.").format(item=sent.item))
         item.project = project
         if annotation := _annotation(item, member):
             annotation.item = item
         if annotation and annotation.revisions.filter(key=sent.key).exists():
             return annotation
         if annotation and annotation.reason == Reason.QUIZ:
-            raise Refused("A quiz answer cannot be changed once its key has been shown.")
+            raise Refused(_("A quiz answer cannot be changed once its key has been shown."))
         annotation = annotation or _begin(item, member)
         annotation.member = member
         answer = None if sent.answer is None else checked(project, item, sent.answer)
@@ -82,7 +83,7 @@ def _annotation(item: Item, member: Member) -> QuerySet[Annotation]:
 def _begin(item: Item, member: Member) -> Annotation:
     hold = hold_on(item, member)
     if hold is None:
-        raise Forbidden(f"Item {item.pk} was not handed to you. Ask for the next item first.")
+        raise Forbidden(_("Item {number} was not handed to you. Ask for the next item first.").format(number=item.pk))
     hold.delete()
     if hold.version_id != item.version_id and not item.audit and hold.reason not in CHECKS and _untouched(item):
         # A model has been here since the hold was made. Later opinions see what this one saw.

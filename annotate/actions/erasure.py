@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from django.db import connection, transaction
 from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate import digests
 from annotate.actions.bulk import insert_rows
@@ -41,7 +43,7 @@ from annotate.queries.erasure import Footprint, batches, find_author, search_aga
 from annotate.queries.releases import JOB
 
 _TRIES = 5
-_NOBODY = (
+_NOBODY = gettext_lazy(
     "Nothing of that author was found. Give their id as the imported file has it, or the id of one of their posts."
 )
 
@@ -60,10 +62,18 @@ class Outcome:
     retraining: set[Project] = field(default_factory=set)  # Their models are being made again.
 
     def __str__(self) -> str:
-        return (
-            f"Posts: {self.posts:,}. Items: {self.items:,}. Pictures and clips: {self.media:,}. "
-            f"Rows of import reports: {self.rows:,}. Waiting uploads: {self.uploads:,}. "
-            f"Releases withdrawn: {len(self.releases):,}. Projects to retrain: {len(self.retraining):,}."
+        return gettext_noop(
+            "Posts: {posts:,}. Items: {items:,}. Pictures and clips: {media:,}. "
+            "Rows of import reports: {rows:,}. Waiting uploads: {uploads:,}. Releases withdrawn: {releases:,}. "
+            "Projects to retrain: {projects:,}."
+        ).format(
+            posts=self.posts,
+            items=self.items,
+            media=self.media,
+            rows=self.rows,
+            uploads=self.uploads,
+            releases=len(self.releases),
+            projects=len(self.retraining),
         )
 
 
@@ -79,7 +89,7 @@ def erase_author(
         raise NotFound(_NOBODY)
     erasure = _bar(actor, found)
     tuned: set[Project] = set()
-    for _ in range(_TRIES):
+    for __ in range(_TRIES):
         for each in found.projects():  # An import's batch that began before the bar ends first.
             with writing(each):
                 pass
@@ -103,9 +113,16 @@ def erase_author(
         except ProtectedError:  # A feed or a sieve gave one of them an item meanwhile.
             continue
     else:
-        raise Unavailable("Other projects keep taking this author's posts. Erase them again in a moment, to finish.")
+        raise Unavailable(_("Other projects keep taking this author's posts. Erase them again in a moment, to finish."))
     for each in outcome.projects | {project}:
-        log(actor, Deed.DELETION, each, f"Erased an author. {outcome}" if each == project else "Erased an author")
+        log(
+            actor,
+            Deed.DELETION,
+            each,
+            gettext_noop("Erased an author. {what}").format(what=outcome)
+            if each == project
+            else gettext_noop("Erased an author"),
+        )
         if each.kind.by_author:
             wake_authors(each)
     for each in tuned:
@@ -135,7 +152,7 @@ def _note(erasure: Erasure, found: Footprint) -> None:
 def _erase_from(projects: Collection[Project], found: Footprint, outcome: Outcome) -> set[Project]:
     """Returns the projects that lost a fine-tune. Models go first too, since only the items tell which learned."""
     read = {pair for items in found.items() for pair in items.values_list("project", "changed")}
-    sources = {project for project, _ in read}, {project for project, changed in read if changed}
+    sources = {project for project, __ in read}, {project for project, changed in read if changed}
     before = drop_learning(projects, *sources)
     for project in projects:
         with writing(project) as locked:

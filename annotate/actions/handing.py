@@ -6,6 +6,8 @@ from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.actions.bulk import insert_row, update_row, update_rows
 from annotate.actions.decisions import settle
@@ -21,7 +23,7 @@ from annotate.queries.prepared import reread
 
 # Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
 MAX_HOLDS = 20
-PAUSED = "Your labelling is paused. Ask a lead of this project to look at it with you."
+PAUSED = gettext_lazy("Your labelling is paused. Ask a lead of this project to look at it with you.")
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,14 @@ def next_items(member: Member, count: int = 1, exclude: Collection[int] = ()) ->
         if project.kind.has_grid:
             release(project, [hold for hold in held_by(member) if hold.in_grid])  # They have left the grid.
         if is_paused(member):
-            return Hand([], PAUSED)
+            return Hand([], str(PAUSED))
         expiry = now + timedelta(minutes=project.hold_minutes)
         held = held_by(member)
         update_rows(Hold, [hold.pk for hold in held], {"expires_at": [expiry] * len(held)})
         holds = [hold for hold in held if hold.item_id not in exclude][:count]
         for kept in holds:
             _catch_up(kept)
-        for _ in range(min(count - len(holds), MAX_HOLDS - len(held))):
+        for __ in range(min(count - len(holds), MAX_HOLDS - len(held))):
             hold = _choose(project, member)
             if hold is None:
                 break
@@ -140,10 +142,15 @@ def _lottery(first_from: Callable[[float], Item | None]) -> Item | None:
 
 def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
     if own:
-        return "Saving your last answers."
+        return _("Saving your last answers.")
     if not project.item_count:
-        source = f"they are decided in {project.feed}" if project.feed else "a lead imports some"
-        return f"This project has no {project.kind.noun}s yet. They appear here as soon as {source}."
+        if project.feed:
+            return _("This project has no {nouns} yet. They appear here as soon as they are decided in {feed}.").format(
+                nouns=project.kind.nouns, feed=project.feed
+            )
+        return _("This project has no {nouns} yet. They appear here as soon as a lead imports some.").format(
+            nouns=project.kind.nouns
+        )
     others = (
         Item.objects.filter(holds__member__project=project, holds__expires_at__isnull=False, state=Item.State.STARTED)
         .exclude(annotations__member=member)
@@ -151,10 +158,12 @@ def _why_waiting(project: Project, member: Member, own: list[Hold]) -> str:
         .count()
     )
     if others:
-        return f"{others:,} held by someone else. What they leave comes to you."
+        return _("{others:,} held by someone else. What they leave comes to you.").format(others=others)
     fresh = project.items.filter(state=Item.State.FRESH)
     if project.kind.share_rule and fresh.filter(silvered=False).exists():
-        return "The rest have names that await a second opinion or are being settled. What is left comes to you."
+        return _("The rest have names that await a second opinion or are being settled. What is left comes to you.")
     if fresh.filter(silvered=True).exists():
-        return "You have done all that needs a person. The model has labelled the rest, as silver."
-    return f"You have done all that there is for you. New {project.kind.noun}s appear here as they arrive."
+        return _("You have done all that needs a person. The model has labelled the rest, as silver.")
+    return _("You have done all that there is for you. New {nouns} appear here as they arrive.").format(
+        nouns=project.kind.nouns
+    )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.utils.translation import gettext_noop
 
 from annotate.actions.answers import count_answers
 from annotate.actions.bulk import insert_rows, update_rows
@@ -48,9 +49,15 @@ def store_decisions(project: Project, report: Import, arrivals: Sequence[Arrival
     for record, what, pk, _, answer, _ in labels:
         if pk in decided:
             if answer != decided[pk] and not project.kind.compare(tidy(answer), tidy(decided[pk])).identical:
-                record.notes.append(f"The {what} is already decided otherwise, so its labels were left out.")
+                record.notes.append(
+                    gettext_noop("The {what} is already decided otherwise, so its labels were left out.").format(
+                        what=what
+                    )
+                )
         elif pk in answered:
-            record.notes.append(f"Someone has already answered the {what}, so its labels were left out.")
+            record.notes.append(
+                gettext_noop("Someone has already answered the {what}, so its labels were left out.").format(what=what)
+            )
         else:
             decided[pk] = new[pk] = answer
     insert_rows(Decision, {"item": list(new), "answer": list(new.values())}, method=Decision.Method.IMPORTED)
@@ -67,10 +74,10 @@ def _labels(project: Project, arrivals: Sequence[Arrival]) -> Iterator[_Label]:
     found = {post_id: (pk, state) for post_id, pk, state in items.values_list("post", "pk", "state")}
     for each in arrivals:
         if each.record.answer is not None:
-            yield _Label(each.record, project.kind.noun, *found[each.post_id], each.record.answer)
+            yield _Label(each.record, str(project.kind.noun), *found[each.post_id], each.record.answer)
         for part, item in each.parts:
             if part.answer is not None:
-                what = printable(f"mention “{part.subject['text']}”")
+                what = printable(gettext_noop("mention “{text}”").format(text=part.subject["text"]))
                 yield _Label(each.record, what, item.pk, item.state, part.answer, part.propagated)
 
 
@@ -119,7 +126,11 @@ def _annotate(project: Project, item: Item, record: Record, members: dict[str, M
             )
             count_answers(project, member, int(answer is not None))
         elif earlier[member.pk] != answer:
-            record.notes.append(printable(f"Annotator {name} already has another answer here, which was kept."))
+            record.notes.append(
+                printable(
+                    gettext_noop("Annotator {name} already has another answer here, which was kept.").format(name=name)
+                )
+            )
     if new:
         Annotation.objects.bulk_create(new)
         Revision.objects.bulk_create(

@@ -9,6 +9,7 @@ from pathlib import Path
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.actions.bulk import caching_more, collecting_seldom, insert_row
 from annotate.actions.erasure_files import without_erased
@@ -73,9 +74,9 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
     def go_on(done: int, total: int) -> None:
         state, rows = Import.objects.values_list("state", "rows").get(pk=upload.pk)
         if state != Import.State.RUNNING:
-            raise Stopped("The import was cancelled. What it had added stays, unless it is undone.")
+            raise Stopped(_("The import was cancelled. What it had added stays, unless it is undone."))
         if rows != upload.rows:
-            raise Stopped("Another command is importing this file.")
+            raise Stopped(_("Another command is importing this file."))
         if progress:
             progress(done, total)
 

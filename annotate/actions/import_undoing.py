@@ -1,6 +1,8 @@
 """Takes an import back: first its labels, then its items, and then the posts that no project asks about."""
 
 from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions import feeding, sifting
 from annotate.actions.authors import add_authors
@@ -39,10 +41,12 @@ _ENDED = (Import.State.DONE, Import.State.FAILED, Import.State.CANCELLED)
 def why_it_stays(upload: Import) -> str:
     """Empty if it can be undone. The labels that came in its file are no obstacle."""
     if upload.state not in _ENDED:
-        return "Cancel this import first." if upload.state == Import.State.RUNNING else "There is nothing to undo."
+        return (
+            _("Cancel this import first.") if upload.state == Import.State.RUNNING else _("There is nothing to undo.")
+        )
     first, last = upload.batches.order_by("pk").first(), upload.batches.order_by("pk").last()
     if not first or not last:
-        return "There is no record of what this import added."
+        return _("There is no record of what this import added.")
     project = upload.project
     posts = Post.objects.filter(event=upload.event, pk__range=(first.posts[0], last.posts[1]))
     own = Q(item__pk__range=(first.items[0], last.items[1]))
@@ -52,7 +56,9 @@ def why_it_stays(upload: Import) -> str:
     answers = Annotation.objects.filter(own, member__in=members, answer__isnull=False).exclude(reason=Reason.IMPORTED)
     decisions = Decision.objects.filter(own, made_by__in=members)
     if answers.filter(created_at__gte=upload.created_at).exists() or decisions.exists():
-        return f"People have labelled {project.kind.noun}s of this import, so it cannot be undone."
+        return _("People have labelled {nouns} of this import, so it cannot be undone.").format(
+            nouns=project.kind.nouns
+        )
     return ""
 
 
@@ -65,7 +71,12 @@ def start_undoing(actor: Actor, upload: Import, *, in_background: bool = True) -
             raise Refused(cause)
         upload.state, upload.error = Import.State.UNDOING, ""
         upload.save(update_fields=["state", "error"])
-        log(actor, Deed.DELETION, project, f"Undid import {upload.pk}, of {upload.added:,} posts")
+        log(
+            actor,
+            Deed.DELETION,
+            project,
+            gettext_noop("Undid import {number}, of {added:,} posts").format(number=upload.pk, added=upload.added),
+        )
         if in_background:
             enqueue(project, JOB, Queue.HEAVY, str(upload.pk))
 

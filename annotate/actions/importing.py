@@ -10,9 +10,12 @@ from datetime import timedelta
 from pathlib import Path
 from secrets import token_hex
 
+from django.conf import settings
 from django.core.files import File
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from annotate.actions.import_loading import Progress, Stopped, announce_end, load
 from annotate.actions.locking import writing
@@ -33,7 +36,7 @@ from annotate.storage import local_path, storing
 
 JOB = "import_file"
 _UNCONFIRMED_LIFE = timedelta(days=1)
-_STARTED = "This import has already started."
+_STARTED = gettext_lazy("This import has already started.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +54,11 @@ class Choices:
     def __post_init__(self) -> None:
         check_storable([self.encoding, self.label_column, dict(self.columns)])
         if unknown := self.columns.keys() - PARTS.keys():
-            raise Refused(f"A post has no part “{min(unknown)}”. Choose from: {', '.join(PARTS)}.")
+            raise Refused(
+                _("A post has no part “{unknown}”. Choose from: {parts}.").format(
+                    unknown=min(unknown), parts=", ".join(PARTS)
+                )
+            )
 
 
 def preview_file(actor: Actor, project: Project, path: Path, choices: Choices) -> Preview:
@@ -84,7 +91,7 @@ def import_file(
 
 def append_rows(actor: Actor, project: Project, rows: Sequence[object], choices: Choices) -> Import:
     """Imports the lines of a JSON Lines file in this process. No media are looked for on this machine."""
-    upload = _begin(actor, project, "Posts sent to the API", choices)
+    upload = _begin(actor, project, gettext_noop("Posts sent to the API"), choices)
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
         file.writelines(f"{json.dumps(row)}\n" for row in rows)
         file.flush()
@@ -96,11 +103,16 @@ def _load_here(actor: Actor, upload: Import, path: Path, places: Places, progres
     with transaction.atomic():
         _start(actor, upload)
     try:
-        load(upload, path, places, progress)
+        with translation.override(settings.LANGUAGE_CODE):  # Its report is stored, as a job's is.
+            load(upload, path, places, progress)
     except Stopped:
         raise
     except BaseException as error:
-        _fail(upload, f"It was stopped ({str(error) or 'interrupted'}). Import the file again to go on from there.")
+        cause = str(error) or gettext_noop("interrupted")
+        _fail(
+            upload,
+            gettext_noop("It was stopped ({cause}). Import the file again to go on from there.").format(cause=cause),
+        )
         raise
     return upload
 
@@ -156,7 +168,7 @@ def cancel(actor: Actor, upload: Import) -> None:
     with writing(upload.project) as project:
         running = project.imports.filter(pk=upload.pk, state=Import.State.RUNNING)
         if not running.update(state=Import.State.CANCELLED, file=""):
-            raise Refused("This import is not running.")
+            raise Refused(_("This import is not running."))
         announce_end(upload)
     upload.file.delete(save=False)
     upload.refresh_from_db()
@@ -165,7 +177,12 @@ def cancel(actor: Actor, upload: Import) -> None:
 def download_rejected(actor: Actor, upload: Import) -> Iterator[bytes]:
     """The rows are as the file gave them, so they identify people."""
     authorise(actor, upload.project, Role.LEAD)
-    log(actor, Deed.EXPORT, upload.project, f"The rejected rows of import {upload.pk}")
+    log(
+        actor,
+        Deed.EXPORT,
+        upload.project,
+        gettext_noop("The rejected rows of import {number}").format(number=upload.pk),
+    )
     return rejected_rows(upload)
 
 

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.actions.bulk import insert_row, update_row
 from annotate.jobs.scheduling import enqueue
@@ -34,7 +35,7 @@ def writing(project: Project) -> Iterator[Project]:
         return
     with transaction.atomic():
         if (locked := _lock(project)) is None:
-            raise Project.DoesNotExist(f"The project {project.slug} has been deleted.")
+            raise Project.DoesNotExist(_("The project {slug} has been deleted.").format(slug=project.slug))
         before = {name: getattr(locked, name) for name in _TOTALS}
         token = _held.set(locked)
         try:

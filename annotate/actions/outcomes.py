@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
 
 from annotate.actions.overlap import answers_wanted, anyone_left, is_doubted, least_answers
 from annotate.kinds.base import Answer, Ballot, Opinion
@@ -87,7 +88,7 @@ def _weigh(project: Project, item: Item, annotations: Sequence[Annotation]) -> O
     if met < 2 or anyone_left(project, item, annotations) or item.holds.filter(expires_at__isnull=False).exists():
         return Outcome(missing=missing)
 
-    short = "It needed another answer, and nobody in the team was left to ask."
+    short = gettext_noop("It needed another answer, and nobody in the team was left to ask.")
     if len(opinions) < 2 or all(is_doubted(opinion.member) for opinion in opinions):
         return Outcome(doubts=[short])
     outcome = _conclude(project, item, opinions)
@@ -101,11 +102,15 @@ def _conclude(project: Project, item: Item, counted: Sequence[Annotation]) -> Ou
     opinions = [Opinion(each.answer or {}, each.member.trust, each.member.reliability) for each in counted]
     if kind.confidence and (lowest := min(kind.confidence(each.answer) for each in opinions)) < project.min_confidence:
         return Outcome(
-            doubts=[f"An answer has confidence {lowest}, and this project asks for {project.min_confidence}."]
+            doubts=[
+                gettext_noop("An answer has confidence {lowest}, and this project asks for {min_confidence}.").format(
+                    lowest=lowest, min_confidence=project.min_confidence
+                )
+            ]
         )
     if len(opinions) == 1:
         trusted = project.lean and least_answers(project, item) > 1
-        reasons = ["Someone with proven trust agreed with the model's suggestion."] if trusted else []
+        reasons = [gettext_noop("Someone with proven trust agreed with the model's suggestion.")] if trusted else []
         return Outcome(Decision(item=item, answer=opinions[0].answer, method=Decision.Method.SINGLE, reasons=reasons))
 
     def usual(name: str) -> Counter[str]:
@@ -138,6 +143,8 @@ def _relabelled(project: Project, answer: Answer, rulings: Rulings) -> Answer:
 
 def _sentences(project: Project, rulings: Rulings) -> list[str]:
     return [
-        f"A lead ruled that “\u2068{name}\u2069” is {project.label_names.get(label, label)} throughout the event."
+        gettext_noop("A lead ruled that “\u2068{name}\u2069” is {label} throughout the event.").format(
+            name=name, label=project.label_names.get(label, label)
+        )
         for name, label in rulings.items()
     ]

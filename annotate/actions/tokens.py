@@ -6,6 +6,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotate.actions.logbook import log
 from annotate.actions.secrets import digest, new_secret
@@ -21,7 +23,7 @@ USE_NOTED_EVERY = timedelta(minutes=10)
 
 def tokens_of(actor: Actor, user: User) -> QuerySet[ApiToken]:
     if actor is not OPERATOR and actor != user:
-        raise Forbidden("Only the server's operator can reach someone else's tokens.")
+        raise Forbidden(_("Only the server's operator can reach someone else's tokens."))
     return ApiToken.objects.filter(user=user).order_by("pk")
 
 
@@ -30,12 +32,12 @@ def create_token(actor: Actor, user: User, name: str = "") -> str:
     """Its key, which is never known again."""
     name = " ".join(name.split())
     if len(name) > LONGEST_TOKEN_NAME or not name.isprintable():
-        raise Refused(f"A token's name is up to {LONGEST_TOKEN_NAME} printable characters.")
+        raise Refused(_("A token's name is up to {most} printable characters.").format(most=LONGEST_TOKEN_NAME))
     if actor is not OPERATOR and tokens_of(actor, user).count() >= MOST_TOKENS:
-        raise Refused(f"You have {MOST_TOKENS} tokens. Revoke one first.")
+        raise Refused(_("You have {most} tokens. Revoke one first.").format(most=MOST_TOKENS))
     key, stored = new_secret()
     token = ApiToken.objects.create(user=user, digest=stored, name=name)
-    log(actor, Deed.ACCESS, None, f"{token} of {user.username} is made")
+    log(actor, Deed.ACCESS, None, gettext_noop("{what} of {name} is made").format(what=token, name=user.username))
     return key
 
 
@@ -43,8 +45,8 @@ def create_token(actor: Actor, user: User, name: str = "") -> str:
 def revoke_token(actor: Actor, user: User, token_id: int) -> None:
     token = tokens_of(actor, user).filter(pk=token_id).first()
     if token is None:
-        raise NotFound(f"{user.username} has no token {token_id}.")
-    log(actor, Deed.ACCESS, None, f"{token} of {user.username} is revoked")
+        raise NotFound(_("{name} has no token {token_id}.").format(name=user.username, token_id=token_id))
+    log(actor, Deed.ACCESS, None, gettext_noop("{what} of {name} is revoked").format(what=token, name=user.username))
     token.delete()
 
 

@@ -1,6 +1,7 @@
 """`Authorization: Token KEY`."""
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 
 from annotate.actions.tokens import use_token
@@ -10,5 +11,5 @@ from annotate.models import ApiToken
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         if (token := use_token(key)) is None:
-            raise exceptions.AuthenticationFailed("This token is not valid.")
+            raise exceptions.AuthenticationFailed(_("This token is not valid."))
         return token.user, token

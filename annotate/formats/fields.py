@@ -6,15 +6,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from django_stubs_ext import StrOrPromise
+
 from annotate.errors import Refused
 from annotate.formats.limits import DEEP_ROW, LONG_TEXT, MAX_DEPTH, MAX_ID, MAX_MEDIA, MAX_TEXT
 from annotate.formats.positions import read_box, read_lat, read_lon, read_pair
 from annotate.formats.records import Record
 from annotate.formats.source import UNDECODABLE, Options
 from annotate.formats.times import Times
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
 SWAPPED = "swapped_position"  # In `extra`: the latitude and longitude as given, when only the other order is possible.
-NO_TEXT = "Choose the column that holds it (--text-column NAME)."
+_ID = gettext_lazy("id")
+NO_TEXT = gettext_lazy("Choose the column that holds it (--text-column NAME).")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
 _GUARDED_ID = re.compile(r"""'(\d+)'?|="(\d+)"|(\d{1,15})[.,]00?""")
@@ -54,18 +59,22 @@ def make_post(fields: Fields, columns: Mapping[str, str], times: Times, options:
     if columns.get("author") in extra:
         _take_author(post, columns["author"], timeline)
     if timeline and not post.author:
-        raise Refused("It has no author, so it belongs to no timeline. Choose the column (--author-column NAME).")
+        raise Refused(_("It has no author, so it belongs to no timeline. Choose the column (--author-column NAME)."))
     if "parent" in columns or "references" in columns:
         post.reply_to = _parent(post, columns)
     if "time" in columns:
         post.posted_at = _take(post, columns["time"], lambda day: times.read(_with_clock(day, fields, columns)))
     if timeline and not post.posted_at:
         raise Refused(
-            "It has no time that can be read, so it fits no timeline. Choose the column (--time-column NAME)."
+            _("It has no time that can be read, so it fits no timeline. Choose the column (--time-column NAME).")
         )
     _take_position(post, columns)
     if len(media) > MAX_MEDIA:
-        post.notes.append(f"Only the first {MAX_MEDIA} of its {len(media):,} pictures and videos were taken.")
+        post.notes.append(
+            _("Only the first {most} of its {count:,} pictures and videos were taken.").format(
+                most=MAX_MEDIA, count=len(media)
+            )
+        )
     if not post.external_id:
         content = f"{text or (post.lat, post.lon, media)}\0{post.author}\0{post.posted_at}"
         # Without both of these, nothing says that the same words over another picture are the same post.
@@ -88,16 +97,16 @@ def check_storable(values: Iterable[object], depth: int = 0) -> None:
         elif isinstance(value, list):
             check_storable(value, depth + 1)
         elif isinstance(value, float) and not math.isfinite(value):
-            raise Refused("It holds a number that is too large to store.")
+            raise Refused(_("It holds a number that is too large to store."))
 
 
 def why_unstorable(letter: str) -> str:
     if letter == UNDECODABLE:
-        return (
-            "It holds bytes that are not text in the file's encoding. Save the file as UTF-8, "
-            "or name its encoding when importing (such as --encoding cp1252)."
+        return _(
+            "It holds bytes that are not text in the file's encoding. "
+            "Save the file as UTF-8, or name its encoding when importing (such as --encoding cp1252)."
         )
-    return "It holds a NUL character." if letter == "\0" else "It holds half of a character (a lone surrogate)."
+    return _("It holds a NUL character.") if letter == "\0" else _("It holds half of a character (a lone surrogate).")
 
 
 def is_missing(value: object) -> bool:
@@ -107,41 +116,47 @@ def is_missing(value: object) -> bool:
 def _text(fields: Fields, columns: Mapping[str, str], *, optional: bool) -> str:
     text = fields[columns["text"]] if "text" in columns else None
     if not isinstance(text, str | None):
-        raise Refused("Its text is not a string.")
+        raise Refused(_("Its text is not a string."))
     if text and text.strip():
         if len(text) > MAX_TEXT:
             raise Refused(LONG_TEXT)
         if text in _FORMULA_ERRORS:
-            raise Refused(f"Its text is “{text}”: a spreadsheet took it for a formula. Go back to the original file.")
+            raise Refused(
+                _("Its text is “{text}”: a spreadsheet took it for a formula. Go back to the original file.").format(
+                    text=text
+                )
+            )
         return text
     if optional:
         return ""
     if "text" in columns:
-        raise Refused("Its text is empty.")
+        raise Refused(_("Its text is empty."))
     if "mentions" in columns:
-        raise Refused("It has no text, only labels. IDRISI's silver files are like this: add each post's text.")
-    raise Refused(f"It has no text. {NO_TEXT}")
+        raise Refused(_("It has no text, only labels. IDRISI's silver files are like this: add each post's text."))
+    raise Refused(_("It has no text. {advice}").format(advice=NO_TEXT))
 
 
-def _identifier(value: object, whose: str = "id") -> str:
+def _identifier(value: object, noun: StrOrPromise = _ID) -> str:
     if isinstance(value, dict | list | bool):
-        raise Refused(f"Its {whose} is neither a string nor a number.")
+        raise Refused(_("Its {noun} is neither a string nor a number.").format(noun=noun))
     written = "" if value is None else str(value).strip()
     if len(written) > MAX_ID:
-        raise Refused(f"Its {whose} is longer than {MAX_ID} characters.")
+        raise Refused(_("Its {noun} is longer than {most} characters.").format(noun=noun, most=MAX_ID))
     if written.isdigit():
         return written
     if guarded := _GUARDED_ID.fullmatch(written):
         return guarded[guarded.lastindex or 0]
     if _DAMAGED_ID.fullmatch(written):
-        raise damaged(written, whose)
+        raise damaged(written, noun)
     return written
 
 
-def damaged(written: str, whose: str = "id") -> Refused:
+def damaged(written: str, noun: StrOrPromise = _ID) -> Refused:
     return Refused(
-        f"The {whose} “{written}” was damaged by a spreadsheet, which rounds long numbers. "
-        "Go back to the original file, and open that column as text."
+        _(
+            "The {noun} “{written}” was damaged by a spreadsheet, which rounds long numbers. "
+            "Go back to the original file, and open that column as text."
+        ).format(noun=noun, written=written)
     )
 
 
@@ -152,11 +167,11 @@ def _take_author(post: Record, name: str, needed: bool) -> None:
     if profile:
         given = next((given[key] for key in ("id_str", "id", "username", "screen_name") if given.get(key)), None)
     try:
-        post.author = "" if is_missing(given) else _identifier(given, "author")
+        post.author = "" if is_missing(given) else _identifier(given, _("author"))
     except Refused as refusal:
         if needed:
             raise
-        post.notes.append(f"Its author is kept only as a field. {refusal}")
+        post.notes.append(_("Its author is kept only as a field. {refusal}").format(refusal=refusal))
     else:
         if not profile:
             del post.extra[name]
@@ -174,7 +189,7 @@ def _parent(post: Record, columns: Mapping[str, str]) -> str:
     try:
         parent = _REDDIT_SORT.sub("", _identifier(given))
     except Refused as refusal:
-        post.notes.append(f"The post that it replies to is unknown. {refusal}")
+        post.notes.append(_("The post that it replies to is unknown. {refusal}").format(refusal=refusal))
         return ""
     return "" if parent in ("0", post.external_id) else parent
 
@@ -187,7 +202,9 @@ def _take(post: Record, name: str, read: Callable[[Any], Any]) -> Any:
     if missing or result is not None:
         post.extra.pop(name, None)
     else:
-        post.notes.append(f"“{value}” cannot be read as its {name}, so it is kept only as a field.")
+        post.notes.append(
+            _("“{value}” cannot be read as its {name}, so it is kept only as a field.").format(value=value, name=name)
+        )
     return result
 
 
@@ -210,11 +227,11 @@ def _take_position(post: Record, columns: Mapping[str, str]) -> None:
         post.lat, post.lon = read_lat(first), read_lon(second)
         if post.lat is None and None not in (swapped := [read_lon(first), read_lat(second)]):
             post.lon, post.extra[SWAPPED] = None, swapped
-            post.notes.append("Its latitude and longitude seem swapped, so it has no position.")
+            post.notes.append(_("Its latitude and longitude seem swapped, so it has no position."))
             del post.extra[lat], post.extra[lon]
         else:
-            _take(post, lat, lambda _: post.lat)
-            _take(post, lon, lambda _: post.lon)
+            _take(post, lat, lambda __: post.lat)
+            _take(post, lon, lambda __: post.lon)
     if "box" in columns and post.lat is None:
         post.box = _take(post, columns["box"], read_box)
 

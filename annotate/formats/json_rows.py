@@ -13,6 +13,8 @@ from annotate.formats.columns import columns_of
 from annotate.formats.fields import Numbered, Unread, why_unstorable
 from annotate.formats.limits import DEEP_ROW, LONG_ROW, MAX_ROW
 from annotate.formats.source import UNDECODABLE, Source
+from annotate.wording import gettext as _
+from learning.wording import gettext_noop
 
 # Data frames write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda name: None, strict=False)
@@ -38,7 +40,7 @@ def _is_array(source: Source) -> bool:
 
 
 def unit(source: Source) -> str:
-    return "entry" if _list_start(source) or _is_spread(source) else "line"
+    return gettext_noop("entry") if _list_start(source) or _is_spread(source) else gettext_noop("line")
 
 
 def json_rows(source: Source) -> Numbered:
@@ -75,7 +77,7 @@ def _list_start(source: Source) -> int:
             return 0
     if key is None or "text" in columns_of(tuple(names)):
         return 0
-    first = [row for _, row in islice(_lines(source), 2)]
+    first = [row for __, row in islice(_lines(source), 2)]
     # A first line that stands alone may be one of many pages, or a post with a list among its fields.
     if isinstance(first[0], dict) and (len(first) > 1 or next(_unwrapped(first[0])) is first[0]):
         return 0
@@ -92,7 +94,7 @@ def _unwrapped(row: object) -> Iterator[object]:
 def _lines(source: Source) -> Numbered:
     for number, line in source.lines():
         if len(line) > MAX_ROW:
-            yield number, Unread(LONG_ROW, line)
+            yield number, Unread(str(LONG_ROW), line)
         # Files that were joined end to end hold a byte order mark at each seam.
         elif row := line.strip().lstrip("\ufeff"):
             yield number, parse(row)
@@ -109,7 +111,7 @@ def _entries(source: Source, start: int) -> Numbered:
                 if buffer.startswith("]", at):
                     rest = buffer[at + 1 :] + stream.read(_CHUNK)
                     if rest.strip() and not (start and isinstance(parse('{"":0' + rest), dict)):
-                        yield number, Refused("More follows the end of the JSON array, and was not read.")
+                        yield number, Refused(_("More follows the end of the JSON array, and was not read."))
                     return
                 try:
                     entry, at = _DECODER.raw_decode(buffer, at)
@@ -120,13 +122,19 @@ def _entries(source: Source, start: int) -> Numbered:
                         buffer, at = buffer[at:] + more, 0
                         continue
                     if array or at < len(buffer):
-                        cause = f"It is not valid JSON, or is over {MAX_ROW:,} characters." if too_long else _why(error)
-                        yield number, Refused(f"{cause} Nothing after it can be read.")
+                        cause = (
+                            _("It is not valid JSON, or is over {most:,} characters.").format(most=MAX_ROW)
+                            if too_long
+                            else _why(error)
+                        )
+                        yield number, Refused(_("{cause} Nothing after it can be read.").format(cause=cause))
                     return
             yield number, {"text": entry} if isinstance(entry, str) else entry
 
 
 def _why(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        return f"It is not valid JSON ({error.msg.removesuffix(' at')}, near “{error.doc[error.pos :][:20]}”)."
-    return DEEP_ROW if isinstance(error, RecursionError) else "It holds a number that is too long."
+        return _("It is not valid JSON ({msg}, near “{text}”).").format(
+            msg=error.msg.removesuffix(" at"), text=error.doc[error.pos :][:20]
+        )
+    return str(DEEP_ROW) if isinstance(error, RecursionError) else _("It holds a number that is too long.")

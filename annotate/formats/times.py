@@ -12,8 +12,10 @@ from dateutil import parser
 
 from annotate.errors import Refused
 from annotate.formats.source import Options
+from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
-DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}
+DATE_ORDERS = {"dmy": gettext_lazy("Day first (31/12/2024)"), "mdy": "Month first (12/31/2024)"}
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(_MONTHS, 1)}
@@ -71,14 +73,20 @@ class Times:
     def _is_day_first(self, written: str, first: int, second: int) -> bool:
         own = _order_shown(first, second)
         if own and self._options.date_order not in ("", own):
-            raise Refused(f"The date “{written}” is not in the order that was chosen, {self._options.date_order}.")
+            raise Refused(
+                _("The date “{written}” is not in the order that was chosen, {date_order}.").format(
+                    written=written, date_order=self._options.date_order
+                )
+            )
         if own or first == second:
             return own == "dmy"
         if order := self._options.date_order or self._order_of_file:
             return order == "dmy"
         raise Refused(
-            f"The date “{written}” could have the day or the month first. Choose the order when importing "
-            "(--date-order dmy or mdy), or write dates like 2024-12-31."
+            _(
+                "The date “{written}” could have the day or the month first. "
+                "Choose the order when importing (--date-order dmy or mdy), or write dates like 2024-12-31."
+            ).format(written=written)
         )
 
     @cached_property

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from annotate.errors import Refused
 from annotate.jobs.scheduling import HEARTBEAT, requeue
@@ -64,7 +65,8 @@ def run_job(job_id: int) -> bool:
         attempt = Attempt(Job.objects.select_related("project").get(pk=job_id))
     _under_way.add(attempt)
     try:
-        with beating(lambda: attempt.row.update(seen_at=timezone.now())):
+        # What a job stores is English, and `retelling` translates it for each reader.
+        with beating(lambda: attempt.row.update(seen_at=timezone.now())), translation.override(settings.LANGUAGE_CODE):
             import_module(f"annotate.tasks.{attempt.job.name}").run(attempt)
     except Superseded:
         pass

@@ -6,6 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from annotate.jobs.broker import ring
 from annotate.models import Change, Job, Project, Queue
@@ -61,6 +62,8 @@ def recover(queue: str, *, lost_rings: bool) -> None:
                 requeue(job)
             else:
                 job.state = Job.State.FAILED
-                job.error = f"Its worker died or lost the database {job.crashes} times. Memory or disk may be short."
+                job.error = gettext_noop(
+                    "Its worker died or lost the database {crashes} times. Memory or disk may be short."
+                ).format(crashes=job.crashes)
                 job.save()
             Change.objects.create(project_id=job.project_id, topic=Change.Topic.JOB)

@@ -129,7 +129,10 @@ class Choice:
             )
             if self.ranks
             else Measure(
-                "Krippendorff’s alpha", gettext_lazy("Beyond chance, any group size"), of_group=True, formula=alpha
+                gettext_lazy("Krippendorff’s alpha"),
+                gettext_lazy("Beyond chance, any group size"),
+                of_group=True,
+                formula=alpha,
             )
         )
         return Scoreboard(
@@ -140,9 +143,14 @@ class Choice:
                     percent=True,
                     short=gettext_lazy("Same answer"),
                 ),
-                "cohen": Measure("Cohen’s kappa", gettext_lazy("Beyond chance, pair by pair"), formula=cohen),
+                "cohen": Measure(
+                    gettext_lazy("Cohen’s kappa"), gettext_lazy("Beyond chance, pair by pair"), formula=cohen
+                ),
                 "fleiss": Measure(
-                    "Fleiss’ kappa", gettext_lazy("Beyond chance, as one group"), of_group=True, formula=fleiss
+                    gettext_lazy("Fleiss’ kappa"),
+                    gettext_lazy("Beyond chance, as one group"),
+                    of_group=True,
+                    formula=fleiss,
                 ),
                 alpha_name: about_alpha,
             },
@@ -150,7 +158,7 @@ class Choice:
             count_group=self._count_group,
             columns=("identical", "cohen"),
             wide_columns=("identical", "cohen", "fleiss", alpha_name),
-            audit_columns={"identical": gettext_lazy("Answer right"), "cohen": "Cohen’s kappa"},
+            audit_columns={"identical": gettext_lazy("Answer right"), "cohen": gettext_lazy("Cohen’s kappa")},
             charted=("identical", alpha_name),
             ranking="identical",
             graded=("identical", alpha_name),

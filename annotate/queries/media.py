@@ -5,8 +5,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from annotate.errors import NotFound
 from annotate.formats.records import printable
@@ -38,15 +39,15 @@ class Counts(NamedTuple):
     remote: int  # Named by an address, with no file given for it.
 
     def __str__(self) -> str:
-        parts = {
-            f"picture{pluralize(self.pictures)}": self.pictures,
-            f"clip{pluralize(self.clips)}": self.clips,
-            "unusable": self.failed,
-            "not found": self.missing,
-            "named only by an address, which is never fetched": self.remote,
-        }
-        listed = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
-        return listed and f"Media: {listed}."
+        parts = [
+            (self.pictures, ngettext("{count:,} picture", "{count:,} pictures", self.pictures)),
+            (self.clips, ngettext("{count:,} clip", "{count:,} clips", self.clips)),
+            (self.failed, _("{count:,} unusable")),
+            (self.missing, _("{count:,} not found")),
+            (self.remote, _("{count:,} named only by an address, which is never fetched")),
+        ]
+        listed = ", ".join(wording.format(count=count) for count, wording in parts if count)
+        return listed and _("Media: {listed}.").format(listed=listed)
 
 
 def held_by(post_ids: Collection[int]) -> dict[int, list[Held]]:
@@ -94,7 +95,7 @@ def shown_media(project: Project, item_id: int, post_ids: Collection[int]) -> di
 
 def shown_name(project: Project, name: str) -> str:
     """A file is often called after its post or author."""
-    return "A file of one post" if project.kind.by_author else printable(name)
+    return _("A file of one post") if project.kind.by_author else printable(name)
 
 
 def medium_of(project: Project, item: Item, attachment_id: int) -> Medium:
@@ -104,7 +105,7 @@ def medium_of(project: Project, item: Item, attachment_id: int) -> Medium:
         posts |= Q(post__event=item.post.event_id, post__author=item.post.author)
     found = Attachment.objects.filter(posts, pk=attachment_id).select_related("medium").first()
     if found is None or found.medium is None:
-        raise NotFound("The post has no such picture or clip.")
+        raise NotFound(_("The post has no such picture or clip."))
     return found.medium
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy
 
 from annotate.folding import fold
 from annotate.models import NAMED, Decision, Event, Item, Post, Project
@@ -11,22 +12,22 @@ from annotate.queries.searching import with_words
 
 PAGE = 30
 VIEWS = {
-    "undecided": ("Not decided", ~Q(state=Item.State.DECIDED)),
-    **{state.value: (str(state.label), Q(state=state)) for state in Item.State},
-    "fresh": (str(Item.State.FRESH.label), Q(state=Item.State.FRESH, silvered=False)),
-    "silver": ("Silver, by the model", Q(state=Item.State.FRESH, silvered=True)),
-    "flagged": ("Flagged", Q(flagged=True)),
-    "audit": ("Audit stream", Q(audit=True)),
-    "gold": ("Gold questions", Q(gold=True)),
-    "repeat": ("Copies and retweets", Q(repeat=True)),
-    "propagated": ("Propagated", Q(decision__method=Decision.Method.PROPAGATED)),
-    "sources": ("Shared with others", NAMED & Q(sharing=Item.Sharing.OFFERED)),
-    "placed": ("With a place", Q(decision__answer__place__has_key="id")),
-    "unplaced": ("With no place", Q(decision__isnull=False) & ~Q(decision__answer__place__has_key="id")),
-    "withdrawn": ("Withdrawn by the feed", Q(withdrawn=True)),
-    "vulnerable": ("Vulnerable", Q(author__zone__gt="")),
-    "unclustered": ("With no cluster", Q(author__cluster_count=0)),
-    "outside": ("Outside the cohort", Q(withdrawn=True)),
+    "undecided": (gettext_lazy("Not decided"), ~Q(state=Item.State.DECIDED)),
+    **{state.value: (state.label, Q(state=state)) for state in Item.State},
+    "fresh": (Item.State.FRESH.label, Q(state=Item.State.FRESH, silvered=False)),
+    "silver": (gettext_lazy("Silver, by the model"), Q(state=Item.State.FRESH, silvered=True)),
+    "flagged": (gettext_lazy("Flagged"), Q(flagged=True)),
+    "audit": (gettext_lazy("Audit stream"), Q(audit=True)),
+    "gold": (gettext_lazy("Gold questions"), Q(gold=True)),
+    "repeat": (gettext_lazy("Copies and retweets"), Q(repeat=True)),
+    "propagated": (gettext_lazy("Propagated"), Q(decision__method=Decision.Method.PROPAGATED)),
+    "sources": (gettext_lazy("Shared with others"), NAMED & Q(sharing=Item.Sharing.OFFERED)),
+    "placed": (gettext_lazy("With a place"), Q(decision__answer__place__has_key="id")),
+    "unplaced": (gettext_lazy("With no place"), Q(decision__isnull=False) & ~Q(decision__answer__place__has_key="id")),
+    "withdrawn": (gettext_lazy("Withdrawn by the feed"), Q(withdrawn=True)),
+    "vulnerable": (gettext_lazy("Vulnerable"), Q(author__zone__gt="")),
+    "unclustered": (gettext_lazy("With no cluster"), Q(author__cluster_count=0)),
+    "outside": (gettext_lazy("Outside the cohort"), Q(withdrawn=True)),
 }
 
 
@@ -37,7 +38,7 @@ def views_of(project: Project) -> list[tuple[str, str]]:
     fits |= dict.fromkeys(["vulnerable", "unclustered", "outside"], kind.by_author)
     fits |= dict.fromkeys(["propagated", "sources"], bool(kind.share_rule))
     fits |= dict.fromkeys(["placed", "unplaced"], kind.uses_places)
-    return [(name, title) for name, (title, _) in VIEWS.items() if fits.get(name, True)]
+    return [(name, str(title)) for name, (title, _) in VIEWS.items() if fits.get(name, True)]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, TypedDict, cast
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotate.actions import importing
 from annotate.api.paging import Page, Paging
@@ -94,7 +95,7 @@ def list_items(
     project = member.project
     for name, given, known in (("view", view, dict(views_of(project))), ("label", label, project.codes)):
         if given and given not in known:
-            raise Refused(f"{name}: Choose from {', '.join(known)}.")
+            raise Refused(_("{name}: Choose from {known}.").format(name=name, known=", ".join(known)))
     found = matching(project, words, event_of(member, event) if event else None, view, label, follows)
     return paging.by_id(to_list(found))
 

@@ -191,9 +191,10 @@ def _dealt(member: Member, hand: Hand) -> Json:
 
 def _served(project: Project, serving: Hold | Annotation) -> Json:
     """Nothing here tells a hidden gold question from any other item."""
+    suggestion = Shown(serving.item, project).answer(serving.suggestion)
     return {
         **topic_of(project, serving.item),
-        "suggestion": Shown(serving.item, project).answer(serving.suggestion),
+        "suggestion": suggestion and project.kind.retell(suggestion),
         "model": serving.version.number if serving.version else None,
         "quiz": serving.reason == Reason.QUIZ,
     }

@@ -15,6 +15,7 @@ from annotate.formats.records import Fault, Rows, printable
 from annotate.formats.source import Options
 from annotate.formats.spreadsheets import ROUNDED, were_rounded
 from annotate.formats.times import Times
+from annotate.wording import gettext as _
 
 _ROWS_SAMPLED = 50
 _NAMES_LISTED = 12
@@ -47,8 +48,14 @@ class SheetPosts:
         if not (self._sheet.names and self.lacks_columns) or self._options.timelines:
             return
         check_storable(self.names)
-        prose = " If each line is a post, say that it is plain text (--plain-text)." * (self._sheet.unit == "line")
-        raise Unmapped(f"The file has no text column among {self._listed()}. {NO_TEXT}{prose}")
+        advice = [str(NO_TEXT)]
+        if self._sheet.unit == "line":
+            advice.append(_("If each line is a post, say that it is plain text (--plain-text)."))
+        raise Unmapped(
+            _("The file has no text column among {columns}. {advice}").format(
+                columns=self._listed(), advice=" ".join(advice)
+            )
+        )
 
     def __iter__(self) -> Rows:
         def time_column() -> Iterator[object]:
@@ -61,7 +68,7 @@ class SheetPosts:
         for line, row in self._rows():
             try:
                 if not isinstance(row, dict):
-                    raise row if isinstance(row, Refused) else Refused("It is not a JSON object.")
+                    raise row if isinstance(row, Refused) else Refused(_("It is not a JSON object."))
                 fields = self._shape.fields(row)
                 columns = columns_of(tuple(fields), self._chosen)
                 record = make_post(fields, columns, times, self._options)
@@ -80,7 +87,7 @@ class SheetPosts:
 
     def _fields(self, limit: int | None = None) -> Iterator[Fields]:
         with suppress(Refused):  # Damage is reported where the reading itself reaches it.
-            for _, row in islice(self._rows(), limit):
+            for __, row in islice(self._rows(), limit):
                 with suppress(Refused):
                     fields = self._shape.fields(row) if isinstance(row, dict) else None
                     if fields is not None:
@@ -91,7 +98,11 @@ class SheetPosts:
         rows = () if self._sheet.names else self._fields()
         if name := next(filter(None, (column_named(wanted, row) for row in rows)), ""):
             return name
-        raise Unmapped(f"The file has no column “{wanted}” for the {part}. It has {self._listed()}.")
+        raise Unmapped(
+            _("The file has no column “{wanted}” for the {part}. It has {columns}.").format(
+                wanted=wanted, part=part, columns=self._listed()
+            )
+        )
 
     def _listed(self) -> str:
         names = [f"“{printable(name[:30])}”" for name in self.names[:_NAMES_LISTED]]
