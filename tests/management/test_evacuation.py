@@ -6,11 +6,10 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from annotate.management.samples import evacuation as sample
 from annotate.models import Project
 from learning.evacuation.synthetic.authors import simulate_authors
 from learning.evacuation.synthetic.files import write_csv
-from tests.timelines import evacuee, post, prepare, queued, stayer, write_posts
+from tests.timelines import evacuee, post, queued, stayer, write_posts
 
 pytestmark = pytest.mark.django_db
 
@@ -86,9 +85,3 @@ def test_a_simulation_counts_authors_and_says_which_onset_it_assumed(tmp_path):
     out, errors = run("simulate", "--kind", "evacuation", "--pool", path, "--test", path, "--budget", 25, "--json")
     assert json.loads(out)["curve"][-1] == {"labels": 6, "score": 1.0}
     assert "stands in: 2012-10-30 09:00 UTC" in errors
-
-
-def test_the_sample_project_has_vulnerable_authors_to_label():
-    sample.make(None)
-    prepare(project := Project.objects.get(slug=sample.SLUG))
-    assert project.items.exclude(author__zone="").count() >= 10

@@ -56,7 +56,7 @@ def test_labels_that_are_pure_noise_do_not_look_learned():
 
 
 def test_the_sample_trains_scores_a_file_by_its_words_place_and_time_and_says_why(db, tmp_path):
-    sample.make(None)
+    sample.make()
     call_command("train", sample.SLUG)
     assert all(report_of(Project.objects.get(slug=sample.SLUG))["decays"])
     rows = [

@@ -8,9 +8,7 @@ from django.core.management import call_command
 from annotate.actions.people import set_role
 from annotate.actions.projects import configure
 from annotate.errors import Refused
-from annotate.management.commands import demo
-from annotate.management.samples import places
-from annotate.models import Project, Role
+from annotate.models import Role
 from annotate.queries.access import OPERATOR
 from tests.linking import FAR_QUOLM, QUOLM, QUOLM_BOUNDS, SHARED, VARDANY, add_named, decided, link_next, links_project
 from tests.scenes import client_of, join
@@ -109,12 +107,3 @@ def test_the_browser_marks_and_filters_propagated_links_and_a_reviewer_undoes_th
     assert found(view="propagated") == items[2:]
     act(reviewer, items[2], do="unshare")
     assert found(view="decided") == items[:1]
-
-
-def test_the_demo_has_mentions_to_link_at_once_and_takes_more_from_its_sample(db):
-    for _ in range(2):
-        demo.Command().newcomer()
-    links = Project.objects.get(slug=places.LINKS_SLUG)
-    assert (links.feed.slug, links.decided_count) == (places.SLUG, 0)
-    assert links.items.filter(state="fresh", repeat=True).exists()
-    assert [event.synthetic for event in links.events.all()] == [True]

@@ -1,17 +1,11 @@
-"""The demo's projects. Each module's `make(event)` adds its own, unless that is there already."""
+"""The demo's events and projects: one project of each kind, part labelled, with every post and answer synthetic."""
 
-import pkgutil
-from importlib import import_module
-
-from annotate.actions.projects import create_event
+from annotate.management.samples import evacuation, relevance, storm
 from annotate.models import Event
-from annotate.queries.access import OPERATOR
-
-EVENT = "An invented storm"
 
 
 def make_all() -> None:
-    event = Event.objects.filter(name=EVENT).first()
-    event = event or create_event(OPERATOR, EVENT, type=Event.Type.STORM, synthetic=True)
-    for module in pkgutil.iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}").make(event)
+    """Those that are not there yet."""
+    for sample in (storm, relevance, evacuation):
+        if not Event.objects.filter(name=sample.EVENT).exists():
+            sample.make()

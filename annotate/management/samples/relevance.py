@@ -11,6 +11,7 @@ from random import Random
 from annotate.actions.events import add_shape
 from annotate.actions.importing import Choices, import_file
 from annotate.actions.projects import create_event, create_project
+from annotate.management.samples.team import rehearse
 from annotate.models import Event, Project
 from annotate.queries.access import OPERATOR
 from learning.relevance.grades import NOT_RELATED, RELATED, RELEVANT
@@ -40,18 +41,23 @@ _WORDS = {
 _VAGUE = ("It is getting worse here.", "The water keeps coming.", "Never seen rain like this.", "We cannot get out.")
 
 
-def make(event: Event) -> None:
-    if Project.objects.filter(slug=SLUG).exists():
-        return
-    flood = Event.objects.filter(name=EVENT).first() or create_event(
+def make() -> None:
+    flood = create_event(
         OPERATOR, EVENT, type=Event.Type.FLOOD, onset=_ONSET, time_zone="Europe/Berlin", synthetic=True
     )
     add_shape(OPERATOR, flood, "sites", {"type": "Point", "coordinates": _SITE[::-1]}, {"name": "An invented breach"})
     project = create_project(OPERATOR, SLUG, "relevance", name="Sample: how relevant synthetic posts are")
+    posts = list(_posts())
+    _bring(project, "synthetic-flood-graded.csv", posts[:_GRADED])
+    rehearse(project)
+    _bring(project, "synthetic-flood.csv", posts[_GRADED:])
+
+
+def _bring(project: Project, name: str, posts: list[tuple[object, ...]]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "synthetic-flood.csv")
+        path = Path(folder, name)
         with path.open("w", newline="") as file:
-            csv.writer(file).writerows([("id", "text", "created_at", "lat", "lon", "grade"), *_posts()])
+            csv.writer(file).writerows([("id", "text", "created_at", "lat", "lon", "grade"), *posts])
         import_file(OPERATOR, project, path, Choices(event_name=EVENT))
 
 
