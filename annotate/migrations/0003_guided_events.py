@@ -26,6 +26,20 @@ class Migration(migrations.Migration):
                 ("posts", models.BinaryField()),
             ],
         ),
+        migrations.RemoveIndex(
+            model_name="item",
+            name="item_vacant",
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="opened",
+            field=models.PositiveBigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="passed",
+            field=models.PositiveBigIntegerField(default=0),
+        ),
         migrations.AddField(
             model_name="sieve",
             name="awaited",
@@ -35,6 +49,14 @@ class Migration(migrations.Migration):
             model_name="invitation",
             name="digest",
             field=models.CharField(max_length=64),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("vacancies__gt", 0)),
+                fields=["project", "opened", "id"],
+                name="item_opened",
+            ),
         ),
         migrations.AddIndex(
             model_name="item",
