@@ -105,7 +105,7 @@ def _is_telling(form: str) -> bool:
     """One such as “{low} to {high}” would fit text that it never made."""
     names = {name for name, __ in PLACEHOLDER.findall(form)}
     wordy = len(PLACEHOLDER.sub("", form).split()) > 1
-    return wordy or form.startswith("{count") or not form.startswith("{") or bool(names & _NESTED)
+    return wordy or form[0].isupper() or bool(names & {"count", *_NESTED})
 
 
 def _pattern(form: str) -> re.Pattern[str]:
