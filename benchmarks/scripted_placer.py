@@ -18,10 +18,8 @@ from benchmarks.counted_hand import Hand
 from learning.links.place import FINE_TYPES, Place, make_place, right_place
 
 AIM = 4  # Every click on the map lands this many pixels from the place, in a direction drawn at random.
-_BOX = 20  # Half the side of a box dragged to zoom, in pixels.
-_MARGIN = 48  # The map's edges are under its buttons and credits.
 _MOST_MOVES = 20
-_LETTERS = 4  # Typed before the first look at the results.
+_LETTERS = (4, 8)  # Typed before the first look at the results, and at most.
 
 # A person sees where the map lies, and where each listed place is on it. These two hooks give the script as much.
 _EYES = """
@@ -50,8 +48,12 @@ _LOOK = """() => {
 _SIGHT = """([lat, lon, misses]) => {
     const frame = chart.getContainer().getBoundingClientRect();
     const at = chart.latLngToContainerPoint([lat, lon - 360 * Math.round((lon - chart.getCenter().lng) / 360)]);
+    const point = [frame.left + at.x + misses[0][0], frame.top + at.y + misses[0][1]];
+    const under = document.elementFromPoint(...point);
     return {
-        point: [frame.left + at.x, frame.top + at.y],
+        point,
+        clear: chart.getContainer().contains(under) && !under.closest(".leaflet-control"),
+        zoom: chart.getZoom(),
         room: [at.x, frame.width - at.x, at.y, frame.height - at.y],
         furthest: chart.getZoom() === chart.getMinZoom(),
         landings: misses.map((miss) => chart.containerPointToLatLng(at.add(miss)).wrap()),
@@ -100,20 +102,21 @@ class Placer:
         return found
 
     def _pin(self, hand: Hand, key: Answer) -> None:
-        """Zooms out until the place is in view, and in until a miss in any direction would still be right."""
-        turns = [self._dice.random(), *(eighth / 8 for eighth in range(8))]
-        misses = [(AIM * cos(tau * turn), AIM * sin(tau * turn)) for turn in turns]
+        """Zooms out until the place is in view, and pins it again until a miss in any direction would be right."""
         for _ in range(_MOST_MOVES):
+            turns = [self._dice.random(), *(eighth / 8 for eighth in range(8))]
+            misses = [(AIM * cos(tau * turn), AIM * sin(tau * turn)) for turn in turns]
             sight = hand.page.evaluate(_SIGHT, [key["place"]["lat"], key["place"]["lon"], misses])
-            x, y = sight["point"]
-            if min(sight["room"][:2]) < _BOX or min(sight["room"][2:]) < _MARGIN:
+            if not sight["clear"]:
                 way = ("Left", "Right", "Up", "Down")[sight["room"].index(min(sight["room"]))]
                 hand.press("move the map", f"Shift+Arrow{way}" if sight["furthest"] else "-")
-            elif not all(_is_right(_pin_at(landing), key) for landing in sight["landings"]):
-                hand.drag("move the map", (x - _BOX, y - _BOX), (x + _BOX, y + _BOX), held="Shift")
-            else:
-                break
-        hand.click("pin", (x + misses[0][0], y + misses[0][1]), "right")
+                continue
+            sure = all(_is_right(_pin_at(landing), key) for landing in sight["landings"])
+            hand.click("pin" if sure else "rough pin", tuple(sight["point"]), "right")
+            if sure:
+                return
+            if sight["zoom"] == hand.page.evaluate("chart.getZoom()"):
+                hand.press("move the map", "=")
 
 
 def _read(path: Path) -> Iterator[tuple[tuple[str, str, int, int], Answer, bool]]:
@@ -144,9 +147,9 @@ def _worth_a_search(key: Answer) -> bool:
 def _search(hand: Hand, key: Answer) -> bool:
     """Types the place's own name until it is listed, or nothing is. Says whether it picked it."""
     hand.press("search", "/")
-    for typed, letter in enumerate(name := fold(key["place"]["name"]), 1):
+    for typed, letter in enumerate(name := fold(key["place"]["name"])[: _LETTERS[1]], 1):
         hand.type("search", letter)
-        if typed < min(_LETTERS, len(name)):
+        if typed < min(_LETTERS[0], len(name)):
             continue
         hand.page.wait_for_selector("#editor .places .options[aria-busy=false]", state="attached")
         rows = hand.page.evaluate(_LOOK)["rows"]

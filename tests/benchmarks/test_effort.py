@@ -68,7 +68,7 @@ def test_a_place_is_accepted_picked_or_pinned_by_a_right_click(visit, site, tmp_
     ]
     actions = replay(Placer(write(tmp_path / "gold.jsonl", posts)), visit, site, project)
 
-    assert actions - Counter({"move the map": 9}) == {"accept": 3, "pick": 1, "pin": 1}
+    assert actions - Counter({"move the map": 9, "rough pin": 2}) == {"accept": 3, "pick": 1, "pin": 1}
     texas, france, pin = (Decision.objects.get(item=item).answer["place"] for item in items)
     assert (texas, france, pin["name"], pin["source"]) == (TEXAS, FRANCE, "Camp", "pin")
     assert 0 < distance_km(point_of(pin), point_of(camp)) < 25

@@ -2,7 +2,7 @@
 
 /** @import {Gaze} from "./gaze.js" */
 
-export const HUES = 7;
+const HUES = 7;
 const TOKENS = ["text", "muted", "line", "edge", "surface", "sunken", "accent", "warn", "bad"];
 
 /** @typedef {Record<string, string>} Inks By token. */

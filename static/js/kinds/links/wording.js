@@ -31,7 +31,7 @@ export const KEYS = [
   [["/"], gettext("Search; Enter picks a result, Esc goes back")],
   [["I", "Ctrl Enter"], gettext("Search online, where that is switched on")],
   [["P"], gettext("Drop a pin: arrows move it, typing names it")],
-  [[gettext("Right-click")], gettext("Drop a pin there, under the mention’s own name")],
+  [[gettext("Right-click")], gettext("Drop a pin there, under the mention’s own name; again to move it")],
   [[gettext("Shift-drag")], gettext("Zoom the map to a box")],
   [["X"], gettext("Unlinkable; then a digit for the reason")],
   [["Q", "W", "E"], gettext("Confidence 1, 2, 3")],

@@ -19,7 +19,9 @@ export const KEYS = [
 export const UNAIDED = gettext("No suggestion for this post. Grade it yourself.");
 
 /** @param {Answer} suggestion */
-export function describeSuggestion({ score }) {
+export function describeSuggestion({ score, grade }) {
+  // A script's prediction may have a grade alone.
+  if (typeof score !== "number") return categories.describeSuggestion({ labels: [grade] });
   return interpolate(
     gettext("The model scores it %(score)s and suggests the dashed grade. Enter accepts; a grade’s key changes it."),
     { score: decimal(score) },
