@@ -10,6 +10,7 @@ _MARKS = regex.compile(r"[\p{Mn}\p{Cf}\N{ARABIC TATWEEL}]+")
 _RETWEETED = regex.compile(r"\W*rt\b")
 _ADDRESSES = regex.compile(r"@\w+|https?://\S*")
 _NO_LETTERS = regex.compile(r"[\W_]+")
+_ASCII_NO_LETTERS = bytes(code for code in range(128) if _NO_LETTERS.match(chr(code)))
 # A retweet is cut at 140 characters, which leaves a little more than this many letters.
 _FINGERPRINT_LETTERS = 80
 
@@ -25,9 +26,11 @@ def fold(text: str) -> str:
 def fingerprint(folded: str) -> int:
     """A 64-bit number that a folded post shares with its retweets and copies."""
     words = folded[found.end() :] if (found := _RETWEETED.match(folded)) else folded
-    if "@" in words or "://" in words:  # This test, and taking spaces out first, spare the patterns most of their work.
+    # The patterns are slow, so they are given only what there is no quicker way to take out.
+    if "@" in words or "://" in words:
         words = _ADDRESSES.sub("", words)
-    return _digest(_NO_LETTERS.sub("", words.replace(" ", ""))[:_FINGERPRINT_LETTERS])
+    words = words.encode(errors="ignore").translate(None, _ASCII_NO_LETTERS).decode()
+    return _digest((words if words.isascii() else _NO_LETTERS.sub("", words))[:_FINGERPRINT_LETTERS])
 
 
 def media_fingerprint(of_words: int, digests: Iterable[str]) -> int:

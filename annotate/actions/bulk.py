@@ -4,14 +4,12 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateTimeField, Field, JSONField, Model
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_ROWS_A_STATEMENT = 100
 _PAGES_CACHED = 10_000  # Of 4 kB.
 
 
@@ -45,13 +43,10 @@ def caching_more() -> Iterator[None]:
             cursor.execute(f"PRAGMA cache_size={usual}")
 
 
-def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shared: Any) -> list[Any]:
-    """Inserts a row for each place in `columns`. Other fields take their value in `shared`, or their default.
-
-    Returns their ids from the lowest, which for ids that the database gives is the order of the rows.
-    """
-    if not any(columns.values()):
-        return []
+def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shared: Any) -> None:
+    """Inserts a row for each place in `columns`. Other fields take their value in `shared`, or their default."""
+    if not any(map(len, columns.values())):
+        return
     connection = connections[DEFAULT_DB_ALIAS]
     marks, constants = dict.fromkeys(columns, "%s"), []
     for field in model._meta.concrete_fields:
@@ -60,9 +55,8 @@ def insert_rows(model: type[Model], columns: Mapping[str, Sequence[Any]], **shar
             # What needs no quoting is written out, since binding it to every row takes as long as storing the row.
             marks[field.name] = "NULL" if value is None else str(value) if type(value) in (int, bool) else "%s"
             constants += [value] * (marks[field.name] == "%s")
-    rows = _rows(model, columns, constants)
-    chunks = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
-    return sorted(pk for chunk in chunks for pk in _insert(model, marks, chunk))
+    with connection.cursor() as cursor:
+        cursor.executemany(_insertion(model, marks), _rows(model, columns, constants))
 
 
 def insert_row(row: Model) -> None:
@@ -70,7 +64,10 @@ def insert_row(row: Model) -> None:
     connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     values = [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
-    (row.pk,) = _insert(type(row), {field.name: "%s" for field in fields}, [values])
+    statement = _insertion(type(row), {field.name: "%s" for field in fields})
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.execute(f"{statement} RETURNING {connection.ops.quote_name(str(meta.pk.column))}", values)
+        ((row.pk,),) = cursor.fetchall()
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
@@ -93,17 +90,10 @@ def update_rows(model: type[Model], ids: Sequence[int], columns: Mapping[str, Se
         )
 
 
-def _insert(model: type[Model], marks: Mapping[str, str], rows: Sequence[Sequence[Any]]) -> list[Any]:
-    connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
-    quote = connection.ops.quote_name
+def _insertion(model: type[Model], marks: Mapping[str, str]) -> str:
+    quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
     names = ", ".join(quote(str(_field(model, name).column)) for name in marks)
-    values = ", ".join([f"({', '.join(marks.values())})"] * len(rows))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES {values} RETURNING {quote(str(meta.pk.column))}",
-            list(chain.from_iterable(rows)),
-        )
-        return [pk for (pk,) in cursor.fetchall()]
+    return f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({', '.join(marks.values())})"
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
@@ -45,10 +45,9 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
     event = Event.objects.select_for_update(no_key=True).get(pk=report.event_id or 0)
-    ids: dict[tuple[str, int], int] = {}
+    external_ids = {each.record.external_id for each in arrivals}
     variants: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for pk, external_id, text, variant in _posts(event, {each.record.external_id for each in arrivals}):
-        ids[external_id, variant] = pk
+    for external_id, variant, text in _posts(event, external_ids, True):
         variants[external_id][text] = variant
 
     stored, new, faults = [], [], []
@@ -83,8 +82,8 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     as_read = ("external_id", "text", "posted_at", "author", "reply_to", "lat", "lon", "box", "extra")
     columns = {name: [getattr(each.record, name) for each in new] for name in as_read}
     columns |= {"folded": [each.folded for each in new], "variant": [each.variant for each in new]}
-    for each, pk in zip(new, insert_rows(Post, columns, event=event.pk), strict=True):
-        ids[each.record.external_id, each.variant] = pk
+    insert_rows(Post, columns, event=event.pk)
+    ids = {(external_id, variant): pk for external_id, variant, pk in _posts(event, external_ids, False)}
     for each in stored:
         each.post_id = ids[each.record.external_id, each.variant]
     if project.kind.fed_by:
@@ -97,9 +96,10 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
 
 
 @prepared
-def _posts(event: Event, external_ids: set[str]) -> QuerySet[Post, tuple[int, str, str, int]]:
+def _posts(event: Event, external_ids: set[str], texts: bool) -> QuerySet[Post, tuple[str, int, Any]]:
+    """Each with its text, or else its id."""
     posts = Post.objects.filter(event=event, external_id__in=external_ids)
-    return posts.values_list("pk", "external_id", "text", "variant")
+    return posts.values_list("external_id", "variant", "text" if texts else "pk")
 
 
 def _masked_from(masked: str, texts: Iterable[str]) -> str | None:

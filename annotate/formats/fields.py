@@ -19,6 +19,7 @@ from annotate.wording import gettext_lazy
 
 SWAPPED = "swapped_position"  # In `extra`: the latitude and longitude as given, when only the other order is possible.
 _ID = gettext_lazy("id")
+_AUTHOR = gettext_lazy("author")
 NO_TEXT = gettext_lazy("Choose the column that holds it (--text-column NAME).")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # How people keep a spreadsheet from rounding digits, and how a data frame writes a whole number.
@@ -167,7 +168,7 @@ def _take_author(post: Record, name: str, needed: bool) -> None:
     if profile:
         given = next((given[key] for key in ("id_str", "id", "username", "screen_name") if given.get(key)), None)
     try:
-        post.author = "" if is_missing(given) else _identifier(given, _("author"))
+        post.author = "" if is_missing(given) else _identifier(given, _AUTHOR)
     except Refused as refusal:
         if needed:
             raise

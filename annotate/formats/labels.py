@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from django_stubs_ext import StrOrPromise
+
 from annotate.errors import Refused
 from annotate.formats.entity_tags import UNTYPED, EntityTags
 from annotate.formats.fields import check_storable, is_missing
@@ -15,7 +17,9 @@ from annotate.kinds.base import Answer, Kind, Label
 from annotate.kinds.mentions.presets import IDRISI_TYPES
 from annotate.kinds.mentions.spans import MAX_SPANS, check_span
 from annotate.wording import gettext as _
+from annotate.wording import gettext_lazy
 
+_LEFT_OUT = gettext_lazy("Its labels were left out.")
 _WHOLE = re.compile(r"([0-9]{1,9})(?:\.0)?")
 
 
@@ -85,7 +89,7 @@ def _check_record(tags: EntityTags, known: Sequence[str], record: Record) -> Non
 
 
 def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer | None]) -> None:
-    def checked(given: Answer, left_out: str) -> Answer | None:
+    def checked(given: Answer, left_out: StrOrPromise) -> Answer | None:
         repairs: list[str] = []
         try:
             answer = check(given, repairs)
@@ -97,7 +101,7 @@ def _check_answers(record: Record, check: Callable[[Answer, list[str]], Answer |
         return answer
 
     if record.answer is not None:
-        record.answer = checked(record.answer, _("Its labels were left out."))
+        record.answer = checked(record.answer, _LEFT_OUT)
     signed = []
     for each in record.signed:
         if each.answer is None:

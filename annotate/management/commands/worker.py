@@ -1,5 +1,6 @@
 import os
 from argparse import SUPPRESS, ArgumentParser
+from importlib import import_module
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -18,6 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, parent: int | None, **options: Any) -> None:
         if queue == Queue.HEAVY:
+            import_module("annotate.tasks.import_file")  # So that the first import starts at once.
             catch_up_index()
         work(queue, parent)
         # A job's thread may be inside native code, which aborts if the interpreter is taken down around it.
