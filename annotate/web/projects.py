@@ -49,6 +49,7 @@ class ProjectForm(forms.Form):
     language = forms.ChoiceField(label=gettext_lazy("Language of the posts"), choices=Project.Language.choices)
     event = forms.ModelChoiceField(
         Event.objects.none(),
+        label=gettext_lazy("Event"),
         required=False,
         empty_label=gettext_lazy("Name it when importing"),
         help_text=gettext_lazy(

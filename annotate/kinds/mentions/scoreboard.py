@@ -42,12 +42,20 @@ SCOREBOARD = Scoreboard(
             percent=True,
             short=gettext_lazy("Same type"),
         ),
-        "cohen": Measure("Cohen’s kappa", gettext_lazy("Types beyond chance, pair by pair"), formula=cohen),
+        "cohen": Measure(
+            gettext_lazy("Cohen’s kappa"), gettext_lazy("Types beyond chance, pair by pair"), formula=cohen
+        ),
         "fleiss": Measure(
-            "Fleiss’ kappa", gettext_lazy("Types beyond chance, as one group"), of_group=True, formula=fleiss
+            gettext_lazy("Fleiss’ kappa"),
+            gettext_lazy("Types beyond chance, as one group"),
+            of_group=True,
+            formula=fleiss,
         ),
         "alpha": Measure(
-            "Krippendorff’s alpha", gettext_lazy("Types beyond chance, any group size"), of_group=True, formula=alpha
+            gettext_lazy("Krippendorff’s alpha"),
+            gettext_lazy("Types beyond chance, any group size"),
+            of_group=True,
+            formula=alpha,
         ),
     },
     columns=("span_f1", "overlap_f1", "cohen"),
