@@ -15,7 +15,6 @@ from annotate.queries.chains import in_order
 from annotate.queries.corrections import open_corrections
 from annotate.queries.namesakes import names_in_hand
 from annotate.queries.review import is_expert, queued
-from annotate.queries.sifting import labels_learned
 from annotate.queries.silver import silver_count
 
 _MOST_VACANT = 1000  # Counted. Each takes a look-up.
@@ -80,9 +79,9 @@ class Standing:
 
     @cached_property
     def to_teach(self) -> int:
-        """More labels that its model needs before the projects that it sifts take its scores."""
+        """More labels that it needs before its scores sift for other projects. Audit items teach nothing."""
         awaited = max((sieve.awaited for sieve in self.project.sieves.all()), default=0)
-        return max(0, awaited - labels_learned(self.project)) if awaited else 0
+        return awaited and awaited - self.project.items.filter(changed__gt=0, audit=False)[:awaited].count()
 
     @property
     def jobs(self) -> list[Job]:

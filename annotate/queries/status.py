@@ -25,6 +25,7 @@ class ModelStatus(TypedDict):
 
 class BackgroundWork(TypedDict):
     jobs: list[Job]  # Waiting, running or failed. The model's own is left out unless it has far to go.
+    waiting: int  # Of those, the ones that have not begun.
     failed: bool
     unstaffed: bool
 
@@ -77,8 +78,10 @@ def model_status(member: Member) -> ModelStatus:
 
 def background_work(project: Project) -> BackgroundWork:
     unfinished = list(project.jobs.exclude(state=Job.State.DONE).order_by("pk"))
+    jobs = [job for job in unfinished if job.name != "refresh" or (job.done < job.total and not job.error)]
     return BackgroundWork(
-        jobs=[job for job in unfinished if job.name != "refresh" or (job.done < job.total and not job.error)],
+        jobs=jobs,
+        waiting=sum(job.state == Job.State.QUEUED and job.done >= job.total for job in jobs),
         failed=any(job.state == Job.State.FAILED for job in unfinished),
         unstaffed=any(job.queue == Queue.HEAVY for job in unfinished) and not is_staffed(Queue.HEAVY),
     )

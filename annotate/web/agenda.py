@@ -65,8 +65,8 @@ def labelling(standing: Standing) -> Task | None:
     if standing.to_teach:
         urgency, count = Urgency.TEACH, min(count, standing.to_teach)
         reason = _("These teach the model which posts matter, so that it can sift the rest.")
-    elif sieves and all(sieve.by_model for sieve in sieves):
-        urgency, reason = Urgency.REFINE, _("The model sifts by itself now. More labels make it surer.")
+    elif sieves and all(sieve.by_model or sieve.awaited for sieve in sieves):
+        urgency, reason = Urgency.REFINE, _("The model has enough labels to sift by. More would make it surer.")
     action = ngettext("Label {count:,} {noun}", "Label {count:,} {nouns}", count)
     action = action.format(count=count, noun=project.kind.noun, nouns=project.kind.nouns)
     return Task(urgency, action, reverse("label", args=[project.slug]), project, reason)

@@ -35,12 +35,16 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @project_page(Role.ANNOTATOR)
 def onward(request: HttpRequest, member: Member) -> HttpResponse:
-    """For the editor: the work that is next, or null while this project has more or no other has any."""
+    """For the editor: the work that is next, or null while this project is the place to be."""
     work = (Urgency.SETTLE, Urgency.TEACH, Urgency.LABEL, Urgency.REFINE)
     tasks = [task for task in agenda(standings_of(member.user)) if task.urgency in work]
-    if not tasks or any(task.about == member.project and task.urgency != Urgency.SETTLE for task in tasks):
+    own = next((task for task in tasks if task.about == member.project and task.urgency != Urgency.SETTLE), None)
+    if own:
+        tasks = [task for task in tasks if own.urgency == Urgency.REFINE and task.urgency == Urgency.LABEL]
+    if not tasks:
         return JsonResponse(None, safe=False)
-    return JsonResponse({"action": tasks[0].action, "project": tasks[0].about.name, "address": tasks[0].address})
+    task = tasks[0]
+    return JsonResponse({"action": task.action, "project": task.about.name, "address": task.address, "dry": not own})
 
 
 urlpatterns = [

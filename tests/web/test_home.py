@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from annotate.actions.handing import next_items
 from annotate.actions.projects import configure
 from annotate.actions.silver import measure_if_due
-from annotate.models import AuditDraw, Curve, Item, Job, Member, Project, Release, Role
+from annotate.models import AuditDraw, Curve, Item, Job, Member, Project, Release, Role, Sieve
 from annotate.queries.access import OPERATOR
-from tests.chains import DAMAGE, NEWS, administrator, follow, start
+from tests.chains import DAMAGE, NEWS, NOISE, administrator, follow, start
 from tests.scenes import add_posts, answer_next, client_of, join, make_project, send
 
 
@@ -90,6 +90,22 @@ def test_a_dry_queue_leads_on_to_the_next_project_with_work(root):
     send(member, hold.item, DAMAGE)
     follow()
     assert client.get(address).json()["address"] == f"/projects/{mentions.slug}/label/"
+
+
+def test_a_sieve_asks_for_the_labels_that_it_lacks_and_then_sends_people_on(root):
+    sifter, mentions, _ = start(root.user, NEWS, NOISE, "No water", "No power").projects
+    Sieve.objects.update(awaited=2)
+    member = join(sifter, "annotator")
+    join(mentions, "annotator")
+    configure(OPERATOR, sifter, audit_share=0)
+    client, address = client_of(member), f"/projects/{sifter.slug}/label/onward/"
+    for asked in (["Label 2 posts"], ["Label 1 post", "Label 1 post"]):
+        assert (told(member), client.get(address).json()) == (asked, None)
+        send(member, next_items(member).holds[0].item, DAMAGE)
+        follow()
+    assert [task.about for task in client.get("/").context["tasks"]] == [mentions, sifter]
+    offer = client.get(address).json()
+    assert (offer["project"], offer["dry"]) == (mentions.name, False)
 
 
 def test_the_queries_grow_only_with_the_number_of_projects(db):

@@ -34,7 +34,7 @@ def test_a_new_event_can_fetch_past_events_and_learns_from_them_once_they_are_in
 
 def test_past_events_give_their_administrator_no_chores(root):
     client = client_of(root)
-    assert "Waiting to start" in client.post("/past-events/", {"act": "fetch", "language": "ar"}, follow=True).text
+    assert "waiting to start" in client.post("/past-events/", {"act": "fetch", "language": "ar"}, follow=True).text
     follow()
     assert decided() == {"idrisi-ar": 4, "idrisi-ar-categories": 4}
     assert "Now start your own" in client.get("/").text
