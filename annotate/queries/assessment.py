@@ -44,7 +44,8 @@ def assess(project: Project, overall: Slice, blind: Slice, suggested: Slice, rec
     by_blind = bool(suggested.tally.items) and blind.figures[board.graded[0]].n >= MIN_ITEMS
     inflated = bool(suggested.tally.items) and not by_blind
     figures = (blind if by_blind else overall).figures
-    main, second = (figures[name] for name in board.graded)
+    # Blind answers are compared pair by pair, so kappa stands in for a measure of the whole group.
+    main, second = (figures[name if name in figures else board.kappa[0]] for name in board.graded)
     grade = _grade(main, second)
     if grade == "good" and (inflated or flagged):
         grade = "usable"

@@ -1,10 +1,13 @@
 import pytest
 
+from annotate.actions.decisions import settle
+from annotate.actions.locking import writing
 from annotate.actions.people import set_excluded
-from annotate.models import Member
+from annotate.models import Annotation, Member, Reason
 from annotate.queries.access import OPERATOR
 from annotate.queries.agreement import Slices
 from annotate.queries.dashboard import summarise
+from tests.categories import LOSS, RESCUE, categories_project, labels
 from tests.scenes import add_posts, join, make_project
 from tests.teams import answered
 
@@ -52,6 +55,21 @@ def test_agreement_on_suggestions_does_not_earn_trust_and_blind_answers_overrule
     found = assessment(project)
     assert found.grade == "poor" and "begins and ends" in found.advice[0]
     assert found.findings[0].startswith("With no suggestion shown, two people mark exactly the same words 0%")
+
+
+def test_blind_answers_to_a_choice_are_graded_though_they_have_no_alpha():
+    project = categories_project(overlap=2)
+    people = join(project, "a"), join(project, "b")
+    with writing(project) as locked:
+        for number, item in enumerate(add_posts(project, *map(str, range(21)))):
+            shown = None if number else labels(LOSS)
+            for member, code in zip(people, (LOSS, LOSS if number % 7 else RESCUE), strict=True):
+                given = {"answer": labels(code), "suggestion": shown, "reason": Reason.OVERLAP}
+                Annotation.objects.create(item=item, member=member, **given)
+            settle(locked, item)
+    found = assessment(project)
+    assert found.findings[0].startswith("With no suggestion shown, two people give the same answer 90%")
+    assert found.grade == "poor"  # One of them always gives the same label, so they agree by chance alone.
 
 
 def test_types_at_chance_are_poor_however_well_spans_agree(project):
