@@ -51,7 +51,7 @@ def settle_around(
         rulings = rulings_on(project, item, [each.answer for each in annotations])
         outcome = foresee(project, item, annotations, rulings)
 
-    item.vacancies = 0
+    had, item.vacancies = item.vacancies, 0
     if outcome.decision:
         state = Item.State.DECIDED
     elif outcome.missing:
@@ -70,7 +70,10 @@ def settle_around(
         item.changed = project.clock
         retally(project, item, annotations)
         refit_when_stale(project, annotations)
-    update_row(item, "state", "vacancies", "rank", "changed")
+    # Whoever has `passed` it must look again. An answer to a hold opens nothing, so the item keeps its place.
+    if opening := item.vacancies > had:
+        item.opened = project.clock
+    update_row(item, "state", "vacancies", "rank", "changed", *["opened"] * opening)
     if project.kind.share_rule:
         reconsider(project, item, replaced=replaced)
     if project.kind.uses_places and replaced:

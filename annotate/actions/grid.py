@@ -4,19 +4,19 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from itertools import chain
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate.actions.answers import Submission, submit
-from annotate.actions.handing import MAX_HOLDS, PAUSED, Hand, gold_question, is_paused, release, take
+from annotate.actions.handing import MAX_HOLDS, PAUSED, Hand, first_vacant, gold_question, is_paused, release, take
 from annotate.actions.locking import writing
 from annotate.actions.trust import quiz_questions_left
 from annotate.errors import Refused
 from annotate.models import Hold, Item, Member, Project, Reason
 from annotate.queries.holds import expired
 from annotate.queries.models import serving_version
-from annotate.queries.queueing import unseen_by
+from annotate.queries.queueing import unseen_by, vacancies
 
 CARDS = 12
 # Long posts make for fewer cards, so that what is confirmed has been on the screen.
@@ -76,10 +76,9 @@ def deal(member: Member) -> Hand:
 def _confident(project: Project, member: Member, least: float) -> Iterator[Item]:
     """First those that await another opinion, unless someone has disagreed with the model."""
     rejected = Hold.objects.filter(item=OuterRef("pk"), member=member, in_grid=False)
-    items = unseen_by(project, member).filter(
-        ~Exists(rejected), confidence__gte=least, audit=False, version__examples__gte=FEWEST_LEARNED
-    )
-    vacant = items.filter(vacancies__gt=0).prefetch_related("annotations").order_by("pk")[:_SECOND_OPINIONS]
+    sure = Q(~Exists(rejected), confidence__gte=least, audit=False, version__examples__gte=FEWEST_LEARNED)
+    first_vacant(project, member)  # It moves `passed` on.
+    vacant = vacancies(project, member, member.passed).filter(sure).prefetch_related("annotations")[:_SECOND_OPINIONS]
     undoubted = (
         item
         for item in vacant
@@ -88,7 +87,9 @@ def _confident(project: Project, member: Member, least: float) -> Iterator[Item]
             for each in item.annotations.all()
         )
     )
-    return chain(undoubted, items.filter(state=Item.State.FRESH).order_by("-confidence")[:CARDS])
+    return chain(
+        undoubted, unseen_by(project, member).filter(sure, state=Item.State.FRESH).order_by("-confidence")[:CARDS]
+    )
 
 
 def _why_empty(project: Project, least: float) -> str:

@@ -23,6 +23,7 @@ from annotate.queries.prepared import reread
 
 # Enough for the answers of a short outage to wait in a browser, too few to hoard a queue.
 MAX_HOLDS = 20
+_PASSED_OVER = 100  # Ticks of the clock. Looking through so few vacancies again costs less than noting each.
 PAUSED = gettext_lazy("Your labelling is paused. Ask a lead of this project to look at it with you.")
 
 
@@ -87,12 +88,21 @@ def _choose(project: Project, member: Member) -> Hold | None:
         key = _lottery(partial(queueing.gold, project, member)) if left else None
         return pose(project, member, key, Reason.QUIZ) if key else None
 
-    vacant = queueing.vacant(project, member)
+    vacant = first_vacant(project, member)
     item, reason = (vacant, Reason.OVERLAP) if vacant else _first_fresh(project)
     if item is None:
         return None
     # Only while real work remains: gold questions alone would be effort for nothing.
     return gold_question(project, member, item) or take(project, member, item, reason)
+
+
+def first_vacant(project: Project, member: Member) -> Item | None:
+    """Notes how far it had to look, or someone who runs ahead would pass over all their own answers each time."""
+    item = queueing.vacant(project, member, member.passed)
+    if (reached := item.opened if item else project.clock) > member.passed + _PASSED_OVER:
+        member.passed = reached
+        update_row(member, "passed")
+    return item
 
 
 def gold_question(project: Project, member: Member, instead_of: Item | None = None) -> Hold | None:
@@ -106,13 +116,13 @@ def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
     """Gives the member a place on an item that is fresh or has a vacancy. The hold is not saved."""
     if item.state == Item.State.FRESH:
         item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
-        item.vacancies = answers_wanted(project, item, [])
+        item.vacancies, item.opened = answers_wanted(project, item, []), project.clock
         if item.audit:
             last_item = queueing.last_id(project)
             AuditDraw(item=item, last_item=last_item, clock=project.clock).save()
             project.audit_wanted = max(0, project.audit_wanted - 1)
     item.vacancies -= 1
-    update_row(item, "state", "rank", "audit", "vacancies")
+    update_row(item, "state", "rank", "audit", "vacancies", "opened")
     if project.kind.share_rule:
         reconsider(project, item, handed=True)
     if item.audit:

@@ -121,6 +121,6 @@ def _store(project: Project, source: Item | None, changes: Mapping[Item, Answer 
     states = [(Item.State.DECIDED if answer else Item.State.FRESH).value for answer in changes.values()]
     ticks = range(project.clock + 1, project.clock + len(changes) + 1)
     update_rows(Item, [item.pk for item in changes], {"changed": ticks, "state": states, "rank": [None] * len(states)})
-    Item.objects.filter(pk__in=open_again).update(state=Item.State.STARTED, vacancies=1)
+    Item.objects.filter(pk__in=open_again).update(state=Item.State.STARTED, vacancies=1, opened=project.clock)
     project.clock += len(changes)
     project.decided_count += len(new) - len(old)

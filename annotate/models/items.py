@@ -57,6 +57,7 @@ class Item(models.Model):
     apart = models.BooleanField(default=False)  # It neither follows its namesakes nor leads them.
     state = models.CharField(max_length=10, choices=State, default=State.FRESH)
     vacancies = models.PositiveSmallIntegerField(default=0)  # Further people that a started item can be handed to.
+    opened = models.PositiveBigIntegerField(default=0)  # `Project.clock` when it last gained a vacancy.
     changed = models.PositiveBigIntegerField(default=0)  # `Project.clock` when its labels last changed.
     audit = models.BooleanField(default=False)  # Always shown blind, and never trained on.
     gold = models.BooleanField(default=False)  # Its decision is the key to a quiz or gold question.
@@ -88,7 +89,7 @@ class Item(models.Model):
                 fields=["project", "state", "confidence"], condition=Q(confidence__isnull=False), name="item_confident"
             ),
             models.Index(fields=["project", "rank"], condition=Q(rank__isnull=False), name="item_queue"),
-            models.Index(fields=["project", "id"], condition=Q(vacancies__gt=0), name="item_vacant"),
+            models.Index(fields=["project", "opened", "id"], condition=Q(vacancies__gt=0), name="item_opened"),
             models.Index(fields=["project", "draw"], condition=Q(gold=True), name="item_gold"),
             models.Index(fields=["project", "id"], condition=Q(flagged=True), name="item_flagged"),
             models.Index(fields=["project", "state"], condition=Q(silvered=True), name="item_silver"),
@@ -96,6 +97,13 @@ class Item(models.Model):
             models.Index(
                 fields=["project", "state", "repeat", "draw"], condition=Q(version=None), name="item_unscored"
             ),
+            # Each lists a few items among many, in order. No new item is in any, so an import does not write them.
+            models.Index(fields=["project", "id"], condition=Q(state="started"), name="item_started"),
+            models.Index(fields=["project", "id"], condition=Q(state="disputed"), name="item_disputed"),
+            models.Index(fields=["project", "id"], condition=Q(state="escalated"), name="item_escalated"),
+            models.Index(fields=["project", "id"], condition=Q(state="decided"), name="item_decided"),
+            models.Index(fields=["project", "id"], condition=Q(audit=True), name="item_audit"),
+            models.Index(fields=["project", "id"], condition=Q(withdrawn=True), name="item_withdrawn"),
         ]
 
     @property

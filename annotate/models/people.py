@@ -41,6 +41,9 @@ class Member(models.Model):
     left_at = models.DateTimeField(null=True)
 
     answer_count = models.PositiveIntegerField(default=0)
+    passed = models.PositiveBigIntegerField(
+        default=0
+    )  # No vacancy that was `Item.opened` before this is left for them.
     trust = models.FloatField(default=PRIOR_TRUST)
     checks = models.PositiveIntegerField(default=0)  # Gold questions behind the trust score.
     checked_after = models.PositiveBigIntegerField(default=0)  # Annotations up to this id are forgiven.

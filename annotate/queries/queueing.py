@@ -14,9 +14,12 @@ def unseen_by(project: Project, member: Member) -> QuerySet[Item]:
     )
 
 
-@prepared_first
-def vacant(project: Project, member: Member) -> QuerySet[Item]:
-    return unseen_by(project, member).filter(vacancies__gt=0).order_by("pk")
+def vacancies(project: Project, member: Member, since: int) -> QuerySet[Item]:
+    """Those that opened at that clock or later, the oldest first."""
+    return unseen_by(project, member).filter(vacancies__gt=0, opened__gte=since).order_by("opened", "pk")
+
+
+vacant = prepared_first(vacancies)
 
 
 @prepared_first
