@@ -1,12 +1,14 @@
 """A project's evaluations, and the examples behind their figures."""
 
-from django.db.models import Count, QuerySet
+from collections import defaultdict
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotate.errors import NotFound, Refused
-from annotate.models import Evaluation, Job, MarkedAnswer, Project
+from annotate.models import Decision, Evaluation, Job, MarkedAnswer, Project
 from annotate.queries.score_sheet import tag
-from annotate.queries.suspects import checkable
+from annotate.queries.surveys import survey_decided
 
 JOB = "evaluate"
 
@@ -31,8 +33,13 @@ def evaluation_job(project: Project) -> Job | None:
 
 
 def decided_events(project: Project) -> dict[str, int]:
-    """How many decisions each event has to train or test on."""
-    return dict(checkable(project).values_list("post__event__name").annotate(Count("pk")).order_by("post__event__name"))
+    """How many decisions each event has to train or test on. Of many it is an estimate, and every event is listed."""
+    rows, estimated = survey_decided(project, "post__event__name", "audit", "withdrawn", "decision__method")
+    counts = defaultdict(float, dict.fromkeys(project.events.values_list("name", flat=True) if estimated else (), 0))
+    for weight, event, audit, withdrawn, method in rows:
+        if not (audit or withdrawn or method == Decision.Method.PROPAGATED):
+            counts[event] += weight
+    return {event: round(counts[event]) for event in sorted(counts)}
 
 
 def examples_of(evaluation: Evaluation, event: str = "", label: str = "", outcome: str = "") -> QuerySet[MarkedAnswer]:

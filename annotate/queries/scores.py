@@ -1,16 +1,17 @@
 """What a lead needs in order to judge a relevance model, and to choose a threshold for its scores."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 from django.utils.translation import gettext as _
-from numpy.typing import ArrayLike
 
 from annotate.errors import Refused
-from annotate.models import Decision, Item, Project
+from annotate.models import Decision, Project
 from annotate.queries.models import serving_version
+from annotate.queries.surveys import survey
 from learning.agreement_intervals import Estimate, proportion
 from learning.relevance.grades import RELEVANT, VALUES, score_of
 from learning.relevance.measures import Measures, measure
@@ -44,6 +45,7 @@ class Passing(NamedTuple):
     decided: list[int]
     suggested: list[int]
     unscored: int
+    estimated: bool  # From a random sample, since the project is large.
 
 
 def require_scores(project: Project) -> None:
@@ -63,11 +65,11 @@ def audit_of(project: Project) -> Audit:
 
 def passing_of(project: Project) -> Passing:
     """A decision stands in for the score, as it does in a sieve."""
-    grades = Decision.objects.filter(item__project=project).values_list("answer__grade", flat=True)
-    undecided = project.items.exclude(state=Item.State.DECIDED).values_list("suggestion__score", flat=True)
-    scores = np.array(list(undecided), dtype=float)
-    unscored = np.isnan(scores)
-    return Passing(_reaching([VALUES[grade] for grade in grades]), _reaching(scores[~unscored]), int(unscored.sum()))
+    rows, estimated = survey(project, "decision__answer__grade", "suggestion__score")
+    decided = [(VALUES[grade], weight) for weight, grade, __ in rows if grade]
+    suggested = [(score, weight) for weight, grade, score in rows if not grade and score is not None]
+    unscored = sum(weight for weight, grade, score in rows if not grade and score is None)
+    return Passing(_reaching(decided), _reaching(suggested), round(unscored), estimated)
 
 
 def report_of(project: Project) -> dict[str, Any]:
@@ -84,9 +86,11 @@ def report_of(project: Project) -> dict[str, Any]:
 
 def recalls_of(relevant: list[float]) -> list[Estimate]:
     """At each of `THRESHOLDS`, given the scores of posts that have the top grade. Empty with none."""
-    return [proportion(found, len(relevant)) for found in _reaching(relevant)] if relevant else []
+    counts = _reaching([(score, 1) for score in relevant]) if relevant else []
+    return [proportion(found, len(relevant)) for found in counts]
 
 
-def _reaching(scores: ArrayLike) -> list[int]:
-    ordered = np.sort(scores)
-    return (len(ordered) - np.searchsorted(ordered, THRESHOLDS)).tolist()
+def _reaching(weighed: Sequence[tuple[float, float]]) -> list[int]:
+    """Given scores, each with the number of posts that it stands for."""
+    scores, weights = np.array(weighed, float).reshape(-1, 2).T
+    return [round(count) for count in ((scores >= THRESHOLDS[:, None]) @ weights).tolist()]

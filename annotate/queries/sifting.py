@@ -9,6 +9,7 @@ from more_itertools import chunked
 from annotate.kinds import all_kinds
 from annotate.kinds.base import Answer
 from annotate.models import Item, Project, Sieve
+from annotate.queries.surveys import survey
 
 _BATCH = 900
 _JUDGED = ("decision__answer", "suggestion", "options")
@@ -21,6 +22,7 @@ class Yield(NamedTuple):
     suggested: int  # Pass on the model's score.
     waiting: int  # Have neither yet.
     total: int
+    estimated: bool  # From a random sample, since the source is large.
 
 
 def sieve_of(project: Project) -> Sieve | None:
@@ -71,12 +73,13 @@ def passes(
 
 
 def yield_of(sieve: Sieve) -> Yield:
-    """It reads every post of the source. The sieve need not be saved."""
-    decided = suggested = waiting = total = 0
-    for answer, suggestion, options in sieve.source.items.values_list(*_JUDGED).iterator():
-        total += 1
-        waiting += answer is None and (suggestion is None or not sieve.by_model)
+    """The sieve need not be saved."""
+    source = Project.objects.get(pk=sieve.source_id)  # For its totals as they are now.
+    rows, estimated = survey(source, *_JUDGED)
+    decided = suggested = waiting = 0.0
+    for weight, answer, suggestion, options in rows:
+        waiting += weight * (answer is None and (suggestion is None or not sieve.by_model))
         if passes(sieve, answer, suggestion, options):
-            decided += answer is not None
-            suggested += answer is None
-    return Yield(decided, suggested, waiting, total)
+            decided += weight * (answer is not None)
+            suggested += weight * (answer is None)
+    return Yield(round(decided), round(suggested), round(waiting), source.item_count, estimated)

@@ -15,6 +15,7 @@ from annotate.queries import evaluations
 from annotate.queries.audit import answered_audit
 from annotate.queries.review import Side, take_sides
 from annotate.queries.score_sheet import Sheet, SheetRow, title_of
+from annotate.queries.surveys import SAMPLE
 from annotate.web.pages import page_asked, posted, project_page, refusals_on, show
 
 PAGE = 25
@@ -49,6 +50,7 @@ def evaluation(request: HttpRequest, member: Member, number: int | None = None) 
         events=[
             (name, count, name in train, name in test) for name, count in evaluations.decided_events(project).items()
         ],
+        estimated=project.decided_count > SAMPLE,
         deep=deep,
         audited=answered_audit(project).count(),
         job=evaluations.evaluation_job(project) if pending else None,

@@ -69,4 +69,6 @@ class Command(BaseCommand):
         self.stdout.write(
             f"Of {counts.total:,} posts in {source.slug}, {counts.decided:,} pass on a decision and "
             f"{counts.suggested:,} on the model's score; {counts.waiting:,} await a verdict."
+            + " These are estimated from a random sample."
+            * counts.estimated
         )
