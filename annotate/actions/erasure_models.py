@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotate.actions.locking import announce, wake_model, writing
 from annotate.actions.tuning import forget_project
@@ -58,8 +58,9 @@ def _drop_fast(project: Project) -> None:
     restart_jobs(project, "refresh", "fine_tune", "scrutinise", "evaluate", "impact")
     # Their figures count the author's posts, and a link that they propose may be a pin on the author's home.
     project.evaluations.filter(sheet__isnull=False).delete()
-    Suspect.objects.filter(item__project=project, reviewed=False).delete()
-    Suspect.objects.filter(item__project=project).update(proposal=None)
+    suspects = Suspect.objects.filter(Exists(project.items.filter(pk=OuterRef("item"))))
+    suspects.filter(reviewed=False).delete()
+    suspects.update(proposal=None)
     Project.objects.filter(pk=project.pk).update(removals=F("removals") + 1)
     stored = project.versions.exclude(file="")
     for version in stored:

@@ -8,20 +8,21 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import F, Model
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotate.actions.feeding import set_feed
-from annotate.actions.items import add_items
-from annotate.actions.locking import announce, wake_authors, wake_model, writing
+from annotate.actions.items import insert_items
+from annotate.actions.locking import Turns, announce, wake_authors, wake_model, writing
 from annotate.actions.logbook import log
 from annotate.actions.model_choice import chosen_model
 from annotate.actions.silver import clear_silver
 from annotate.errors import Forbidden, Refused
+from annotate.folding import fingerprint
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds import get_kind
-from annotate.models import Annotation, Change, Decision, Deed, Event, Item, Job, Member, Project, Queue, Role
+from annotate.models import Annotation, Change, Decision, Deed, Event, Item, Job, Member, Post, Project, Queue, Role
 from annotate.queries.access import OPERATOR, Actor, authorise, may_create, usable_events
 
 _BATCH = 1000
@@ -131,12 +132,14 @@ def take_event(actor: Actor, project: Project, event: Event) -> None:
             enqueue(project, "take_event", Queue.HEAVY, str(event.pk))
 
 
-def take_posts(project: Project, event_id: int, after: int) -> int | None:
+def take_posts(turns: Turns, event_id: int, after: int) -> int | None:
     """Makes items of one batch of an event's posts. Returns the last post's id, or None when there were none."""
-    posts = list(project.events.get(pk=event_id).posts.filter(pk__gt=after).only("folded").order_by("pk")[:_BATCH])
-    with writing(project) as locked:
-        add_items(locked, posts)
-    return posts[-1].pk if posts else None
+    # The sum keeps SQLite from choosing the event's index, by which it would sort all its posts for every batch.
+    ahead = Post.objects.alias(owner=F("event") + 0).filter(owner=event_id, pk__gt=after).order_by("pk")
+    prints = {pk: fingerprint(folded) for pk, folded in ahead.values_list("pk", "folded")[:_BATCH]}
+    with turns.writing() as locked:
+        insert_items(locked, prints)
+    return max(prints, default=None)
 
 
 def configure(actor: Actor, project: Project, **settings: Any) -> None:

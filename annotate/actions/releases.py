@@ -22,7 +22,7 @@ from annotate.errors import Refused
 from annotate.formats.fields import check_storable
 from annotate.jobs.running import Attempt
 from annotate.jobs.scheduling import enqueue
-from annotate.models import Change, Deed, Job, Placement, Project, Queue, Release, Role
+from annotate.models import Change, Deed, Item, Job, Placement, Project, Queue, Release, Role
 from annotate.models.releases import LONGEST_CREDITS, LONGEST_LICENCE, LONGEST_NAME
 from annotate.queries.access import Actor, authorise
 from annotate.queries.exported_posts import gold_tier
@@ -67,7 +67,7 @@ def start_release(
             )
         )
     check_storable([licence, credits])
-    if not project.items.filter(gold_tier(project).wanted).exists():
+    if not project.items.filter(gold_tier(project).wanted, state=Item.State.DECIDED).exists():
         raise Refused(_("No {noun} is decided yet, so there is nothing to release.").format(noun=project.kind.noun))
     with writing(project):
         if earlier := project.releases.filter(name__iexact=name).first():

@@ -102,7 +102,8 @@ def out_of_step(ruling: Ruling) -> list[int]:
     in_force = project.rulings.filter(event=event_id, name=name, withdrawn_at=None).first()
     label = in_force.label if in_force else None
     changed = [row.item_id for row in _decided_otherwise(project, event_id, name, label)] if label else []
-    ruled_before = _naming(project, event_id, name).filter(decision__unruled__isnull=False).values_list("pk", flat=True)
+    decided = _naming(project, event_id, name).filter(state=Item.State.DECIDED)
+    ruled_before = decided.filter(decision__unruled__isnull=False).values_list("pk", flat=True)
     return list(dict.fromkeys([*changed, *_answered_otherwise(project, event_id, name, label), *ruled_before]))
 
 

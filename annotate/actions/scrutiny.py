@@ -18,7 +18,7 @@ FEWEST_DECISIONS = 20
 
 def ask_for_search(actor: Actor, project: Project) -> Job:
     authorise(actor, project, Role.REVIEWER)
-    if (count := suspects.checkable(project).count()) < FEWEST_DECISIONS:
+    if (count := suspects.checkable(project)[:FEWEST_DECISIONS].count()) < FEWEST_DECISIONS:
         raise Refused(
             _(
                 "Decisions are checked against one another, which takes {least} outside the audit. "
@@ -53,9 +53,9 @@ def cancel_evaluation(actor: Actor, project: Project) -> None:
 
 
 def _check_events(project: Project, train: Sequence[str], test: Sequence[str], *, deep: bool) -> None:
-    known = evaluations.decided_events(project)
-    if unknown := [name for name in (*train, *test) if name not in known]:
-        known_events = ", ".join(known) or _("none")
+    decided = suspects.checkable(project)
+    if unknown := [name for name in (*train, *test) if not decided.filter(post__event__name=name).exists()]:
+        known_events = ", ".join(evaluations.decided_events(project)) or _("none")
         raise Refused(
             _("No decision is of an event “{name}”. These have some: {events}.").format(
                 name=unknown[0], events=known_events

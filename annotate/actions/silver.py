@@ -70,7 +70,9 @@ def collect_audit(actor: Actor, project: Project, count: int) -> int:
     if count < 0:
         raise Refused(_("The number of audit answers cannot be negative."))
     with writing(project) as locked:
-        locked.audit_wanted = min(count, project.items.filter(state=Item.State.FRESH, repeat=False).count())
+        locked.audit_wanted = project.items.filter(state=Item.State.FRESH, repeat=False)[
+            : min(count, locked.item_count)
+        ].count()
         return locked.audit_wanted
 
 

@@ -99,7 +99,9 @@ def draw_gold(actor: Actor, project: Project, count: int) -> int:
     """Makes gold questions of up to `count` more imported or adjudicated decisions, and says how many."""
     authorise(actor, project, Role.LEAD)
     with writing(project):
-        keys = project.items.filter(gold=False, repeat=False, decision__method__in=["imported", "adjudicated"])
+        # `repeat__in` is looked up in the index, where `repeat=False` would scan.
+        decided = project.items.filter(state=Item.State.DECIDED, repeat__in=[False])
+        keys = decided.filter(gold=False, decision__method__in=["imported", "adjudicated"])
         return Item.objects.filter(pk__in=list(keys.order_by("draw").values_list("pk", flat=True)[:count])).update(
             gold=True
         )

@@ -100,5 +100,6 @@ def used_to_choose(project: Project) -> QuerySet[Item]:
 
 
 def _decided(project: Project) -> list[Decided]:
-    items = project.items.filter(audit=False, withdrawn=False, decision__method__in=_GOLD).order_by("changed", "pk")
+    labelled = project.items.filter(changed__gt=0).order_by("changed", "pk")
+    items = labelled.filter(audit=False, withdrawn=False, decision__method__in=_GOLD)
     return list(map(Decided._make, items.values_list("pk", "project", "post__event__name", "fingerprint", "changed")))

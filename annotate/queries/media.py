@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotate.errors import NotFound
 from annotate.formats.records import printable
-from annotate.models import Attachment, Frame, Import, Item, Medium, Project
+from annotate.models import Attachment, Frame, Import, Item, Medium, Post, Project
 from annotate.queries.captions import media_settings, recipes_for, written
 from annotate.queries.prepared import prepared
 
@@ -110,7 +110,8 @@ def medium_of(project: Project, item: Item, attachment_id: int) -> Medium:
 
 
 def attachments_in(project: Project) -> QuerySet[Attachment]:
-    return Attachment.objects.filter(post__event__in=project.events.all())
+    """Each is checked in turn, so posts without media cost nothing."""
+    return Attachment.objects.filter(Exists(Post.objects.filter(pk=OuterRef("post"), event__projects=project)))
 
 
 def has_media(project: Project) -> bool:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from annotate.models import Attachment, Item, Project
+from django.db.models import Exists, OuterRef
+
+from annotate.models import Attachment, Item, Post, Project
 
 # Two hashes this near have one of four quarters in common, so only those that do are compared.
 _NEAR = 3
@@ -16,7 +18,8 @@ def media_groups(*projects: Project) -> dict[int, int]:
 
     A copy that was scaled or compressed again counts as the same, and so does a still from a clip.
     """
-    stored = Attachment.objects.filter(post__event__projects__in=projects).exclude(medium=None)
+    theirs = Post.objects.filter(pk=OuterRef("post"), event__projects__in=projects)
+    stored = Attachment.objects.filter(Exists(theirs), medium__isnull=False)
     rows = stored.values_list("post", "medium", "medium__frames__likeness")
     posts: defaultdict[int | str | None, list[int]] = defaultdict(list)
     for post, medium, likeness in rows.iterator():

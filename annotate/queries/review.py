@@ -100,7 +100,10 @@ def next_in(member: Member, queue: str, item: Item) -> int | None:
     if not is_expert(member) and queue != "escalated":
         others = others.exclude(state=Item.State.ESCALATED)
     later = Q(pk__gt=item.pk)
-    if QUEUES[queue].ranked and (suspect := Suspect.objects.filter(item=item).first()):
+    if QUEUES[queue].ranked:
+        suspect = Suspect.objects.filter(item=item).first()
+        if suspect is None:
+            return others.first()
         later = Q(suspect__strength__lt=suspect.strength) | Q(later, suspect__strength=suspect.strength)
     return others.filter(later).first() or others.first()
 

@@ -2,19 +2,20 @@
 
 from django.db.models import F, Q, QuerySet
 
-from annotate.models import Decision, Item, Job, Project
+from annotate.models import Decision, Item, Job, Project, Suspect
 from annotate.retelling import retold
 
 JOB = "scrutinise"
 # A reviewer's word stands until they withdraw it.
 CLEARED = Q(suspect__reviewed=True, decision__method=Decision.Method.ADJUDICATED)
-DOUBTED = Q(suspect__answer=F("decision__answer"), withdrawn=False) & ~CLEARED
+# The ids have SQLite start from the few suspects, and not from all of the project's items.
+DOUBTED = Q(pk__in=Suspect.objects.values("item"), suspect__answer=F("decision__answer"), withdrawn=False) & ~CLEARED
 STRONGEST_FIRST = ("-suspect__strength", "pk")
 
 
 def checkable(project: Project) -> QuerySet[Item]:
     """Not the audit: correcting it only where a model disagrees would flatter that model."""
-    decided = project.items.filter(decision__isnull=False, audit=False, withdrawn=False)
+    decided = project.items.filter(state=Item.State.DECIDED, audit=False, withdrawn=False)
     return decided.exclude(decision__method=Decision.Method.PROPAGATED)
 
 

@@ -24,7 +24,9 @@ class Briefing:
         self._reranker: Path | None = None
         self._last_item = 0
         self._read = 0
-        self._counted_at: tuple[int, int] | None = None
+        self._waiting: dict[int, int] = {}
+        self._counted_at: tuple[int, int] | None = None  # The clock, and the last item.
+        self._items = 0  # As many as there are, unless some have been removed.
         self._decided = 0
 
     @classmethod
@@ -39,6 +41,7 @@ class Briefing:
         if observed := list(subjects_after(project, self._last_item, event)):
             self.learner.observe(excerpt for _, excerpt in observed)
             self._last_item = observed[-1][0]
+            self._items += len(observed)
         if project.clock > self._read:
             for item_id, question, answer in labels_since(project, self._read):
                 if answer is not None and isinstance(question, Excerpt):
@@ -52,9 +55,14 @@ class Briefing:
         return outdated and not first
 
     def count_waiting(self, project: Project, *, taught: bool) -> None:
-        if taught or self._counted_at != (project.clock, project.item_count):
-            self._counted_at = project.clock, project.item_count
-            self.learner.expect(fresh_counts(project))
+        """Only the names that have changed are counted again, unless items were removed, which leaves no trace."""
+        if self._items > project.item_count:
+            self._waiting, self._counted_at, self._items = {}, None, project.item_count
+        if moved := self._counted_at != (now := (project.clock, self._last_item)):
+            self._waiting |= fresh_counts(project, self._counted_at)
+            self._counted_at = now
+        if taught or moved:
+            self.learner.expect(self._waiting)
 
     def publish(self, attempt: Attempt, version: ModelVersion) -> None:
         if areas := self.learner.moved_areas():

@@ -1,7 +1,10 @@
 """Makes items of the posts that an event already has. The job's key is the event's id."""
 
+from django.utils.translation import gettext as _
+
+from annotate.actions.bulk import caching_more
 from annotate.actions.captions import wake_captioner
-from annotate.actions.locking import wake_authors
+from annotate.actions.locking import Turns, wake_authors
 from annotate.actions.projects import take_posts
 from annotate.jobs.running import Attempt
 
@@ -11,9 +14,11 @@ def run(attempt: Attempt) -> None:
         wake_authors(attempt.project)
         return
     event = attempt.project.events.get(pk=int(attempt.job.key))
-    total = event.posts.count()
+    total, turns = event.posts.count(), Turns(attempt.project)
+    activity = _("Adding the posts of {event}").format(event=event)[:200]
     last: int | None = 0
-    while last is not None:
-        attempt.report(f"Adding the posts of {event}"[:200], min(attempt.project.item_count, total), total)
-        last = take_posts(attempt.project, event.pk, last)
+    with caching_more():
+        while last is not None:
+            attempt.report(activity, min(attempt.project.item_count, total), total)
+            last = take_posts(turns, event.pk, last)
     wake_captioner(attempt.project)

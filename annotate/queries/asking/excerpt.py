@@ -11,7 +11,10 @@ from annotate.formats.records import Record
 from annotate.kinds.mentions.comparison import name_of
 from annotate.models import NAMED, Item, Project
 from annotate.queries.asking import Asked, Origin
+from annotate.queries.prepared import among
 from learning.protocol import Excerpt
+
+_MOST_NAMED = 10_000  # In one query.
 
 
 def of_items(project: Project, ids: Sequence[int]) -> dict[int, Excerpt]:
@@ -46,9 +49,18 @@ def subjects_after(project: Project, item_id: int, event: str | None = None) -> 
         yield pk, Excerpt("", name, subject or {}, fingerprint)
 
 
-def fresh_counts(project: Project) -> dict[int, int]:
-    """How many items that nobody has started have each fingerprint."""
-    return dict(project.items.filter(NAMED, state=Item.State.FRESH).values_list("fingerprint").annotate(Count("pk")))
+def fresh_counts(project: Project, since: tuple[int, int] | None = None) -> dict[int, int]:
+    """How many items that nobody has started have each fingerprint.
+
+    Given a clock and an item's id, only for the fingerprints of the items that have changed or come since then.
+    """
+    fresh, counts = project.items.filter(NAMED, state=Item.State.FRESH), {}
+    if since:
+        prints = project.items.values_list("fingerprint", flat=True)
+        counts = dict.fromkeys([*prints.filter(changed__gt=since[0]), *prints.filter(pk__gt=since[1])], 0)
+        if len(counts) <= _MOST_NAMED:
+            fresh = fresh.filter(fingerprint__in=among(counts))
+    return counts | dict(fresh.values_list("fingerprint").annotate(Count("pk")))
 
 
 def _subjects(project: Project, post_ids: Sequence[int]) -> dict[int, list[Any]]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from math import nan
+from typing import cast
 
+import numpy as np
 from more_itertools import chunked
 
 from annotate.formats.measured_posts import given_chances, given_situation
@@ -95,7 +97,8 @@ class _Watch:
         if self._posts.filter(pk__lte=self._last).count() != self._count:  # Some were removed.
             self._last, self._count, self._crowd = 0, 0, Crowd()
         new = self._posts.filter(pk__range=(self._last + 1, last))
-        rows = [_row(post) for post in new.only("posted_at", "lat", "lon", "box").iterator()]
+        sent = new.values_list("posted_at", "lat", "lon", "box", named=True).iterator()
+        rows = np.fromiter(map(_row, cast(Iterator[Post], sent)), (float, 3))
         self._last, self._count, self._crowd = last, self._count + len(rows), self._crowd.joined_by(rows)
         return self._crowd
 

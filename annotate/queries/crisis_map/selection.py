@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from annotate.privacy import mask
 from annotate.queries.crisis_map.readings import minute_of
 from annotate.queries.crisis_map.scope import Scope
 from annotate.queries.crisis_map.table import PROFILE, Table, table_of
+from annotate.queries.searching import shortlist
 
 # A shade is a source and a colour. Colour 0 is for what has none.
 COLOURS = 12
@@ -158,6 +160,9 @@ class Selection:
 def _posts_holding(event: int, words: tuple[str, ...], last_post: int, _birth: object) -> NDArray[np.int64]:
     """Outside what is masked, or a search would tell who wrote a post and which number it gives."""
     posts = Post.objects.filter(event=event, pk__lte=last_post)
+    if (few := shortlist(words)) is not None:
+        # The sum keeps SQLite from choosing the event's index, by which it would read them all.
+        posts = Post.objects.alias(owner=F("event") + 0, key=F("pk") + 0).filter(few, owner=event, key__lte=last_post)
     for word in words:
         posts = posts.filter(folded__contains=word)
     found = []

@@ -98,12 +98,21 @@ def _rings() -> list[NDArray[np.float64]]:
     return [ring for ring in rings if len(ring) > 3]
 
 
+@cache
+def _corners() -> NDArray[np.float64]:
+    """The rings' lowest, and their highest."""
+    return np.array([[ring.min(axis=0) for ring in _rings()], [ring.max(axis=0) for ring in _rings()]])
+
+
 def _land(grid: Grid) -> Iterator[str]:
     size = np.array([COLUMNS, ROWS]) * CELL
-    for ring in _rings():
-        for copy in (-1, 0, 1):
-            points = (np.add(ring, [copy, 0]) * (1 << grid.level) - [grid.column, grid.row]) * CELL
-            if (points.max(axis=0) > 0).all() and (points.min(axis=0) < size).all():
-                # What lies outside the frame is pressed against it, and then simplified away.
-                line = shapely.simplify(shapely.LineString(points.clip(-9, size + 9)), 0.6)
-                yield "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line.coords) + "z"
+
+    def on_page(points: NDArray[np.float64], copy: int) -> NDArray[np.float64]:
+        return (np.add(points, [copy, 0]) * (1 << grid.level) - [grid.column, grid.row]) * CELL
+
+    for copy in (-1, 0, 1):
+        low, high = on_page(_corners(), copy)
+        for at in np.flatnonzero((high > 0).all(axis=1) & (low < size).all(axis=1)):
+            # What lies outside the frame is pressed against it, and then simplified away.
+            line = shapely.simplify(shapely.LineString(on_page(_rings()[at], copy).clip(-9, size + 9)), 0.6)
+            yield "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line.coords) + "z"
