@@ -105,7 +105,7 @@ def difference(actor: Actor, old: Release, new: Release) -> Difference:
             found.changes.append(Change("moved", entry.event, entry.id, entry.silver, was, split))
         else:
             found.unchanged += 1
-    found.changes += [Change("removed", *key[:3], wording, "") for key, (__, wording, __) in before.items()]
+    found.changes += [Change("removed", *key[:3], wording, "") for key, (_answer, wording, _split) in before.items()]
     found.changes.sort(key=lambda change: ("changed", "removed", "added", "moved").index(change.what))
     found.types = {code: (had[code], has[code]) for code, _count in (had + has).most_common()}
     return found

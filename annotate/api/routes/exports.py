@@ -38,7 +38,7 @@ def list_export_formats(member: Member, paging: Paging) -> Page[ExportFormat]:
     writers = writers_for(member.project.kind_name, member.project.options).items()
     return paging.by_place(
         [
-            ExportFormat(format=name, title=one.title, about=one.about, media_type=one.media_type)
+            ExportFormat(format=name, title=str(one.title), about=str(one.about), media_type=one.media_type)
             for name, one in writers
         ]
     )
