@@ -67,7 +67,7 @@ class Lead:
     def import_file(self, slug: str, path: Path) -> None:
         report = self.start_import(slug, path)
         while not self.is_imported(report):
-            time.sleep(0.2)
+            time.sleep(0.1)
 
     def answer(self, slug: str) -> float:
         """Accepts the next item's suggestion. Returns the seconds that storing it took."""

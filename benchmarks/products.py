@@ -33,7 +33,7 @@ class Crisismark:
 
     def prepare(self, project: str, posts: Path) -> Path:
         self._lead.post("/api/v1/projects/", json={"slug": project, "kind": "mentions"})
-        while self.client.get(f"/api/projects/{project}/").json()["model"]["state"] == "no-worker":
+        while not all(self.client.get("/health/").json()["workers"].values()):
             time.sleep(0.5)
         return posts
 

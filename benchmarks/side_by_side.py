@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
+import psutil
 
 from benchmarks import label_studio
 from benchmarks.costs import cost_of, cpu_of
@@ -23,10 +24,11 @@ from benchmarks.painting import paint
 from benchmarks.products import Crisismark, LabelStudio
 
 Product = Crisismark | LabelStudio
-_REPEATS = 20
+_REPEATS = 40
 _PAINTS = 9
 _TEAM = 10
 _TEAM_SECONDS = 15
+_MEMORY = "Web process's peak memory during the export, MB"
 _WORDS = {"a common word": "flood", "no match": "xylophone"}
 
 
@@ -34,7 +36,7 @@ class Figure(NamedTuple):
     """Less is better."""
 
     work: str
-    target: int  # The ratio that is wanted at 100,000 posts.
+    target: int | str  # The ratio that is wanted at 100,000 posts.
     value: float
     cpu: float = 0
     note: str = ""
@@ -60,9 +62,12 @@ def measure(product: Product, files: dict[str, Path], count: int) -> Iterator[Fi
     yield Figure("Submit until the next is painted, ms", 10, 1000 * painted.seconds)
     yield Figure("Script loaded by the editor, kB", 20, painted.script_bytes / 1000)
     yield _rush(product, team)
+    before = round(psutil.Process(product.pid).memory_info().rss / 1e6)
     with peaks_of(product.pid) as peaks:
         cost = cost_of(product.pid, product.export)
-    yield Figure("Export everything, s", 20, *cost, f"web process peaks at {peaks['web']} MB")
+    yield Figure("Export everything, s", 20, *cost)
+    peak = max(before, peaks["web"])
+    yield Figure(_MEMORY, "flat", peak, note=f"{peak - before} MB more than before it")
 
 
 def _answering(product: Product, person: httpx.Client) -> Iterator[int]:
@@ -125,6 +130,15 @@ def _report(count: int, theirs: list[Figure], ours: list[Figure]) -> None:
             print(f"{our.work}. Label Studio: {their.note}. Crisismark: {our.note}.", flush=True)
 
 
+def _report_memory(runs: dict[str, dict[int, list[Figure]]]) -> None:
+    """It is flat if ten times the posts take no more."""
+    print(f"\n{_MEMORY}")
+    for name, by_count in runs.items():
+        for count, figures in sorted(by_count.items()):
+            (memory,) = (figure for figure in figures if figure.work == _MEMORY)
+            print(f"{name}, {count:,} posts: {memory.value}, {memory.note}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
@@ -133,6 +147,8 @@ def main() -> None:
     parser.add_argument("--encoders", type=Path, help="a folder of converted encoders to reuse")
     parser.add_argument("--alone", action="store_true", help="only Crisismark's figures, with no ratios")
     chosen = parser.parse_args()
+    runs: dict[str, dict[int, list[Figure]]] = {LabelStudio.name: {}, Crisismark.name: {}}
+    theirs, ours = runs.values()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for count in chosen.posts:
@@ -142,12 +158,13 @@ def main() -> None:
             }
             if not chosen.alone:
                 with label_studio.running(chosen.studio or folder / "label-studio") as studio:
-                    theirs = _watched(LabelStudio(studio), files, count)
+                    theirs[count] = _watched(LabelStudio(studio), files, count)
             installation = with_encoders(folder / f"home-{count}", chosen.encoders)
             with installation.serving() as server:
-                ours = _watched(Crisismark(installation, server), files, count)
+                ours[count] = _watched(Crisismark(installation, server), files, count)
             if not chosen.alone:
-                _report(count, theirs, ours)
+                _report(count, theirs[count], ours[count])
+    _report_memory(runs)
 
 
 if __name__ == "__main__":

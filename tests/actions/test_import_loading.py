@@ -14,7 +14,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.imports import rejected_rows
 from tests.files import jsonl, load, saved
 from tests.media import zipped
-from tests.scenes import answer_next, join, run_jobs
+from tests.scenes import answer_next, client_of, join, run_jobs
 
 SIX = "id,text\n" + "".join(f"{number},Flood {number}\n" for number in range(6))
 
@@ -133,3 +133,19 @@ def test_batches_share_a_transaction_only_while_nobody_labels(
     monkeypatch.setattr(import_loading, "_ITEMS_PER_SPARE_BATCH", 1)
     monkeypatch.setattr(import_loading, "_LONGEST_TURN", 600)
     assert (load(project, tmp_path, SIX).added, project.items.count(), len(taken)) == (6, 8, turns)
+
+
+def test_a_request_that_writes_ends_an_imports_long_transaction(project, tmp_path, monkeypatch, between_batches):
+    load(project, tmp_path, "text\nFire\nStorm\n")
+    client, taken, store = client_of(join(project, "ann")), [], import_loading.store_batch
+
+    def store_as_a_request_comes(locked, upload, *batch):
+        (client.post if upload.rows == 2 else client.get)("/health/")
+        store(locked, upload, *batch)
+
+    between_batches(lambda: taken.append(Post.objects.count()))
+    monkeypatch.setattr(import_loading, "store_batch", store_as_a_request_comes)
+    monkeypatch.setattr(import_loading, "_ITEMS_PER_SPARE_BATCH", 1)
+    monkeypatch.setattr(import_loading, "_LONGEST_TURN", 600)
+    load(project, tmp_path, SIX)
+    assert taken == [2, 6]
