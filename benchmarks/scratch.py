@@ -16,16 +16,21 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_scratch_home(**kept: Path | None) -> Iterator[None]:
-    """Django's models can be imported only after this. `kept` names the home's folders that outlive it."""
     with tempfile.TemporaryDirectory(prefix="crisismark-benchmark-") as home:
-        for name, folder in kept.items():
-            if folder:
-                folder.mkdir(parents=True, exist_ok=True)
-                Path(home, name).symlink_to(folder.resolve())
-        os.environ.update(CRISISMARK_HOME=home, DJANGO_SETTINGS_MODULE="annotate.site.settings")
-        django.setup()
-        call_command("migrate", verbosity=0, skip_checks=True)
+        use_home(Path(home), **kept)
         yield
+
+
+def use_home(home: Path, **kept: Path | None) -> None:
+    """Django's models can be imported only after this. `kept` names the home's folders that lie elsewhere."""
+    home.mkdir(parents=True, exist_ok=True)
+    for name, folder in kept.items():
+        if folder and not (home / name).exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            (home / name).symlink_to(folder.resolve())
+    os.environ.update(CRISISMARK_HOME=str(home), DJANGO_SETTINGS_MODULE="annotate.site.settings")
+    django.setup()
+    call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def new_project(slug: str) -> "Project":
