@@ -6,8 +6,8 @@ from itertools import count
 from annotate.actions.decisions import settle_around
 from annotate.actions.items import add_items, add_mentions
 from annotate.actions.locking import writing
-from annotate.actions.models import publish_suggestions
 from annotate.actions.projects import configure, create_project, event_for_import
+from annotate.actions.publishing import publish_suggestions
 from annotate.folding import fold
 from annotate.jobs.running import Attempt
 from annotate.models import Decision, Item, Job, ModelVersion, Post, Role

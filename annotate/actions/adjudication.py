@@ -10,7 +10,7 @@ from annotate.actions.corrections import send_back
 from annotate.actions.decisions import settle_around
 from annotate.actions.locking import announce, writing
 from annotate.actions.propagation import set_apart
-from annotate.actions.trust import remark, set_gold
+from annotate.actions.trust import score_again, set_gold
 from annotate.errors import Forbidden, Refused
 from annotate.models import Change, Correction, Decision, Item, Member, Note, Project, Role, Suspect
 from annotate.queries.access import Actor, authorise
@@ -44,7 +44,7 @@ def adjudicate(actor: Actor, item: Item, answer: object, seen: str, text: str = 
         if text.strip():
             comment(actor, item, text)
         if item.gold:
-            remark(project, item)
+            score_again(project, item)
 
 
 def reopen(actor: Actor, item: Item, seen: str) -> None:

@@ -9,7 +9,7 @@ from annotate.actions.bulk import insert_rows, update_rows
 from annotate.actions.decisions import settle
 from annotate.actions.items import insert_items, items_of
 from annotate.actions.locking import writing
-from annotate.actions.models import ask_again
+from annotate.actions.publishing import ask_again
 from annotate.models import Annotation, Author, Event, Hold, Item, Note, PastDecision, Project, Track
 from annotate.queries.authors import pseudonym_of
 from annotate.queries.cohort import in_cohort

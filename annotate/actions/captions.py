@@ -9,7 +9,7 @@ from annotate.actions.copies import compare_again
 from annotate.actions.items import items_of
 from annotate.actions.locking import announce, writing
 from annotate.actions.model_choice import chosen_model
-from annotate.actions.models import ask_again
+from annotate.actions.publishing import ask_again
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Attachment, Caption, Change, Post, Project, Queue, Role

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from annotate.actions.locking import Turns
-from annotate.actions.models import ask_again
+from annotate.actions.publishing import ask_again
 from annotate.models import FollowedLinks, Project
 from annotate.queries.positions import link_sources
 

@@ -10,7 +10,7 @@ from more_itertools import chunked
 from annotate.actions.locking import announce, writing
 from annotate.actions.logbook import log
 from annotate.actions.model_choice import chosen_model
-from annotate.actions.models import ask_again
+from annotate.actions.publishing import ask_again
 from annotate.errors import Refused
 from annotate.jobs.scheduling import enqueue
 from annotate.models import Change, Deed, Event, Job, Post, Project, Queue, Role, Sentiment

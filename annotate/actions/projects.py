@@ -101,14 +101,7 @@ def create_project(
     """Its maker leads it. One made by the operator is led by the administrators."""
     if not may_create(actor):
         raise Forbidden(_("Only a lead or an administrator can start a project."))
-    presets = get_kind(kind).presets
-    if preset and preset not in presets:
-        raise Refused(
-            _("The kind “{kind}” has no preset “{preset}”. Choose from: {presets}.").format(
-                kind=kind, preset=preset, presets=", ".join(presets)
-            )
-        )
-    start = presets[preset or next(iter(presets))]
+    start = get_kind(kind).preset(preset) if preset else get_kind(kind).first_preset
     project = Project(slug=slug, name=name or slug, kind_name=kind, language=language)
     project.labels, project.guideline, project.options = start.labels, start.guideline, dict(start.options)
     project.encoder = encoder and chosen_model(actor, encoder)

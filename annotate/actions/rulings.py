@@ -12,7 +12,7 @@ from more_itertools import chunked
 from annotate.actions.decisions import BATCH, settle_around, settle_each
 from annotate.actions.locking import writing
 from annotate.actions.outcomes import foresee
-from annotate.actions.trust import remark
+from annotate.actions.trust import score_again
 from annotate.errors import Refused
 from annotate.folding import fold
 from annotate.jobs.scheduling import enqueue
@@ -114,7 +114,7 @@ def follow_rulings(project: Project, item: Item) -> None:
     settle_around(project, item, current, None if owed_to_a_ruling else current)
     if item.gold:
         item.refresh_from_db()
-        remark(project, item)
+        score_again(project, item)
 
 
 class _Decided(NamedTuple):

@@ -63,7 +63,7 @@ def mark(project: Project, annotation: Annotation) -> None:
     _update_trust(project, member, quiz_over=quiz_over)
 
 
-def remark(project: Project, item: Item) -> None:
+def score_again(project: Project, item: Item) -> None:
     """Scores again after the item's key was changed or withdrawn. Under `writing(project)`."""
     for annotation in item.annotations.filter(reason__in=CHECKS).select_related("member"):
         annotation.item = item
@@ -92,7 +92,7 @@ def set_gold(actor: Actor, item: Item, gold: bool) -> None:
             raise Refused(_("Only an imported or adjudicated decision can be the key to a gold question."))
         item.gold = gold
         item.save(update_fields=["gold"])
-        remark(project, item)
+        score_again(project, item)
 
 
 def draw_gold(actor: Actor, project: Project, count: int) -> int:

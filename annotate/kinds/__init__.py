@@ -6,6 +6,7 @@ from importlib import import_module
 
 from annotate.errors import Refused
 from annotate.kinds.base import Kind
+from annotate.wording import gettext as _
 
 
 @cache
@@ -16,5 +17,7 @@ def all_kinds() -> dict[str, Kind]:
 
 def get_kind(name: str) -> Kind:
     if name not in all_kinds():
-        raise Refused(f"There is no kind “{name}”. Choose from: {', '.join(all_kinds())}.")
+        raise Refused(
+            _("There is no kind “{name}”. Choose from: {kinds}.").format(name=name, kinds=", ".join(all_kinds()))
+        )
     return all_kinds()[name]

@@ -176,9 +176,7 @@ class Kind:
     )
     fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
     label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
-    # The editor's module and its style sheet, as static files. A `static` folder in the kind's is served as kinds/NAME.
-    editor: str
-    stylesheet: str
+    editor: str  # Its module, among the static files. The folder NAME/static is served as kinds/NAME.
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
     validate: Callable[[object, str, Collection[str]], Answer]
     # (answer, text) -> the answer quoting from this text, which is the post's own or its masked form.
@@ -228,6 +226,10 @@ class Kind:
     tells: str = ""  # The field of `Findings` that it fills. With none, not even its posts are on the map.
 
     @property
+    def stylesheet(self) -> str:
+        return f"{self.editor.removesuffix('.js')}.css"
+
+    @property
     def has_grid(self) -> bool:
         return any(tab.route == "grid" for tab in self.tabs)
 
@@ -242,9 +244,12 @@ class Kind:
     def under(self, options: Mapping[str, Any]) -> "Kind":
         return self.variant(options) if self.variant else self
 
+    def preset(self, name: str) -> Preset:
+        if name not in self.presets:
+            raise Refused(_("Choose one of the presets: {presets}.").format(presets=", ".join(self.presets)))
+        return self.presets[name]
+
     def team_preset(self, name: str) -> TeamPreset:
         if name not in self.team_presets:
-            raise Refused(
-                _("Choose one of the presets: {team_presets}.").format(team_presets=", ".join(self.team_presets))
-            )
+            raise Refused(_("Choose one of the presets: {presets}.").format(presets=", ".join(self.team_presets)))
         return self.team_presets[name]

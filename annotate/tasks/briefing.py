@@ -4,13 +4,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from annotate.actions.models import publish_areas
+from annotate.actions.publishing import publish_areas
 from annotate.jobs.running import Attempt
 from annotate.kinds.links.places import PINS
 from annotate.models import ModelVersion, Project, ProjectPlace
 from annotate.queries.asking.excerpt import fresh_counts, subjects_after
+from annotate.queries.examples import labels_since
 from annotate.queries.gazetteer.search import Gazetteer
-from annotate.queries.labels import labels_since
 from annotate.tasks import fine_tune
 from learning.links.briefed import Briefed
 from learning.protocol import Excerpt, Learner

@@ -10,7 +10,7 @@ from annotate.jobs.running import Attempt
 from annotate.models import Curve, Project
 from annotate.queries.asking.excerpt import subjects_after
 from annotate.queries.audit import Audited, audit_of
-from annotate.queries.labels import labels_since
+from annotate.queries.examples import labels_since
 from annotate.queries.models import clock_before_last
 from annotate.queries.tuning import serving_model
 from annotate.tasks.judging import Judge

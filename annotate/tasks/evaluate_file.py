@@ -8,7 +8,7 @@ from annotate.kinds.links.learner import measure
 from annotate.models import Project
 from annotate.queries.asking import Origin, asker
 from annotate.queries.asking.excerpt import excerpts_of
-from annotate.queries.labels import labelled_posts
+from annotate.queries.examples import labelled_posts
 from annotate.queries.score_sheet import Tested
 from annotate.queries.tuning import serving_model
 from annotate.tasks.predict import serving_learner

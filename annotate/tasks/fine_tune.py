@@ -17,8 +17,8 @@ from annotate.jobs.running import Attempt
 from annotate.jobs.scheduling import enqueue
 from annotate.kinds.links.learner import mention_of
 from annotate.models import Job, Project, Queue
+from annotate.queries.examples import labels_since
 from annotate.queries.gazetteer.search import Gazetteer
-from annotate.queries.labels import labels_since
 from annotate.storage import stored_names
 from learning.protocol import Excerpt
 

@@ -9,7 +9,7 @@ from itertools import chain
 from django.utils.translation import gettext as _
 
 from annotate.actions.locking import writing
-from annotate.actions.models import (
+from annotate.actions.publishing import (
     Fitted,
     confirm_version,
     publish_suggestions,
@@ -20,7 +20,7 @@ from annotate.jobs.running import Attempt
 from annotate.kinds.base import Answer
 from annotate.models import ModelVersion, Project
 from annotate.queries.asking import questions_of
-from annotate.queries.labels import labels_since
+from annotate.queries.examples import labels_since
 from annotate.queries.models import (
     answered_since,
     clock_before_last,

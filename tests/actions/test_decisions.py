@@ -1,12 +1,12 @@
 from annotate.actions.decisions import settle
 from annotate.actions.handing import next_items
 from annotate.actions.locking import writing
-from annotate.actions.models import publish_suggestions
 from annotate.actions.people import set_excluded
+from annotate.actions.publishing import publish_suggestions
 from annotate.jobs.running import Attempt
 from annotate.models import Job, PastDecision
 from annotate.queries.access import OPERATOR
-from annotate.queries.labels import labels_since
+from annotate.queries.examples import labels_since
 from learning.protocol import Prediction
 from tests.scenes import add_posts, join, make_project, marks, run_jobs, send
 from tests.teams import decided, state, team, vote, voted

@@ -5,8 +5,8 @@ import pytest
 from annotate.actions.adjudication import adjudicate
 from annotate.actions.handing import next_items
 from annotate.actions.labels import set_labels
-from annotate.actions.models import ask_again
 from annotate.actions.projects import configure
+from annotate.actions.publishing import ask_again
 from annotate.actions.silver import ask_for_silver, collect_audit, withdraw_silver
 from annotate.actions.trust import draw_gold
 from annotate.errors import Forbidden, Refused
@@ -15,7 +15,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.agreement import Slices
 from annotate.queries.curriculum import material_for
 from annotate.queries.dashboard import summarise
-from annotate.queries.labels import labels_since
+from annotate.queries.examples import labels_since
 from annotate.queries.review import stamp
 from annotate.queries.silver import silver_count, silver_of, standing_certificate
 from tests.files import exported, load, row

@@ -16,7 +16,9 @@ from tests.browser import editor
 REPOSITORY = Path(__file__).parents[2]
 LISTING = re.compile(r"^`(annotate/\S+)`\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 WORDS = {"never": "Thanks for the kind wishes from {}", "soon": "Blankets are wanted in {}", "now": "Trapped under {}"}
-TOWNS = ("Aluva", "Derna", "Beira", "Izmir")
+TOWNS = ("Aluva", "Derna", "Beira", "Izmir", "Tyre", "Sylhet", "Cebu", "Goma")
+MODEL_PATIENCE = 300_000  # The worker loads its libraries first.
+TAGGED = "We O\nneed O\ndrinking B-FOOD\nwater I-FOOD\nand O\ntents B-SHELTER\n\n"
 # One process for several commands, because each start costs seconds.
 PROGRAM = """
 import sys
@@ -57,7 +59,7 @@ def read_lines(path):
     return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
-def test_a_new_kind_is_imported_labelled_reviewed_and_exported(extended, new_page, tmp_path, monkeypatch):
+def test_the_guides_kinds_are_imported_labelled_reviewed_and_exported(extended, new_page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     labelled = [(words.format(town), level) for level, words in WORDS.items() for town in TOWNS]
     write_posts(tmp_path / "posts.csv", [*labelled, ("Trapped <b>upstairs</b>", "")])
@@ -72,10 +74,9 @@ def test_a_new_kind_is_imported_labelled_reviewed_and_exported(extended, new_pag
     with extended.serving() as server:
         page, project = new_page(), f"{server.url}/projects/calls"
         page.goto(server.sign_in)
-        run(extended, "train calls")
         page.goto(f"{project}/label/")
         editor.wait_for_post(page, "Trapped <b>upstairs</b>")
-        expect(page.locator("#editor .suggested .name")).to_have_text("At once")
+        expect(page.locator("#editor .suggested .name")).to_have_text("At once", timeout=MODEL_PATIENCE)
         expect(page.locator("#editor .urgency")).to_have_css("display", "grid")
         editor.accept(page)
 
@@ -100,37 +101,30 @@ def test_a_new_kind_is_imported_labelled_reviewed_and_exported(extended, new_pag
             assert page.request.get(f"{project}/{path}").ok, path
         assert page.request.get(f"{server.url}/api/v1/schema/").ok
 
+    Path("needs.conll").write_text(TAGGED)
     formats = ("jsonl", "csv", "geojson", "label-studio", "huggingface", "answers")
     agreement, evaluation, simulation, *_ = run(
         extended,
         "agreement calls --json",
         "evaluate calls test.csv --json",
-        "simulate --kind urgency --pool posts.csv --test test.csv --budget 12 --json",
+        "simulate --kind urgency --pool posts.csv --test test.csv --budget 24 --json",
         "predict calls test.csv --output predicted.jsonl",
         "find_wrong_labels calls",
         "release calls v1",
         *(f"export_dataset calls --format {name} --output export.{name}" for name in formats),
-    )
-    assert [json.loads(agreement)[name] for name in ("shared_items", "identical")] == [1, 0]
-    assert json.loads(evaluation)["overall"]["scores"]["Accuracy"] == 1
-    assert json.loads(simulation)["curve"][-1] == {"labels": 12, "score": 1}
-    assert [line["urgency"] for line in read_lines("predicted.jsonl")] == list(WORDS)
-    exported = [(line["text"], line["urgency"]) for line in read_lines("export.jsonl")]
-    assert exported == [*labelled, ("Trapped <b>upstairs</b>", "now")]
-
-
-def test_a_new_kind_of_spans_has_the_formats_of_mentions(extended, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    tagged = "We O\nneed O\ndrinking B-FOOD\nwater I-FOOD\nand O\ntents B-SHELTER\n\n"
-    Path("needs.conll").write_text(tagged)
-    run(
-        extended,
         "create_project needs --kind supplies_wanted",
         "import_posts needs needs.conll",
         "export_dataset needs --format conll --output again.conll",
         "train needs",
-        "predict needs needs.conll --output predicted.jsonl",
+        "predict needs needs.conll --output spans.jsonl",
     )
-    assert Path("again.conll").read_text() == tagged
-    (line,) = read_lines("predicted.jsonl")
+    assert [json.loads(agreement)[name] for name in ("shared_items", "identical")] == [1, 0]
+    assert json.loads(evaluation)["overall"]["scores"]["Accuracy"] == 1
+    assert json.loads(simulation)["curve"][-1] == {"labels": 24, "score": 1}
+    assert [line["urgency"] for line in read_lines("predicted.jsonl")] == list(WORDS)
+    exported = [(line["text"], line["urgency"]) for line in read_lines("export.jsonl")]
+    assert exported == [*labelled, ("Trapped <b>upstairs</b>", "now")]
+
+    assert Path("again.conll").read_text() == TAGGED
+    (line,) = read_lines("spans.jsonl")
     assert {span["text"] for span in line["location_mentions"]} == {"drinking water", "tents"}

@@ -152,10 +152,7 @@ def set_labels(member: Member, labels: Annotated[list[NewLabel], Rules(max_lengt
 @route("POST", "labels/preset/", Role.LEAD)
 def take_label_preset(member: Member, preset: str) -> LabelSet:
     """Takes one of the kind's `presets`. A guideline that a lead has written is kept."""
-    presets = member.project.kind.presets
-    if preset not in presets:
-        raise Refused(_("Choose one of the presets: {presets}.").format(presets=", ".join(presets)))
-    label_sets.adopt(member.user, member.project, presets[preset])
+    label_sets.adopt(member.user, member.project, member.project.kind.preset(preset))
     return {"labels": member.project.labels}
 
 

@@ -24,13 +24,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, slug: str, preset: str | None, files: list[Path] | None, **options: Any) -> None:
         project = find_project(slug)
-        presets = project.kind.presets
         if files and not project.kind.preset_for:
             raise Refused(f"A {project.kind_name} project cannot take its labels from a file.")
-        if not files and preset not in presets:
-            raise Refused(f"There is no preset “{preset}”. Choose from: {', '.join(presets)}.")
         found = (
-            preset_of(files, project.kind_name, Options(**reading_options(options))) if files else presets[preset or ""]
+            preset_of(files, project.kind_name, Options(**reading_options(options)))
+            if files
+            else project.kind.preset(preset or "")
         )
         adopt(OPERATOR, project, found)
         self.stdout.write(f"{project.slug} has the labels: {', '.join(project.codes)}.")
