@@ -15,7 +15,7 @@ from annotate.formats.source import Options
 from annotate.wording import gettext as _
 from annotate.wording import gettext_lazy
 
-DATE_ORDERS = {"dmy": gettext_lazy("Day first (31/12/2024)"), "mdy": "Month first (12/31/2024)"}
+DATE_ORDERS = {"dmy": gettext_lazy("Day first (31/12/2024)"), "mdy": gettext_lazy("Month first (12/31/2024)")}
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(_MONTHS, 1)}
