@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from annotate.errors import Refused
 from annotate.kinds.base import Answer
 from annotate.models import Project, TunedModel
@@ -46,11 +48,13 @@ def contest(model: TunedModel, exported: Path, report: Callable[[int, int], obje
     held = list(map(Decided._make, judges.values_list("pk", "project", "post__event__name", "fingerprint", "changed")))
     withheld = {one.fingerprint for one in held}
     own = [one for one in material.taught if one.project == project.pk and one.fingerprint not in withheld]
-    test = [(asked, answer) for _, asked, answer in examples_of(material.projects, held) if lesson(asked, answer)]
+    test = [(asked, answer) for __, asked, answer in examples_of(material.projects, held) if lesson(asked, answer)]
     if not test:
-        raise Refused("No held-out decision is left to judge the model by. Discard the fine-tune, and start another.")
+        raise Refused(
+            _("No held-out decision is left to judge the model by. Discard the fine-tune, and start another.")
+        )
     most = _BETWEEN_TUNED if serving_model(project) else Limits().examples
-    rivals = [(asked, answer) for _, asked, answer in examples_of([project], own[-most:])]
+    rivals = [(asked, answer) for __, asked, answer in examples_of([project], own[-most:])]
 
     ours = rivals[-REVISITED:]
     trial = _Trial(project, test, report, total=len(rivals) + len(ours) + 3 * len(test))
@@ -91,4 +95,4 @@ class _Trial:
 def _only(exported: Path, graph: str, name: str) -> Path:
     others = {GRAPH, FLOAT_GRAPH} - {graph}
     folder = exported.with_name(f"only-{graph}") / name
-    return shutil.copytree(exported, folder, ignore=lambda *_: others, copy_function=os.link)
+    return shutil.copytree(exported, folder, ignore=lambda *__: others, copy_function=os.link)
