@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+from django.utils.translation import gettext as _
+
 from annotate.actions.tuned_models import publish_plan
 from annotate.errors import Refused
 from annotate.jobs.running import Attempt
@@ -70,9 +72,9 @@ def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:
     shown = _update(material, new, model.number) if parent else curriculum.afresh(new)
     syllabus = syllabus_of(project)
     examples = examples_of(material.projects, shown.examples)
-    lessons = [lesson for _, question, answer in examples if (lesson := syllabus.lesson(question, answer))]
+    lessons = [lesson for __, question, answer in examples if (lesson := syllabus.lesson(question, answer))]
     if not lessons and not parent:
-        raise Refused("None of the decisions can be learned: they have no text, or labels that this project lacks.")
+        raise Refused(_("None of the decisions can be learned: they have no text, or labels that this project lacks."))
     # Only from the base: it would undo what a fine-tuned model has learned.
     unlabelled = unlabelled_texts(project, MOST_UNLABELLED) if tuning_of(project).pretrain and not parent else []
     base = parent.base if parent else base_of(project)
