@@ -145,7 +145,7 @@ def test_a_lead_counts_then_saves_then_stops_on_the_page(quake, project):
     client, address = client_of(join(project, "lead", Role.LEAD)), "/projects/floods/settings/sifting/?source=quake"
     assert client.get(address).context["form"].initial["codes"] == [LOSS]
     chosen = {"codes": LOSS, "threshold": "60", "by_model": "on"}
-    assert client.post(address, chosen | {"count": ""}).context["counts"] == (0, 2, 1, 3)
+    assert client.post(address, chosen | {"count": ""}).context["counts"] == (0, 2, 1, 3, False)
     assert texts(project) == []
     assert "sifted by" in client.post(address, chosen, follow=True).text
     assert texts(project) == ["a", "b"]
