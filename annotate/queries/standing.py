@@ -8,14 +8,14 @@ from django.contrib.auth.models import User
 from django.db.models import Prefetch
 
 from annotate.jobs.worker import is_staffed
-from annotate.models import Decision, Event, Import, Item, Job, Member, Project, Release
+from annotate.models import AuditDraw, Certificate, Decision, Event, Import, Item, Job, Member, Project, Release
 from annotate.queries.access import open_invitations
 from annotate.queries.advice import Advice, advise, curve_of
 from annotate.queries.chains import in_order
-from annotate.queries.corrections import open_corrections
 from annotate.queries.namesakes import names_in_hand
+from annotate.queries.queueing import vacancies
 from annotate.queries.review import is_expert, queued
-from annotate.queries.silver import silver_count
+from annotate.queries.silver import latest_request, silver_count
 
 _MOST_VACANT = 1000  # Counted. Each takes a look-up.
 
@@ -62,9 +62,8 @@ class Standing:
             fresh *= waiting.exclude(fingerprint__in=names_in_hand(project)).exists()
         if not self._started:
             return fresh
-        held = member.holds.filter(expires_at__isnull=False, item__state=Item.State.STARTED).values("item")
-        vacant = project.items.filter(vacancies__gt=0).exclude(annotations__member=member).exclude(pk__in=held)
-        return fresh + held.count() + vacant[:_MOST_VACANT].count()
+        held = member.holds.filter(expires_at__isnull=False, item__state=Item.State.STARTED)
+        return fresh + held.count() + vacancies(project, member, member.passed)[:_MOST_VACANT].count()
 
     @cached_property
     def to_review(self) -> dict[str, int]:
@@ -73,8 +72,7 @@ class Standing:
         if not self.member.is_reviewer or not project.item_count:
             return {}
         queues = ["disputed", *["escalated"] * is_expert(self.member)] if project.disputed_count else []
-        counts = {name: queued(project, name).count() for name in [*queues, "flagged"]}
-        counts["fixes"] = open_corrections().filter(item__project=project).values("item").distinct().count()
+        counts = {name: queued(project, name).count() for name in [*queues, "flagged", "fixes"]}
         return {name: count for name, count in counts.items() if count}
 
     @cached_property
@@ -97,6 +95,15 @@ class Standing:
     def advice(self) -> Advice | None:
         curve = curve_of(self.project) if self._undecided else None
         return advise(self.project, curve) if curve else None
+
+    @property
+    def audit_is_in(self) -> bool:
+        """The last request for silver was short of audit answers, and as many have been drawn since."""
+        request = latest_request(self.project)
+        if request is None or request.state != Certificate.State.SHORT or self.project.audit_wanted:
+            return False
+        drawn = AuditDraw.objects.filter(item__project=self.project, clock__gte=request.clock)
+        return drawn.count() >= max(request.more, 1)
 
     @cached_property
     def is_finished(self) -> bool:

@@ -62,7 +62,10 @@ def labelling(standing: Standing) -> Task | None:
     if not count:
         return None
     urgency, reason, sieves = Urgency.LABEL, "", project.sieves.all()
-    if standing.to_teach:
+    if project.audit_wanted:
+        urgency, count = Urgency.TEACH, min(count, project.audit_wanted)
+        reason = _("A lead has asked for these. They come with no suggestion, and measure the model.")
+    elif standing.to_teach:
         urgency, count = Urgency.TEACH, min(count, standing.to_teach)
         reason = _("These teach the model which posts matter, so that it can sift the rest.")
     elif sieves and all(sieve.by_model or sieve.awaited for sieve in sieves):
@@ -112,6 +115,10 @@ def _leading(standing: Standing) -> Iterator[Task]:
         if not standing.is_released:
             reason = _("Nothing is left for people to label.")
             yield Task(Urgency.CONCLUDE, _("Cut a release"), reverse("releases", args=[project.slug]), project, reason)
+    elif standing.audit_is_in:
+        reason = _("The audit answers that it needed are in.")
+        address = reverse("stopping", args=[project.slug])
+        yield Task(Urgency.CONCLUDE, _("Ask for silver again"), address, project, reason)
     elif not standing.silver and standing.advice and standing.advice.verdict == "stop":
         reason = _("The model advises stopping: more labels would teach it little.")
         address = reverse("stopping", args=[project.slug])

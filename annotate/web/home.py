@@ -1,8 +1,11 @@
 """The home page, which tells each person what to do next, and the way on from a queue that has run dry."""
 
+from datetime import timedelta
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -13,17 +16,19 @@ from annotate.web.agenda import Urgency, agenda
 from annotate.web.pages import project_page, signed_in
 
 _TASKS = 7
+_EXPLAINED_FOR = timedelta(days=1)  # Leads and responders may never give a first answer.
 
 
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     standings = standings_of(user)
+    just_joined = user.date_joined > timezone.now() - _EXPLAINED_FOR
     context = {
         "tasks": agenda(standings)[:_TASKS],
         "groups": by_event(standings),
         "creates": may_create(user),
-        "newcomer": not any(each.member.answer_count for each in standings),
+        "newcomer": not standings or (just_joined and not any(each.member.answer_count for each in standings)),
         "paused": [each.project for each in standings if each.is_paused],
         "unstaffed": lacks_worker(standings),
         "past_only": all(each.is_past for each in standings),

@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from annotate.actions.handing import next_items
 from annotate.actions.projects import configure
-from annotate.actions.silver import measure_if_due
-from annotate.models import AuditDraw, Curve, Item, Job, Member, Project, Release, Role, Sieve
+from annotate.actions.silver import collect_audit, measure_if_due
+from annotate.models import AuditDraw, Certificate, Curve, Item, Job, Member, Project, Release, Role, Sieve
 from annotate.queries.access import OPERATOR
 from tests.chains import DAMAGE, NEWS, NOISE, administrator, follow, start
 from tests.scenes import add_posts, answer_next, client_of, join, make_project, send
@@ -80,6 +80,17 @@ def test_the_curve_is_measured_unasked_and_its_advice_to_stop_reaches_the_lead(p
     assert told(lead)[0] == "Let the model label the rest"
 
 
+def test_an_audit_that_a_lead_collects_comes_first_and_ends_in_a_reminder(project):
+    add_posts(project, "Flood in Derna", "Flood in Sousa", "Flood in Bayda")
+    lead, annotator = join(project, "lead", Role.LEAD), join(project, "annotator")
+    project.certificates.create(precision=0.9, state=Certificate.State.SHORT, more=1)
+    assert told(lead) == ["Label 3 posts"]
+    collect_audit(lead.user, project, 1)
+    assert told(annotator) == ["Label 1 post"]
+    answer_next(annotator)
+    assert told(lead)[0] == "Ask for silver again"
+
+
 def test_a_dry_queue_leads_on_to_the_next_project_with_work(root):
     sifter, mentions, _ = start(root.user, NEWS).projects
     member = join(sifter, "annotator")
@@ -121,4 +132,4 @@ def test_the_queries_grow_only_with_the_number_of_projects(db):
         answer_next(join(project, "annotator"), "Derna")
         client = client_of(join(project, "lead", Role.LEAD))
         counts.append(queries())
-    assert counts[2] - counts[1] == counts[1] - counts[0] <= 10
+    assert counts[2] - counts[1] == counts[1] - counts[0] <= 12

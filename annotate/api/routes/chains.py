@@ -33,6 +33,14 @@ class Upload(TypedDict):
     upload: Annotated[Import, Rules(help_text="Its `state` is `uploaded` if it awaits `preview/` and `confirm/`.")]
 
 
+class Uploads(TypedDict):
+    uploads: list[Upload]
+
+
+class PastProjects(TypedDict):
+    projects: list[Project]
+
+
 class StartedEvent(TypedDict):
     event: Event
     projects: list[Project]
@@ -100,24 +108,25 @@ def add_event_posts(
     plain_text: bool = False,
     encoding: Encoding = "",
     date_order: DateOrder = "",
-) -> list[Upload]:
+) -> Uploads:
     """Imports a file at the head of the event's chain, from where its posts reach the other projects."""
     choices = Choices(posts_only=not with_labels, plain_text=plain_text, encoding=encoding, date_order=date_order)
-    return _listed(chains.add_posts(user, get_object_or_404(usable_events(user), pk=event_id), file, choices))
+    event = get_object_or_404(usable_events(user), pk=event_id)
+    return Uploads(uploads=_listed(chains.add_posts(user, event, file, choices)))
 
 
 @route("POST", "past-events/", status=202)
-def fetch_past_events(user: User, language: str = "en") -> list[Project]:
+def fetch_past_events(user: User, language: str = "en") -> PastProjects:
     """For an administrator. A worker downloads IDRISI's events into these projects; see their `jobs/`."""
     if language not in EVENTS:
         raise Refused(f"IDRISI has events in: {', '.join(EVENTS)}.")
-    return past_events.ask_for_past_events(user, language)
+    return PastProjects(projects=past_events.ask_for_past_events(user, language))
 
 
 @route("POST", "past-events/file/", status=202)
-def upload_past_events(user: User, file: UploadedFile[bytes]) -> list[Project]:
+def upload_past_events(user: User, file: UploadedFile[bytes]) -> PastProjects:
     """The same from a zip of IDRISI's repository, or of its events' folders."""
-    return past_events.upload_past_events(user, file)
+    return PastProjects(projects=past_events.upload_past_events(user, file))
 
 
 def _listed(uploads: list[Import]) -> list[Upload]:
