@@ -5,6 +5,7 @@ from functools import partial
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from annotate.actions.copies import keep_originals
 from annotate.actions.feeding import take_decisions
@@ -64,21 +65,33 @@ def set_sieve(
 def draft_sieve(project: Project, source: Project, codes: Sequence[str], threshold: float, *, by_model: bool) -> Sieve:
     """Checked, and not saved. Labels may be given by code or by name."""
     if not source.kind.strength:
-        raise Refused(f"Posts are sifted by a {' or '.join(sifting_kinds())} project, which {source} is not.")
+        raise Refused(
+            _("Posts are sifted by a {kinds} project, which {source} is not.").format(
+                kinds=_(" or ").join(sifting_kinds()), source=source
+            )
+        )
     if project.kind.fed_by and not project.feed:
-        raise Refused(f"A sieve filters what the feed gives. First choose a {project.kind.fed_by} project as the feed.")
+        raise Refused(
+            _("A sieve filters what the feed gives. First choose a {fed_by} project as the feed.").format(
+                fed_by=project.kind.fed_by
+            )
+        )
     if not 0 <= threshold <= 1:
-        raise Refused("The threshold is a number from 0 to 1.")
+        raise Refused(_("The threshold is a number from 0 to 1."))
     upstream: Project | None = source
     while upstream:
         if upstream.pk == project.pk:
-            raise Refused("A project cannot sift its own posts, even by way of another.")
+            raise Refused(_("A project cannot sift its own posts, even by way of another."))
         upstream = sieve.source if (sieve := sieve_of(upstream)) else None
     wanted = {name: find_code(name, source.labels) for name in codes}
     unknown = next((name for name, code in wanted.items() if code is None), None)
     if unknown is not None or not (wanted or source.kind.fixed_labels):
-        problem = "Choose the labels that pass" if unknown is None else f"Unknown label “{unknown}”"
-        raise Refused(f"{problem}. {source} has: {', '.join(source.codes)}.")
+        known = ", ".join(source.codes)
+        if unknown is None:
+            raise Refused(_("Choose the labels that pass. {source} has: {known}.").format(source=source, known=known))
+        raise Refused(
+            _("Unknown label “{unknown}”. {source} has: {known}.").format(unknown=unknown, source=source, known=known)
+        )
     chosen = [code for code in source.codes if code in wanted.values()]
     return Sieve(project=project, source=source, codes=chosen, threshold=threshold, by_model=by_model)
 
@@ -148,7 +161,7 @@ def _next_posts(sieve: Sieve) -> list[int]:
         ahead = items.filter(**{f"{order}__gt": getattr(sieve, mark)}).order_by(order)
         if rows := list(ahead.values_list(order, "post")[:BATCH]):
             Sieve.objects.filter(pk=sieve.pk).update(**{mark: rows[-1][0]})
-            return [post for _, post in rows]
+            return [post for __, post in rows]
     crossing = sieve.crossings.order_by("pk").first()
     if crossing is None:
         return []
@@ -166,12 +179,12 @@ def _drop(project: Project, post_ids: Collection[int]) -> None:
     rows = list(untouched.values_list("pk", "post", "fingerprint", "repeat"))
     if not rows:
         return
-    stir(project, ids := [pk for pk, *_ in rows])
+    stir(project, ids := [pk for pk, *__ in rows])
     Item.objects.filter(pk__in=ids).only("pk").delete()
     project.item_count -= len(rows)
-    keep_originals(project, {mark for _, _, mark, repeat in rows if not repeat})
+    keep_originals(project, {mark for __, __, mark, repeat in rows if not repeat})
     for sieve in project.sieves.select_related("project"):
-        _note(sieve, [post for _, post, _, _ in rows])
+        _note(sieve, [post for __, post, __, __ in rows])
 
 
 def _note(sieve: Sieve, post_ids: Sequence[int]) -> None:
