@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
 from annotate.actions import chains, past_events
@@ -76,7 +77,7 @@ def start_event(
     """Makes an event and its projects, wired as sieve and feed. `from_scratch` learns from no past project."""
     past = list(past_projects_for(user).filter(slug__in=learn_from))
     if unknown := set(learn_from) - {each.slug for each in past}:
-        raise Refused(f"“{min(unknown)}” is no project that you may learn from.")
+        raise Refused(_("“{unknown}” is no project that you may learn from.").format(unknown=min(unknown)))
     plan = chains.Plan(
         name=name,
         type=type,
@@ -119,7 +120,7 @@ def add_event_posts(
 def fetch_past_events(user: User, language: str = "en") -> PastProjects:
     """For an administrator. A worker downloads IDRISI's events into these projects; see their `jobs/`."""
     if language not in EVENTS:
-        raise Refused(f"IDRISI has events in: {', '.join(EVENTS)}.")
+        raise Refused(_("IDRISI has events in: {events}.").format(events=", ".join(EVENTS)))
     return PastProjects(projects=past_events.ask_for_past_events(user, language))
 
 
