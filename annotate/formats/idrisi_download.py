@@ -7,10 +7,10 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx
-from django.utils.translation import gettext as _
 
 from annotate.errors import Refused, Unavailable
 from annotate.formats.packing import members_of
+from annotate.wording import gettext as _
 
 CREDIT = "IDRISI, by Suwaileh, Elsayed and Imran, github.com/rsuwaileh/IDRISI, CC BY 4.0"
 MAX_BYTES = 20_000_000  # The largest file is under 2 MB.
@@ -62,12 +62,20 @@ def download(address: str, language: str, event: str, folder: Path) -> Path | No
             if reply.status_code == httpx.codes.NOT_FOUND:
                 return None
             if not reply.is_success:
-                raise Unavailable(f"{url} answered {reply.status_code} {reply.reason_phrase}.")
+                raise Unavailable(
+                    _("{url} answered {status_code} {reason_phrase}.").format(
+                        url=url, status_code=reply.status_code, reason_phrase=reply.reason_phrase
+                    )
+                )
             with path.open("wb") as file:
                 for chunk in reply.iter_bytes():
                     file.write(chunk)
                     if file.tell() > MAX_BYTES:
-                        raise Refused(f"{url} is over {MAX_BYTES // 1_000_000} MB, so it is not an IDRISI file.")
+                        raise Refused(
+                            _("{url} is over {most} MB, so it is not an IDRISI file.").format(
+                                url=url, most=MAX_BYTES // 1000000
+                            )
+                        )
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise Unavailable(f"{url} could not be fetched: {error}") from None
+        raise Unavailable(_("{url} could not be fetched: {error}").format(url=url, error=error)) from None
     return path
