@@ -53,7 +53,12 @@ export class Layers {
       const drawn = /** @type {HTMLElement} */ (marker.addTo(this.points).getElement());
       drawn.append(ring(cell.slice(6)), element("span", "total", brief(total(count))));
       if (count.model && count.model < total(count))
-        drawn.append(element("span", "tier", interpolate(gettext("%(count)s model"), { count: brief(count.model) })));
+        drawn.append(
+          " ",
+          element("span", "tier", interpolate(gettext("%(count)s model"), { count: brief(count.model) })),
+        );
+      // Someone who steers by voice says the words that they see.
+      drawn.ariaLabel = `${drawn.textContent}: ${told(count)}`;
       drawn.dataset.cell = name;
       if (name === focused) drawn.focus({ preventScroll: true });
     }

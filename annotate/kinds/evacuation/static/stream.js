@@ -20,6 +20,7 @@ export class Stream {
   element = Object.assign(element("div", "stream", this.#rows, this.#nothing), {
     role: "listbox",
     ariaLabel: gettext("The author’s posts"),
+    ariaBusy: "true",
     tabIndex: 0,
   });
   /** By post. @type {Map<number, HTMLElement>} */
@@ -102,6 +103,7 @@ export class Stream {
     for (const row of [...this.#rows.children]) if (!rows.some((each) => each === row)) row.remove();
     rows.forEach((row, at) => this.#rows.children[at] !== row && this.#rows.insertBefore(row, this.#rows.children[at]));
     this.#made = made;
+    this.element.ariaBusy = null;
   }
 
   /**
