@@ -78,9 +78,11 @@ def _imports(standing: Standing) -> Iterator[Note]:
     link = _("See the report"), reverse("import-report", args=[standing.project.slug, last.pk])
     if last.state == Import.State.FAILED:
         yield Note(retold(last.error), "error", link=link)
-    elif last.state == Import.State.DONE and (count := last.rejected + last.notes):
-        text = ngettext("{file} had {count:,} problem.", "{file} had {count:,} problems.", count)
-        yield Note(text.format(file=last.name, count=count), "warning" if last.rejected else "", link=link)
+    elif last.state == Import.State.DONE and (count := last.rejected):
+        text = ngettext("{count:,} row of {file} was rejected.", "{count:,} rows of {file} were rejected.", count)
+        yield Note(text.format(file=last.name, count=count), "warning", link=link)
+    elif last.state == Import.State.DONE and last.notes:
+        yield Note(_("{file} was imported, with notes.").format(file=last.name), link=link)
 
 
 def _work(standing: Standing) -> Iterator[Note]:
