@@ -49,11 +49,7 @@ def set_feed(actor: Actor, project: Project, feed: Project | None) -> None:
 
 def catch_up(project: Project) -> None:
     """Follows the feed to its end here and now, for a command that may have no worker beside it."""
-    turns = Turns(project)
-    while True:
-        with turns.writing() as locked:
-            if not follow(locked):
-                return
+    Turns(project).exhaust(follow)
 
 
 def follow(project: Project) -> int:

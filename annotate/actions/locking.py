@@ -1,7 +1,7 @@
 """The one lock under which a project's items, answers and totals change."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -98,6 +98,16 @@ class Turns:
             locked_at = time.monotonic()
             yield locked
         self._free_until = (now := time.monotonic()) + _REST * (now - locked_at)
+
+    def exhaust(self, step: Callable[[Project], int], report: Callable[[int], object] = lambda done: None) -> None:
+        """Takes turns until a step finds nothing to do. Before each, it reports how much the steps have done."""
+        done = 0
+        while True:
+            report(done)
+            with self.writing() as locked:
+                if not (taken := step(locked)):
+                    return
+            done += taken
 
     def rest(self, seconds: float) -> None:
         """Takes the next turn this long from now, however long the last one was."""

@@ -114,11 +114,7 @@ def note_scores(source: Project, suggestions: Mapping[int, Prediction]) -> None:
 
 def catch_up(project: Project) -> None:
     """Follows the sieve to its end here and now, for a command that may have no worker beside it."""
-    turns = Turns(project)
-    while True:
-        with turns.writing() as locked:
-            if not follow(locked):
-                return
+    Turns(project).exhaust(follow)
 
 
 def follow(project: Project) -> int:

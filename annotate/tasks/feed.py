@@ -8,12 +8,11 @@ from annotate.jobs.running import Attempt
 
 
 def run(attempt: Attempt) -> None:
-    project, turns = attempt.project, Turns(attempt.project)
+    project = attempt.project
     total = project.feed.items.filter(changed__gt=project.fed_until).count() if project.feed else 0
-    done = 0
-    while True:
-        attempt.report(_("Taking the decisions of {feed}").format(feed=project.feed)[:200], done, max(done, total))
-        with turns.writing() as locked:
-            if not (taken := follow(locked)):
-                return
-        done += taken
+    Turns(attempt.project).exhaust(
+        follow,
+        lambda done: attempt.report(
+            _("Taking the decisions of {feed}").format(feed=project.feed)[:200], done, max(done, total)
+        ),
+    )

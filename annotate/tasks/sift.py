@@ -9,14 +9,13 @@ from annotate.queries.sifting import sieve_of
 
 
 def run(attempt: Attempt) -> None:
-    sieve, turns = sieve_of(attempt.project), Turns(attempt.project)
+    sieve = sieve_of(attempt.project)
     if sieve is None:
         return
     total = sieve.source.items.filter(pk__gt=sieve.source_item).count()
-    done = 0
-    while True:
-        attempt.report(_("Sifting the posts of {source}").format(source=sieve.source)[:200], done, max(done, total))
-        with turns.writing() as locked:
-            if not (taken := follow(locked)):
-                return
-        done += taken
+    Turns(attempt.project).exhaust(
+        follow,
+        lambda done: attempt.report(
+            _("Sifting the posts of {source}").format(source=sieve.source)[:200], done, max(done, total)
+        ),
+    )
