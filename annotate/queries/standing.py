@@ -84,12 +84,12 @@ class Standing:
     @property
     def jobs(self) -> list[Job]:
         """Waiting, running or failed."""
-        return self.project.unfinished_jobs  # type: ignore[attr-defined,no-any-return]
+        return self.project.unfinished_jobs  # type: ignore[attr-defined]
 
     @property
     def imports(self) -> list[Import]:
         """Unconfirmed or running."""
-        return self.project.unfinished_imports  # type: ignore[attr-defined,no-any-return]
+        return self.project.unfinished_imports  # type: ignore[attr-defined]
 
     @cached_property
     def advice(self) -> Advice | None:

@@ -31,7 +31,7 @@ SiftBy = Annotated[str, Rules(max_length=40, help_text="`categories`, `relevance
 
 class Upload(TypedDict):
     project: str
-    upload: Annotated[Import, Rules(help_text="Its `state` is `uploaded` if it awaits `preview/` and `confirm/`.")]
+    upload: Import
 
 
 class Uploads(TypedDict):
@@ -110,7 +110,10 @@ def add_event_posts(
     encoding: Encoding = "",
     date_order: DateOrder = "",
 ) -> Uploads:
-    """Imports a file at the head of the event's chain, from where its posts reach the other projects."""
+    """Imports a file at the head of the event's chain, from where its posts reach the other projects.
+
+    An upload whose `state` is `uploaded` has raised a question, and awaits its project's `preview/` and `confirm/`.
+    """
     choices = Choices(posts_only=not with_labels, plain_text=plain_text, encoding=encoding, date_order=date_order)
     event = get_object_or_404(usable_events(user), pk=event_id)
     return Uploads(uploads=_listed(chains.add_posts(user, event, file, choices)))
