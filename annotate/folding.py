@@ -30,7 +30,8 @@ def fingerprint(folded: str) -> int:
     if "@" in words or "://" in words:
         words = _ADDRESSES.sub("", words)
     words = words.encode(errors="ignore").translate(None, _ASCII_NO_LETTERS).decode()
-    return _digest((words if words.isascii() else _NO_LETTERS.sub("", words))[:_FINGERPRINT_LETTERS])
+    start = words[:_FINGERPRINT_LETTERS]
+    return _digest(start if start.isascii() else _NO_LETTERS.sub("", words)[:_FINGERPRINT_LETTERS])
 
 
 def media_fingerprint(of_words: int, digests: Iterable[str]) -> int:

@@ -80,21 +80,25 @@ def load(upload: Import, path: Path, media: Places, progress: Progress | None) -
         if progress:
             progress(done, total)
 
-    batches = _batches(reading, upload.rows)
+    batches, heard = _batches(reading, upload.rows), last_knock()
     for first in batches:
         # Before their batch, since a job that goes on after a crash passes over the batches that it stored.
         store_places(upload.project, without_erased(upload, first[0], [])[0])
-        spare, knock = 0 if upload.project.kind.uses_places else _spare_batches(), last_knock()
+        spare = 0 if upload.project.kind.uses_places else _spare_batches()
         with turns.writing() as project:
-            until = time.monotonic() + _LONGEST_TURN
+            until, wanted = time.monotonic() + _LONGEST_TURN, False
+            go_on(reading.done, reading.size)
             for arrivals, faults in chain([first], islice(batches, spare)):
-                go_on(reading.done, reading.size)
                 upload.format, upload.unit = reading.title[:200], reading.unit
                 store_batch(project, upload, arrivals, faults)
-                if time.monotonic() > until or last_knock() != knock:
+                if wanted := time.monotonic() > until or last_knock() != heard:
                     break
+            if spare:
+                go_on(reading.done, reading.size)
         if spare:  # Nobody was labelling, so the lock need only be free for long enough that they can start.
-            turns.rest(_PAUSE)
+            turns.rest(_PAUSE if wanted else 0)
+        if wanted:
+            heard = last_knock()
     given = [*media.given, *[path] * reading.has_media]
     gathered = gather_media(upload.project, media._replace(given=given), upload, go_on)
     with writing(upload.project):

@@ -44,7 +44,7 @@ class Arrival:
 def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -> tuple[list[Arrival], list[Problem]]:
     """Returns those that now have a post and its items, and the faults of the rest."""
     # Projects share events, and the project's lock does not keep another project's import out.
-    event = Event.objects.select_for_update(no_key=True).get(pk=report.event_id or 0)
+    (event,) = _lock_event(report.event_id or 0)
     external_ids = {each.record.external_id for each in arrivals}
     variants: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for external_id, variant, text in _posts(event, external_ids, True):
@@ -93,6 +93,11 @@ def store_posts(project: Project, report: Import, arrivals: Sequence[Arrival]) -
     else:
         report.added += insert_items(project, {each.post_id: each.fingerprint for each in stored})
     return stored, faults
+
+
+@prepared
+def _lock_event(event_id: int) -> QuerySet[Event]:
+    return Event.objects.select_for_update(no_key=True).filter(pk=event_id)
 
 
 @prepared

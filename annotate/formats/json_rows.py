@@ -85,9 +85,11 @@ def _list_start(source: Source) -> int:
 
 
 def _unwrapped(row: object) -> Iterator[object]:
-    lists = (row[key] for key in _LISTS if key in row) if isinstance(row, dict) else ()
+    if not isinstance(row, dict) or row.keys().isdisjoint(_LISTS):
+        return iter([row])
+    lists = (row[key] for key in _LISTS if key in row)
     rows = next((each for each in lists if isinstance(each, list) and each and isinstance(each[0], dict)), None)
-    is_post = isinstance(row, dict) and rows and ("text" in columns_of(tuple(row)) or "data" in row)
+    is_post = rows and ("text" in columns_of(tuple(row)) or "data" in row)
     return iter([row] if rows is None or is_post else rows)
 
 

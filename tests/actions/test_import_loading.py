@@ -4,6 +4,7 @@ import json
 
 import pytest
 from django.core.files.base import ContentFile
+from django.db import connection
 
 from annotate.actions import import_loading
 from annotate.actions.handing import next_items
@@ -16,6 +17,7 @@ from tests.files import jsonl, load, saved
 from tests.media import zipped
 from tests.scenes import answer_next, client_of, join, run_jobs
 
+JOINS_BATCHES = connection.vendor == "sqlite"
 SIX = "id,text\n" + "".join(f"{number},Flood {number}\n" for number in range(6))
 
 
@@ -121,7 +123,7 @@ def test_a_place_is_stored_as_a_box(project, tmp_path):
     assert Post.objects.get().box == [22, 32, 23, 33]
 
 
-@pytest.mark.parametrize(("labelling", "turns"), [(False, 1), (True, 3)])
+@pytest.mark.parametrize(("labelling", "turns"), [(False, 1 if JOINS_BATCHES else 3), (True, 3)])
 def test_batches_share_a_transaction_only_while_nobody_labels(
     project, tmp_path, monkeypatch, between_batches, labelling, turns
 ):
@@ -148,4 +150,4 @@ def test_a_request_that_writes_ends_an_imports_long_transaction(project, tmp_pat
     monkeypatch.setattr(import_loading, "_ITEMS_PER_SPARE_BATCH", 1)
     monkeypatch.setattr(import_loading, "_LONGEST_TURN", 600)
     load(project, tmp_path, SIX)
-    assert taken == [2, 6]
+    assert taken == ([2, 6] if JOINS_BATCHES else [2, 4, 6])

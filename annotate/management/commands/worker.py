@@ -9,6 +9,8 @@ from annotate.actions.indexing import catch_up_index
 from annotate.jobs.worker import work
 from annotate.models import Queue
 
+_NICENESS = 5  # Where cores are few, an answer goes before the work that follows from it.
+
 
 class Command(BaseCommand):
     help = "Runs one worker: `fast` suggests and retrains, `heavy` imports."
@@ -18,6 +20,7 @@ class Command(BaseCommand):
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
     def handle(self, *args: Any, queue: str, parent: int | None, **options: Any) -> None:
+        os.nice(_NICENESS)
         if queue == Queue.HEAVY:
             import_module("annotate.tasks.import_file")  # So that the first import starts at once.
             catch_up_index()
