@@ -103,7 +103,7 @@ export class Stream {
     for (const row of [...this.#rows.children]) if (!rows.some((each) => each === row)) row.remove();
     rows.forEach((row, at) => this.#rows.children[at] !== row && this.#rows.insertBefore(row, this.#rows.children[at]));
     this.#made = made;
-    this.element.ariaBusy = null;
+    this.element.removeAttribute("aria-busy");
   }
 
   /**
