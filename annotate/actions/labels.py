@@ -28,10 +28,10 @@ def set_labels(actor: Actor, project: Project, labels: Sequence[Label]) -> None:
     """Names and keys change freely. A label can be removed only while nothing uses it. A new one may have no code."""
     authorise(actor, project, Role.LEAD)
     kind = project.kind
-    least = 1 if kind.label_key else 2
+    least = 1 if kind.types_spans else 2
     if not least <= len(labels) <= MAX_LABELS:
         raise Refused(_("A project has from {least} to {most} labels.").format(least=least, most=MAX_LABELS))
-    labels = [_checked(label, kind) for label in (labels if kind.label_key else _with_codes(labels))]
+    labels = [_checked(label, kind) for label in (labels if kind.types_spans else _with_codes(labels))]
     # Importers take a label by its code or its name, so neither may stand for two.
     spellings = Counter(word for label in labels for word in {spelling(label["code"]), spelling(label["name"])})
     for word, uses in [*spellings.items(), *Counter(label["key"] for label in labels if label["key"]).items()]:
@@ -73,7 +73,7 @@ def adopt_column(actor: Actor, project: Project, paths: Sequence[Path], options:
 
 
 def _check_unused(project: Project, code: str) -> None:
-    used = uses_label("answer", code, project.kind.label_key)
+    used = uses_label("answer", code, project.kind)
     if any(answers.filter(used, item__project=project).exists() for answers in (Annotation.objects, Decision.objects)):
         raise Refused(_("Answers already use {code}, so it cannot be removed. You can rename it.").format(code=code))
     if any(code in sieve.codes for sieve in project.sieves.all()):
@@ -91,7 +91,7 @@ def _with_codes(labels: Sequence[Label]) -> list[Label]:
 
 def _checked(label: Label, kind: Kind) -> Label:
     code, name, key = label["code"].strip(), label["name"].strip(), label["key"].strip().lower()
-    if kind.label_key:  # The code goes into tags such as B-CITY.
+    if kind.types_spans:
         code = code.upper()
         if not regex.fullmatch(r"[A-Z][A-Z0-9_]{0,19}", code):
             raise Refused(

@@ -175,7 +175,7 @@ class Kind:
         ""  # What is judged when units' labels are left aside, if silver can be asked for on that alone.
     )
     fixed_labels: bool = False  # The code relies on its codes, so a lead can reword labels but not add or remove any.
-    label_key: str = "type"  # Under which answers hold a label's code. Empty if a code can be told from all else.
+    types_spans: bool = False  # Its labels are the "type" of a span, so their codes go into tags such as B-CITY.
     editor: str  # Its module, among the static files. The folder NAME/static is served as kinds/NAME.
     # (answer as sent, text, label codes) -> the answer to store. Raises `Refused` with the reason.
     validate: Callable[[object, str, Collection[str]], Answer]

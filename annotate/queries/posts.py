@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy
 
 from annotate.folding import fold
+from annotate.kinds.base import Kind
 from annotate.models import NAMED, Decision, Event, Item, Post, Project
 from annotate.queries.prepared import prepared
 from annotate.queries.searching import with_words
@@ -68,7 +69,7 @@ def matching(
     if view:
         items = items.filter(VIEWS[view][1])
     if label:
-        decided = uses_label("decision__answer", label, project.kind.label_key)
+        decided = uses_label("decision__answer", label, project.kind)
         items = items.filter(Q(subject__type=label) if project.kind.fed_by else decided)
     if source:
         items = items.filter(decision__source=source)
@@ -82,9 +83,9 @@ def _posts_called(external_id: str) -> QuerySet[Post, int]:
     return posts.values_list("pk", flat=True)
 
 
-def uses_label(field: str, code: str, key: str) -> Q:
-    """Whether the answer in a JSON field holds the label, given its kind's `label_key`."""
-    spellings = [f'"{key}": "{code}"', f'"{key}":"{code}"'] if key else [f'"{code}"{end}' for end in ",]}"]
+def uses_label(field: str, code: str, kind: Kind) -> Q:
+    """Whether the answer in a JSON field holds the label."""
+    spellings = [f'"type": "{code}"', f'"type":"{code}"'] if kind.types_spans else [f'"{code}"{end}' for end in ",]}"]
     return Q(*((f"{field}__icontains", spelling) for spelling in spellings), _connector=Q.OR)
 
 

@@ -49,7 +49,7 @@ class LabelForm(forms.Form):
     def __init__(self, *args: Any, kind: Kind, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["code"].widget.attrs["readonly"] = bool(self.initial)
-        wanted = {"description": not kind.label_key, "bearing": kind.preset_for, "remove": not kind.fixed_labels}
+        wanted = {"description": not kind.types_spans, "bearing": kind.preset_for, "remove": not kind.fixed_labels}
         for name in (name for name, used in wanted.items() if not used):
             del self.fields[name]
 

@@ -44,7 +44,6 @@ KIND: Kind = Kind(
     team_presets=team_presets(POST),
     merge_rules=MERGE_RULES,
     scoreboard=_ONE.scoreboard(POST),
-    label_key="",
     editor="kinds/categories/editor.js",
     validate=partial(validate, multiple=False),
     tidy=tidy,

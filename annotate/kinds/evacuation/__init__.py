@@ -30,7 +30,6 @@ KIND = Kind(
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
     fixed_labels=True,
-    label_key="",
     editor="kinds/evacuation/editor.js",
     validate=validate,
     tidy=tidy,

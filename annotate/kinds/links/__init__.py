@@ -32,6 +32,7 @@ KIND = Kind(
     merge_rules=MERGE_RULES,
     scoreboard=SCOREBOARD,
     closed_labels=False,
+    types_spans=True,
     editor="kinds/links/editor.js",
     validate=validate,
     requote=requote,

@@ -20,6 +20,7 @@ KIND = Kind(
     scoreboard=SCOREBOARD,
     named=True,
     loosely=gettext_lazy("spans, whatever their types"),
+    types_spans=True,
     editor="kinds/mentions/editor.js",
     validate=validate,
     requote=requote,

@@ -29,7 +29,6 @@ KIND = Kind(
     merge_rules=MERGE_RULES,
     scoreboard=_GRADE.scoreboard(POST),
     fixed_labels=True,
-    label_key="",
     editor="kinds/relevance/editor.js",
     validate=validate,
     tidy=tidy,
