@@ -11,8 +11,8 @@ HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 600
 _HASHES = 1 << 32
 
-_SHOWINGS = 16_000  # Of examples, in a run from the base.
-_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 6
+_SHOWINGS = 10_000  # Of examples, in a run from the base.
+_FEWEST_EPOCHS, _MOST_EPOCHS = 4, 6
 _UPDATE_PACE = 0.3
 _UPDATE_EPOCHS = 2
 _FEWEST_REPLAYED = 400

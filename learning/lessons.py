@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
+from random import Random
 from typing import Any, NamedTuple
 
 from learning.protocol import Answer
@@ -29,6 +30,9 @@ class Syllabus(NamedTuple):
     objective: Objective
     tags: Sequence[str]
     lesson: Callable[[Any, Answer], Lesson | None]  # From a question and its answer, if they teach anything.
+    # A made-up lesson of the same pattern, which early passes sometimes show in the real one's place.
+    variant: Callable[[Any, Answer, Random], Lesson | None] = lambda question, answer, dice: None
+    layers: int | None = None  # Of the kind's small base, only so many of the lowest are kept.
 
 
 def span_tags(codes: Sequence[str]) -> list[str]:

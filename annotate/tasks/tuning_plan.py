@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any, Protocol, cast
 
 from django.utils.translation import gettext as _
@@ -56,11 +58,21 @@ def tune_on(
 
     Returns the encoder's folder, for `open_learner(project, str(folder))`.
     """
-    syllabus = syllabus_of(project)
-    lessons = [lesson for example in examples if (lesson := syllabus.lesson(*example))]
-    shown = curriculum.afresh(lessons)
-    plan = Plan(base_of(project), syllabus.objective, syllabus.tags, shown.examples, shown.epochs, shown.pace)
-    return fine_tune(plan, folder, go_on=go_on)
+    shown = curriculum.afresh(list(examples))
+    return fine_tune(_plan(project, base_of(project), shown.examples, shown), folder, go_on=go_on)
+
+
+def _plan(
+    project: Project, base: str, examples: Iterable[tuple[Question, Answer]], shown: curriculum.Curriculum[Any]
+) -> Plan:
+    """With no base, it goes on from the run's parent."""
+    syllabus, dice = syllabus_of(project), Random(0)
+    taught = [(example, lesson) for example in examples if (lesson := syllabus.lesson(*example))]
+    lessons = [lesson for __, lesson in taught]
+    variants = [syllabus.variant(*example, dice) for example, __ in taught] if shown.epochs > 1 else []
+    layers = syllabus.layers if base and not named_base(project) and not has_cuda() else None
+    objective, tags = syllabus.objective, syllabus.tags
+    return Plan(base, objective, tags, lessons, shown.epochs, shown.pace, variants=variants, layers=layers)
 
 
 def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:
@@ -70,16 +82,14 @@ def make_plan(attempt: Attempt, model: TunedModel, folder: Path) -> None:
     parent = None if model.afresh else parent_for(material)
     new = material.new_to(parent)
     shown = _update(material, new, model.number) if parent else curriculum.afresh(new)
-    syllabus = syllabus_of(project)
-    examples = examples_of(material.projects, shown.examples)
-    lessons = [lesson for __, question, answer in examples if (lesson := syllabus.lesson(question, answer))]
-    if not lessons and not parent:
+    examples = ((question, answer) for __, question, answer in examples_of(material.projects, shown.examples))
+    base = parent.base if parent else base_of(project)
+    plan = _plan(project, "" if parent else base, examples, shown)
+    if not plan.lessons and not parent:
         raise Refused(_("None of the decisions can be learned: they have no text, or labels that this project lacks."))
     # Only from the base: it would undo what a fine-tuned model has learned.
     unlabelled = unlabelled_texts(project, MOST_UNLABELLED) if tuning_of(project).pretrain and not parent else []
-    base = parent.base if parent else base_of(project)
-    start = "" if parent else base
-    Plan(start, syllabus.objective, syllabus.tags, lessons, shown.epochs, shown.pace, unlabelled).write(folder)
+    replace(plan, unlabelled=unlabelled).write(folder)
     publish_plan(
         attempt,
         model,

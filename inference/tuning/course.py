@@ -8,12 +8,12 @@ from random import Random
 import torch
 from safetensors.torch import load_file, save_file
 
-from inference.tuning.batches import SIZE, Row, batches, rows_of
+from inference.tuning.batches import SIZE, Row, batches, passes, rows_of
 from inference.tuning.plan import Plan
 from inference.tuning.student import Student
 from learning.lessons import Lesson, Objective
 
-_RATE = 2e-4  # For tagging with a model that is 384 wide. Wider ones need less.
+_RATE = 2e-4  # For tagging with a model that is 384 wide. Wider ones need less, and one cut short more.
 _WHOLE_TEXT_PACE = 0.5  # A text teaches less than its words do one by one, and is sooner learned by heart.
 _NEW_WEIGHTS = 5  # How much faster the weights learn that were not pretrained.
 _WARM_UP = 0.06
@@ -32,15 +32,15 @@ class Course:
         self.largest_batch = SIZE  # Rows that go through the model together.
 
         config, dice = self.student.model.config, Random(plan.seed)
-        rate = _RATE * plan.pace * (384 / config.hidden_size) ** 1.5
+        rate = _RATE * plan.pace * (384 / config.hidden_size) ** 1.5 / self.student.share_kept**0.5
         rate *= 1 if plan.objective == Objective.SPANS else _WHOLE_TEXT_PACE
         unlabelled = list(rows_of((Lesson([text]) for text in plan.unlabelled), self.student.cutter))
         vocabulary = torch.tensor(sorted({token for row in unlabelled for token in row.ids}), device=self.device)
         guess = partial(self.student.masked_loss, vocabulary=vocabulary)
-        labelled = list(rows_of(plan.lessons, self.student.cutter))
+        labelled = list(passes(plan, self.student.cutter, dice))
         self._steps = [
-            *_schedule(guess, batches(unlabelled, 1, dice), rate * _PRETRAINING_PACE),
-            *_schedule(self.student.loss, batches(labelled, plan.epochs, dice), rate),
+            *_schedule(lambda rows, stage: guess(rows), batches(unlabelled, dice), rate * _PRETRAINING_PACE),
+            *_schedule(self.student.loss, labelled, rate),
         ]
 
         self._weights = {name: weight for name, weight in self.student.named_parameters() if weight.requires_grad}
@@ -112,10 +112,12 @@ def precision(device: str) -> torch.dtype | None:
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else None
 
 
-def _schedule(loss: Loss, planned: Sequence[list[Row]], rate: float) -> list[tuple[Loss, list[Row], float]]:
-    """Each batch with its learning rate, which rises briefly and then falls to nothing."""
+def _schedule(
+    loss: Callable[..., torch.Tensor], planned: Sequence[list[Row]], rate: float
+) -> list[tuple[Loss, list[Row], float]]:
+    """Each batch with its loss at that stage, and its learning rate, which rises briefly and then falls to nothing."""
     shares = [(step + 0.5) / len(planned) for step in range(len(planned))]
     return [
-        (loss, batch, rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
+        (partial(loss, stage=share), batch, rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
         for batch, share in zip(planned, shares, strict=True)
     ]

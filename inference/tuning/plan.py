@@ -27,6 +27,8 @@ class Plan:
     pace: float = 1.0  # Multiplies the learning rate that suits the model's size.
     unlabelled: Sequence[str] = field(default_factory=list)  # For masked-language pre-training, which comes first.
     seed: int = 0
+    variants: Sequence[Lesson | None] = field(default_factory=list)  # In the order of the lessons.
+    layers: int | None = None  # Keep only so many of the base's lowest.
 
     def write(self, folder: Path) -> None:
         (folder / PLAN).write_text(json.dumps(vars(self)), encoding="utf-8")
@@ -35,8 +37,10 @@ class Plan:
     def read(cls, folder: Path) -> "Plan":
         fields = json.loads((folder / PLAN).read_text(encoding="utf-8"))
         lessons = [Lesson(*lesson) for lesson in fields["lessons"]]
+        variants = [variant and Lesson(*variant) for variant in fields.get("variants", [])]
         base = fields["base"] or str(folder / PARENT)
-        return cls(**fields | {"base": base, "objective": Objective(fields["objective"]), "lessons": lessons})
+        objective = Objective(fields["objective"])
+        return cls(**fields | {"base": base, "objective": objective, "lessons": lessons, "variants": variants})
 
 
 class Progress(NamedTuple):

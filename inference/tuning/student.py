@@ -18,7 +18,10 @@ from inference.tuning.plan import Plan
 from learning.lessons import EDGES, FIRST, HINT_BITS, OUTSIDE, Objective
 
 _UNHINTED = 0.05  # Of posts, so that the model also works in programs that give no hints.
-_DOUBT = 0.25  # At 0 the loss is plain cross-entropy, and at 1 it is the error itself.
+_DOUBT = 0.5  # At 0 the loss is plain cross-entropy, and at 1 it is the error itself.
+# The stage by which it has grown to that. A model that doubts from the start gives up on whatever is rare.
+_DOUBTING_FROM = 0.8
+_LEAST_DOUBT = 0.01
 _HIDDEN = 0.1  # Of words. A model that cannot always see a name learns to read its context.
 _MASKED = 0.15  # Of tokens in pre-training, as for BERT.
 _TYPE_WEIGHT = 0.5  # Against the edges, which cost an annotator more to put right.
@@ -30,19 +33,24 @@ class Student(torch.nn.Module):
     def __init__(self, plan: Plan) -> None:
         super().__init__()
         self.objective, self.tags = plan.objective, list(plan.tags)
-        self.model = _classifier(plan.base, self.tags)
+        config = AutoConfig.from_pretrained(plan.base, trust_remote_code=False)
+        self.share_kept = 1.0  # Of the base's layers.
+        if plan.layers and plan.layers < config.num_hidden_layers:
+            self.share_kept, config.num_hidden_layers = plan.layers / config.num_hidden_layers, plan.layers
+        self.model = _classifier(plan.base, config, self.tags)
         self.tokenizer = load_tokenizer(plan.base)
         backend = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         self.cutter = Cutter(backend, window_of(self.tokenizer, self.model.config))
         # The table is most of a small model, and the rows of unseen words would be left behind by the rest.
         table = self.model.get_input_embeddings().requires_grad_(False)
         hints = load_hints(plan.base)
+        self._beginner = hints is None
         self.hints = torch.nn.Parameter(torch.zeros(HINT_BITS, table.embedding_dim) if hints is None else hints)
         self.guesser = torch.nn.Linear(self.model.config.hidden_size, table.embedding_dim)
         self._mask = self.tokenizer.mask_token_id or self.tokenizer.unk_token_id or 0
 
-    def loss(self, rows: Sequence[Row]) -> torch.Tensor:
-        """Summed over the rows, so that a batch can be taken in parts."""
+    def loss(self, rows: Sequence[Row], stage: float) -> torch.Tensor:
+        """Summed over the rows, so that a batch can be taken in parts. The stage runs from 0 to 1 over a course."""
         ids, present = self._padded([row.ids for row in rows]), self._flags(rows, [range(len(r.ids)) for r in rows])
         embed = self.model.get_input_embeddings()
         if self.objective != Objective.SPANS:
@@ -52,7 +60,8 @@ class Student(torch.nn.Module):
         hidden = self._chance(_HIDDEN, len(rows), int(words.max()) + 2).gather(1, words + 1) & (words >= 0)
         embeddings = embed(ids.masked_fill(hidden, self._mask)) + self._hinted(rows)
         logits = self.model(inputs_embeds=embeddings, attention_mask=present).logits.float()
-        return self._span_loss(logits[self._flags(rows, [row.firsts for row in rows])], rows)
+        doubt = max(_LEAST_DOUBT, _DOUBT * min(1, stage / _DOUBTING_FROM)) if self._beginner else _DOUBT
+        return self._span_loss(logits[self._flags(rows, [row.firsts for row in rows])], rows, doubt)
 
     def masked_loss(self, rows: Sequence[Row], vocabulary: torch.Tensor) -> torch.Tensor:
         """For guessing hidden tokens among the sorted `vocabulary`. Few encoders come with a head for that."""
@@ -77,7 +86,7 @@ class Student(torch.nn.Module):
         bits = hints[..., None] >> torch.arange(HINT_BITS, device=hints.device) & 1
         return bits.float() @ self.hints
 
-    def _span_loss(self, logits: torch.Tensor, rows: Sequence[Row]) -> torch.Tensor:
+    def _span_loss(self, logits: torch.Tensor, rows: Sequence[Row], doubt: float) -> torch.Tensor:
         wanted = [row.lesson.tags[row.words[first]] for row in rows for first in row.firsts]
         logs = logits.log_softmax(-1)
         edges = logs.new_tensor([EDGES.index(tag[0]) for tag in self.tags])
@@ -86,7 +95,7 @@ class Student(torch.nn.Module):
         exact = torch.tensor([self.tags.index(tag) if tag in self.tags else -1 for tag in wanted], device=logs.device)
         right_type = (logs.gather(1, exact.long().clamp(min=0)[:, None])[:, 0] - right_edge) * (exact >= 0)
         # Generalised cross-entropy, which gives up on a label that all the others contradict.
-        edge_loss = -torch.expm1(_DOUBT * right_edge) / _DOUBT
+        edge_loss = -torch.expm1(doubt * right_edge) / doubt
         # Each post counts alike, or long lists of places would outweigh the usual post with one.
         weights = logs.new_tensor([weight for row in rows for weight in [_weight(row)] * len(row.firsts)])
         return (weights * (edge_loss - _TYPE_WEIGHT * right_type)).sum()
@@ -117,12 +126,12 @@ def _weight(row: Row) -> float:
     return float(max(1, sum(tag[0] == FIRST for tag in row.lesson.tags)) ** -0.5)
 
 
-def _classifier(base: str, tags: list[str]) -> Any:
+def _classifier(base: str, config: Any, tags: list[str]) -> Any:
     """With the rows that the base has for any of these tags, so that a new label loses nothing."""
-    known = tags_of(AutoConfig.from_pretrained(base, trust_remote_code=False))
+    known = tags_of(config)
     # On posts this short, the plain attention is the faster one to train.
     model = AutoModelForTokenClassification.from_pretrained(
-        base, dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
+        base, config=config, dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
     )
     old, new = model.classifier, torch.nn.Linear(model.classifier.in_features, len(tags))
     with torch.no_grad():

@@ -1,7 +1,7 @@
 """What is known about each word before any label, and the log-odds that this is worth."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +81,7 @@ _SEPARATORS = frozenset(',;:/|&()[]!?"“”،؛؟，。、；：！？')
 
 
 def log_odds(cues: Cues, worth: Mapping[str, float]) -> Floats:
-    return sum((cues[name] * value for name, value in worth.items()), np.zeros(len(cues["always"]))).astype(np.float32)
+    return (np.array(list(worth.values())) @ np.array([cues[name] for name in worth])).astype(np.float32)
 
 
 def place_columns(tags: Sequence[str]) -> list[int]:
@@ -89,21 +89,42 @@ def place_columns(tags: Sequence[str]) -> list[int]:
     return _columns(tags, _PLACE_TAGS)
 
 
-def find_cues(words: Sequence[Word], names: Sequence[Match], tags: Sequence[str], tagged: Floats) -> Cues:
-    """Columns of about unit size. `tagged` holds each word's probability of each of the encoder's `tags`."""
-    cues = _spelling(words) | _tagging(tags, tagged)
-    cues |= _listing(cues, names)
-    in_name = (cues["place"] > 0.5) | cues["listed"]
-    entity = in_name | (cues["entity"] > 0.5)
+class Spelt(NamedTuple):
+    """What is known of a post's words whatever the encoder says."""
+
+    spelling: Cues
+    listing: Cues
+    designator: NDArray[np.bool_]
+    leading: NDArray[np.bool_]  # Of the designators, those that come before a name.
+    direction: NDArray[np.bool_]
+    storm: NDArray[np.bool_]
+    compounds: list[slice]  # The hashtags of several parts that are no listed name.
+
+
+def spelt_cues(words: Sequence[Word], names: Sequence[Match]) -> Spelt:
+    spelling = _spelling(words)
+    listing = _listing(spelling, names)
     designator = np.array([designated_type(word.text) is not None for word in words])
     leading = designator & np.array([leads(word.text) for word in words])
-    direction = np.array([fold(word.text) in DIRECTIONS for word in words])
-    direction &= ~cues["long_name"]
-    compound, slogan = _compounds(words, names, cues["place"])
+    direction = np.array([fold(word.text) in DIRECTIONS for word in words]) & ~listing["long_name"]
+    storm = np.array([fold(word.text) in STORMS for word in words])
+    return Spelt(spelling, listing, designator, leading, direction, storm, list(_compounds(words, names)))
+
+
+def find_cues(spelt: Spelt, tags: Sequence[str], tagged: Floats) -> Cues:
+    """Columns of about unit size. `tagged` holds each word's probability of each of the encoder's `tags`."""
+    spelling, listing, designator, leading, direction, storm, compounds = spelt
+    cues = spelling | _tagging(tags, tagged) | listing
+    in_name = (cues["place"] > 0.5) | cues["listed"]
+    entity = in_name | (cues["entity"] > 0.5)
+    compound, slogan = np.zeros((2, len(tagged)), bool)
+    for parts in compounds:
+        # A slogan says more than a name: `#KeralaFloods`.
+        compound[parts], slogan[parts] = True, cues["place"][parts].min() < 0.5
     return cues | {
         "part_of_slogan": slogan,
         "unlisted_compound": compound & ~slogan,
-        "storm_name": before(np.array([fold(word.text) in STORMS for word in words])) & ~cues["famous"],
+        "storm_name": before(storm) & ~cues["famous"],
         "after_direction": before(direction),
         "place_in_slogan": slogan & in_name,
         "unlisted_place": cues["place"] * ~cues["listed"],
@@ -135,7 +156,7 @@ def after(column: NDArray[Any]) -> NDArray[Any]:
 
 
 def _spelling(words: Sequence[Word]) -> Cues:
-    roles = np.array([word.role for word in words])
+    roles = np.array([int(word.role) for word in words])
     within = (roles == Role.HASHTAG_MIDDLE) | (roles == Role.HASHTAG_END)
     hashtag = (roles != Role.PLAIN) & (roles != Role.PUNCTUATION)
     separator = np.array([word.text in _SEPARATORS for word in words])
@@ -208,15 +229,11 @@ def _listing(spelling: Cues, names: Sequence[Match]) -> Cues:
     }
 
 
-def _compounds(words: Sequence[Word], names: Sequence[Match], place: Floats) -> NDArray[np.bool_]:
-    """The parts of hashtags that are no listed name, and of those the ones that say more: `#KeralaFloods`."""
-    marks = compound, slogan = np.zeros((2, len(words)), bool)
+def _compounds(words: Sequence[Word], names: Sequence[Match]) -> Iterator[slice]:
     listed = {(name.first, name.stop) for name in names}
     first = 0
     for index, word in enumerate(words):
         if word.role == Role.HASHTAG_START:
             first = index
         elif word.role == Role.HASHTAG_END and (first, index + 1) not in listed:
-            compound[first : index + 1] = True
-            slogan[first : index + 1] = place[first : index + 1].min() < 0.5
-    return marks
+            yield slice(first, index + 1)

@@ -1,6 +1,6 @@
-"""Everything about a post that does not depend on labels, in about 12 kB."""
+"""Everything about a post that does not depend on labels, in about 12 kB, or 15 with a fine-tuned encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from scipy.fft import dct
 
 from learning.lessons import EDGES, FIRST, span_tags
-from learning.linear import Rows, hash_features, quantise
+from learning.linear import Rows, quantise
 from learning.mentions import cues
-from learning.mentions.place_names import fold
+from learning.mentions.lexicon import JOIN_FEATURES, Lexicon
 from learning.mentions.reading import Reading
-from learning.mentions.words import Word
 from learning.protocol import Floats, Integers
 
 BUCKETS = 1 << 17
@@ -24,8 +23,7 @@ NEVER = -1000  # Log-odds that no label can overturn.
 VECTOR_LENGTH = 4.0  # Against cues of size 1, this sets how readily a head leans on the encoder's vectors.
 
 _PLAIN_TAGS = span_tags(["LOC"])
-_JOIN_FEATURES = [0, 3, 5, 9]  # The word, the one before, the two together, and their tags.
-_OBJECT_BYTES = 1200  # Python's and numpy's own share of a post's features.
+_OBJECT_BYTES = 1200  # Python's and numpy's own share of a post's words.
 
 
 class WordEncoder(Protocol):
@@ -48,8 +46,16 @@ class Words:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def nbytes(self) -> int:
+        arrays = (self.rows.dense, self.rows.hashed, self.rows.prior, self.spellings, self.join_prior)
+        return sum(array.nbytes for array in arrays) + _OBJECT_BYTES
+
+    def first(self, count: int) -> "Words":
+        return Words(self.rows[:count], self.spellings[:count], self.join_prior[:count])
+
     def joins(self, index: Integers | slice) -> Rows:
-        return Rows(self.rows.dense[index], self.rows.hashed[index][:, _JOIN_FEATURES], self.join_prior[index])
+        return Rows(self.rows.dense[index], self.rows.hashed[index][:, JOIN_FEATURES], self.join_prior[index])
 
     @classmethod
     def stack(cls, parts: Sequence["Words"]) -> "Words":
@@ -66,12 +72,12 @@ class PostFeatures:
     offsets: NDArray[np.int32]  # Each word's start and end.
     words: Words
     types: NDArray[np.float16]  # Each word's probability of each of the encoder's `tuned_types`.
+    plain: Words | None  # Beside a fine-tuned encoder's, the words as they are known with no encoder at all.
 
     @property
     def nbytes(self) -> int:
-        rows = self.words.rows
-        arrays = (self.offsets, rows.dense, rows.hashed, rows.prior, self.words.spellings, self.words.join_prior)
-        return sum(array.nbytes for array in arrays) + self.types.nbytes + self.text.__sizeof__() + _OBJECT_BYTES
+        words = self.words.nbytes + (self.plain.nbytes if self.plain else 0)
+        return words + self.offsets.nbytes + self.types.nbytes + self.text.__sizeof__()
 
 
 def describe(text: str, encoder: WordEncoder) -> PostFeatures:
@@ -80,33 +86,34 @@ def describe(text: str, encoder: WordEncoder) -> PostFeatures:
     if not words:
         return _without_words(text, encoder)
     vectors, tagged = encoder.encode(reading.recased(), reading.hints() if encoder.hinted else ())
-    if encoder.hinted:
-        edges, types = (tagged @ columns for columns in _edges_and_types(tuple(encoder.tags)))
-        found = cues.find_cues(words, names, _PLAIN_TAGS, edges) | cues.tuned_cues(edges)
-        worth, joined = cues.INSIDE_WHEN_TUNED, cues.JOINED_WHEN_TUNED
-    else:
-        found, types = cues.find_cues(words, names, encoder.tags, tagged), tagged[:, :0]
-        worth = cues.INSIDE_WITH_TAGGER if cues.place_columns(encoder.tags) else cues.INSIDE_WITHOUT_TAGGER
-        joined = cues.JOINED
-    lexical = _lexical(words, found)
-    rows = Rows(
-        quantise(np.column_stack([_project(vectors), *found.values()])),
-        hash_features(lexical, BUCKETS),
-        cues.log_odds(found, worth)[:, None],
-    )
-    joinable = [False, *(_is_blank(text[left.end : right.start]) for left, right in pairwise(words))]
-    join_prior = np.where(joinable, cues.log_odds(found, joined), np.float32(NEVER))
-    spellings = hash_features([[features[0] for features in lexical]], 1 << 31)[0]
+    spelt, projected = cues.spelt_cues(words, names), _project(vectors)
+    joinable = np.array([False, *(_is_blank(text[left.end : right.start]) for left, right in pairwise(words))])
+    lexicon = Lexicon(words, spelt)
+
+    def seen_as(found: cues.Cues, vectors: Floats, inside: Mapping[str, float], joined: Mapping[str, float]) -> Words:
+        hashed, spellings = lexicon.hashed(found)
+        dense = quantise(np.column_stack([vectors, np.array(list(found.values())).T]))
+        join_prior = np.where(joinable, cues.log_odds(found, joined), np.float32(NEVER))
+        return Words(
+            Rows(dense, hashed % BUCKETS, cues.log_odds(found, inside)[:, None]), spellings, join_prior[:, None]
+        )
+
     offsets = np.array([(word.start, word.end) for word in words], np.int32)
-    return PostFeatures(text, offsets, Words(rows, spellings, join_prior[:, None]), types.astype(np.float16))
+    if not encoder.hinted:
+        worth = cues.INSIDE_WITH_TAGGER if cues.place_columns(encoder.tags) else cues.INSIDE_WITHOUT_TAGGER
+        seen = seen_as(cues.find_cues(spelt, encoder.tags, tagged), projected, worth, cues.JOINED)
+        return PostFeatures(text, offsets, seen, tagged[:, :0].astype(np.float16), None)
+    edges, types = (tagged @ columns for columns in _edges_and_types(tuple(encoder.tags)))
+    found = cues.find_cues(spelt, _PLAIN_TAGS, edges) | cues.tuned_cues(edges)
+    seen = seen_as(found, projected, cues.INSIDE_WHEN_TUNED, cues.JOINED_WHEN_TUNED)
+    plain = seen_as(cues.find_cues(spelt, [], tagged[:, :0]), projected[:, :0], cues.INSIDE_WITHOUT_TAGGER, cues.JOINED)
+    return PostFeatures(text, offsets, seen, types.astype(np.float16), plain)
 
 
 def _without_words(text: str, encoder: WordEncoder) -> PostFeatures:
     """No rows, but as many columns as any other post has."""
     some = describe("a", encoder)
-    words = some.words
-    none = Words(words.rows[:0], words.spellings[:0], words.join_prior[:0])
-    return PostFeatures(text, some.offsets[:0], none, some.types[:0])
+    return PostFeatures(text, some.offsets[:0], some.words.first(0), some.types[:0], some.plain and some.plain.first(0))
 
 
 def tuned_types(encoder: WordEncoder) -> list[str]:
@@ -139,34 +146,3 @@ def _project(vectors: Floats) -> Floats:
 def _signs(width: int) -> Floats:
     # The legacy generator's stream is frozen, so a stored head outlives an upgrade of numpy.
     return np.random.RandomState(0).choice(np.array([-1, 1], np.float32), width)
-
-
-def _lexical(words: Sequence[Word], found: cues.Cues) -> list[list[str]]:
-    keys = ["^", *(fold(word.text) or word.text for word in words), "$"]
-    sorts = ("place", "entity", "punctuation", "lower_case", "title_case", "upper_case", "always")
-    classes = [-1, *np.argmax([found[name] > 0.5 for name in sorts], axis=0).tolist(), -1]
-    lists = np.argmax([found[name] for name in ("famous", "large_city", "listed", "always")], axis=0).tolist()
-    settings = np.where(found["part_of_slogan"], "slogan", np.where(found["hashtag"], "hashtag", "plain")).tolist()
-    rows = []
-    for index, (word, listed, setting) in enumerate(zip(words, lists, settings, strict=True)):
-        left, key, right = keys[index : index + 3]
-        sort = classes[index + 1]
-        itself = f"word {key} {setting == 'slogan'}"
-        rows.append(
-            [
-                itself,
-                itself,  # Twice, so that one label of a name goes a long way.
-                f"written {word.text} {word.role}",
-                f"left {left}",
-                f"right {right}",
-                f"left pair {left} {key}",
-                f"right pair {key} {right}",
-                f"suffix {key[-3:]}",
-                f"prefix {key[:4]}",
-                f"classes {classes[index : index + 3]} {setting}",
-                f"listed {listed} {sort} {setting}",
-                f"left of class {left} {sort}",
-                f"right of class {right} {sort}",
-            ]
-        )
-    return rows

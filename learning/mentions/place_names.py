@@ -41,6 +41,7 @@ _LOCALES = ("ar", "zh_CN", "zh_TW")
 _COUNTRY_SHORT_FORMS = ("USA", "America", "UK", "Britain", "UAE", "DRC", "أمريكا", "بريطانيا", "الإمارات")
 _OTHER_SCRIPTS = regex.compile(r"[\p{Arabic} ]{4,}|\p{Han}{2,}")
 _CHINESE_RANK = regex.compile(r"(?<=..)(?:省|市|特别行政区|(?:壮族|回族|维吾尔)?自治区)$")
+_PLAIN_NAME = regex.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?")
 _NOT_SPELLING = regex.compile(r"[^\p{L}\p{N}]|ـ")
 _ARABIC_VARIANTS = str.maketrans("ةىیک", "هييك")
 
@@ -84,6 +85,12 @@ def find_names(words: Sequence[str]) -> Iterator[Match]:
         if match:
             yield match
         first = match.stop if match else first + 1
+
+
+@cache
+def plain_names() -> list[str]:
+    """The towns and regions that are one or two words of unaccented Latin letters."""
+    return sorted({name for name, _ in (*_cities(), *_regions()) if _PLAIN_NAME.fullmatch(name)})
 
 
 @cache

@@ -11,6 +11,7 @@ FAMOUS = Listed.CONTINENT | Listed.COUNTRY | Listed.TERRITORY | Listed.STATE
 
 _PREPOSITIONS = "بول"
 _WELL_KNOWN = FAMOUS | Listed.LARGE_CITY
+_HASHTAG_BITS = {Role.WHOLE_HASHTAG: 1, Role.HASHTAG_START: 2, Role.HASHTAG_MIDDLE: 4, Role.HASHTAG_END: 8}
 
 
 class Reading(NamedTuple):
@@ -45,23 +46,21 @@ class Reading(NamedTuple):
         hints, end = [], 0
         for word, lists, later in zip(self.words, listed, continues, strict=True):
             gap, end = self.text[end : word.start], word.end
-            marks = (
-                word.text[0].islower(),
-                word.text[0].isupper(),
-                word.text.isupper() and len(word.text) > 1,
-                not gap,
-                "\n" in gap,
-                "@" in gap,
-                designated_type(word.text) is not None,
-                bool(lists) and not later,
-                later,
-                *(word.role == role for role in _HASHTAG_ROLES),
+            text = word.text
+            hints.append(
+                text[0].islower()
+                | text[0].isupper() << 1
+                | (text.isupper() and len(text) > 1) << 2
+                | (not gap) << 3
+                | ("\n" in gap) << 4
+                | ("@" in gap) << 5
+                | (designated_type(text) is not None) << 6
+                | (bool(lists) and not later) << 7
+                | later << 8
+                | _HASHTAG_BITS.get(word.role, 0) << 9
+                | lists << 13
             )
-            hints.append(lists << len(marks) | sum(mark << bit for bit, mark in enumerate(marks)))
         return hints
-
-
-_HASHTAG_ROLES = (Role.WHOLE_HASHTAG, Role.HASHTAG_START, Role.HASHTAG_MIDDLE, Role.HASHTAG_END)
 
 
 def covered(words: Sequence[Word], start: int, end: int) -> range:

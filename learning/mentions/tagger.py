@@ -1,14 +1,16 @@
-"""The mention learner: three small heads, for a word being in a mention, for joining words, and for types."""
+"""The mention learner: small heads for the edges of mentions, and for their types."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from learning.linear import LinearHead, Rows, Taught
-from learning.mentions.features import BUCKETS, NEVER, PostFeatures, WordEncoder, Words, describe, tuned_types
+from learning.linear import LinearHead, Taught
+from learning.mentions.edges import STEPS, Edges
+from learning.mentions.features import PostFeatures, WordEncoder, Words, describe, tuned_types
+from learning.mentions.habits import Habits
 from learning.mentions.place_types import TYPE_BUCKETS, type_rows
 from learning.protocol import Answer, Arrays, Choices, Floats, Integers, Prediction, Restored
 
@@ -16,11 +18,8 @@ from learning.protocol import Answer, Arrays, Choices, Floats, Integers, Predict
 LAYOUT = 2
 
 _INITIALS = re.compile(r"(?:[A-Z]\.){2,}")  # The last stop of `U.S.` belongs to the name.
-_STEPS = 30
-_FEW_LESSONS = 8  # With fewer the head is stiffer, or one post accepted unread would teach that nothing is a place.
 # A fine-tuned encoder's vectors give away the labels of the posts that it has learned, so a head must not lean on them.
 _LESSONS_PER_STIFFNESS = 30
-_KNOWN_NAME_PRIOR = -0.5
 _WORTH_JOINING = 0.25  # A doubtful word is carried by a sure neighbour, rather than cutting a name in two.
 _WORTH_SUGGESTING = 0.5
 _JOIN_WEIGHT = 4  # A wrong edge both misses a mention and invents one, and teams draw edges by habit.
@@ -28,8 +27,8 @@ _JOIN_WEIGHT = 4  # A wrong edge both misses a mention and invents one, and team
 
 class _Lesson(NamedTuple):
     words: Words
-    inside: Integers
-    joined: Integers
+    plain: Words | None
+    marks: Integers
     types: list[Taught]
 
 
@@ -41,19 +40,17 @@ class MentionLearner:
         self._codes = list(codes)
         self._tuned_types = tuned_types(encoder)
         self._lessons: dict[int, _Lesson] = {}
-        width = describe("", encoder).words.rows.dense.shape[1]
-        self._inside = LinearHead(width, BUCKETS, 1, penalty=2.0)
-        self._joined = LinearHead(width, BUCKETS, 1, penalty=0.5)
+        nothing = describe("", encoder)
+        width = nothing.words.rows.dense.shape[1]
+        self._edges = Edges(width, penalty=2.0)
+        self._habits = None if nothing.plain is None else Habits(nothing.plain.rows.dense.shape[1])
         self._types = LinearHead(width, TYPE_BUCKETS, len(codes), penalty=3.0 if encoder.hinted else 1.0)
-        # The spellings that are marked more often than not.
-        self._known: Integers = np.zeros(0, np.int32)
-        self._restored_known = self._known
 
     def encode(self, text: str) -> PostFeatures:
         return describe(text, self._encoder)
 
     def teach(self, key: int, features: PostFeatures, answer: Answer) -> None:
-        inside, joined = np.zeros((2, len(features.words)), np.int8)
+        inside, joined = marks = np.zeros((2, len(features.words)), np.int8)
         types = []
         starts, ends = features.offsets.T
         for span in answer["spans"]:
@@ -64,35 +61,30 @@ class MentionLearner:
                 if span["type"] in self._codes and len(self._codes) > 1:
                     target = np.array([self._codes.index(span["type"])])
                     types.append(Taught(type_rows(features, first, stop, self._codes, self._tuned_types), target))
-        self._lessons[key] = _Lesson(features.words, inside, joined, types)
+        self._lessons[key] = _Lesson(features.words, features.plain, marks, types)
 
     def forget(self, key: int) -> None:
         self._lessons.pop(key, None)
 
     def fit(self, *, complete: bool) -> bool:
         if complete:
-            self._inside.anchor = self._joined.anchor = self._types.anchor = None
-            self._restored_known = self._restored_known[:0]
-        self._known = self._restored_known
-        inside = joined = None
-        if lessons := self._lessons.values():
-            self._inside.stiffness = max(1, _FEW_LESSONS / len(lessons)) ** 2
-            if self._encoder.hinted:
-                self._joined.stiffness = self._types.stiffness = max(1, len(lessons) / _LESSONS_PER_STIFFNESS)
-                self._inside.stiffness *= self._joined.stiffness
-            words = Words.stack([lesson.words for lesson in lessons])
-            marked = np.concatenate([lesson.inside for lesson in lessons])
-            self._known = np.union1d(self._known, _usually_marked(words.spellings, marked))
-            inside = Taught(self._rows(words), marked)
-            pairs = np.flatnonzero(marked & np.roll(marked, 1) & (words.join_prior[:, 0] > NEVER))
-            joined = Taught(words.joins(pairs), np.concatenate([lesson.joined for lesson in lessons])[pairs])
-        types = Taught.stack([span for lesson in lessons for span in lesson.types])
-        return all([self._inside.fit(inside, _STEPS), self._joined.fit(joined, _STEPS), self._types.fit(types, _STEPS)])
+            self._types.anchor = None
+        lessons = self._lessons.values()
+        marks = [lesson.marks for lesson in lessons]
+        stiffness = max(1, len(lessons) / _LESSONS_PER_STIFFNESS) if self._encoder.hinted else 1
+        self._types.stiffness = stiffness
+        plain = [lesson.plain for lesson in lessons if lesson.plain is not None]
+        return all(
+            [
+                self._edges.fit([lesson.words for lesson in lessons], marks, stiffness, complete=complete),
+                self._habits is None or self._habits.fit(plain, marks, complete=complete),
+                self._types.fit(Taught.stack([span for lesson in lessons for span in lesson.types]), STEPS),
+            ]
+        )
 
     def word_chances(self, features: PostFeatures) -> tuple[Floats, Floats]:
         """That each word is in a mention, and that it is then in the same one as the word before."""
-        inside = self._inside.probabilities(self._rows(features.words))[:, 0]
-        return inside, self._joined.probabilities(features.words.joins(slice(None)))[:, 0]
+        return self._inside(features.words, features.plain), self._joined(features.words, features.plain, slice(None))
 
     def type_chances(self, features: PostFeatures, first: int, stop: int) -> Floats:
         """Of each of the codes, for these words as a mention."""
@@ -116,12 +108,13 @@ class MentionLearner:
     def choices(self, features: Sequence[PostFeatures]) -> Choices:
         words = Words.stack([post.words for post in features])
         posts = np.repeat(np.arange(len(features)), [len(post.words) for post in features])
-        inside = self._inside.probabilities(self._rows(words))[:, 0]
+        plain = Words.stack([post.plain for post in features if post.plain is not None]) if self._habits else None
+        inside = self._inside(words, plain)
         # Long lists of places hold the most doubt, but are slow to label and unlike other posts.
         weights = (1 + np.bincount(posts, inside, len(features)))[posts] ** -0.5
         both = inside * np.roll(inside, 1)
         pairs = np.flatnonzero(both > _WORTH_JOINING**2)
-        yes = np.concatenate([inside, self._joined.probabilities(words.joins(pairs))[:, 0]])
+        yes = np.concatenate([inside, self._joined(words, plain, pairs)])
         return Choices(
             probabilities=np.column_stack([1 - yes, yes]),
             items=np.concatenate([posts, posts[pairs]]),
@@ -132,10 +125,9 @@ class MentionLearner:
         return {
             "basis": np.array(self._basis),
             "codes": np.array(self._codes),
-            "known": self._known,
-            "inside": self._inside.weights,
-            "joined": self._joined.weights,
             "types": self._types.weights,
+            **self._edges.state(),
+            **(self._habits.state() if self._habits else {}),
         }
 
     def restore(self, state: Arrays) -> Restored:
@@ -146,24 +138,23 @@ class MentionLearner:
         for column, code in enumerate(self._codes):
             if code in codes:
                 types[:, column] = state["types"][:, codes.index(code)]
-        for head, weights in ((self._inside, state["inside"]), (self._joined, state["joined"]), (self._types, types)):
-            head.weights, head.anchor = weights.copy(), weights
-        self._known = self._restored_known = state["known"]
+        self._types.weights, self._types.anchor = types.copy(), types
+        self._edges.restore(state)
+        if self._habits:
+            self._habits.restore(state)
         return Restored.ALL if codes == self._codes else Restored.PART
 
-    def _rows(self, words: Words) -> Rows:
-        """A tagger that misses a name misses it with great confidence, so a known name starts from near evens."""
-        prior, known = words.rows.prior, np.isin(words.spellings, self._known)[:, None]
-        return replace(words.rows, prior=np.where(known, np.maximum(prior, np.float32(_KNOWN_NAME_PRIOR)), prior))
+    def _inside(self, words: Words, plain: Words | None) -> Floats:
+        odds = self._edges.inside_odds(words)
+        return expit(self._habits.inside_odds(plain, odds) if self._habits and plain else odds)
+
+    def _joined(self, words: Words, plain: Words | None, index: Integers | slice) -> Floats:
+        odds = self._edges.join_odds(words, index)
+        return expit(self._habits.join_odds(plain, index, odds) if self._habits and plain else odds)
 
     @property
     def _basis(self) -> str:
-        return f"{LAYOUT} {self._inside.width} {self._encoder.identity}"
-
-
-def _usually_marked(spellings: Integers, marked: Integers) -> Integers:
-    distinct, places = np.unique(spellings, return_inverse=True)
-    return distinct[2 * np.bincount(places, marked) > np.bincount(places)]
+        return f"{LAYOUT} {self._types.width} {self._encoder.identity}"
 
 
 def _runs(inside: Floats, joined: Floats) -> Iterator[tuple[int, int]]:

@@ -255,7 +255,7 @@ def test_a_classifier_is_fine_tuned_too(kind, preset, codes, field, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cuda", "language", "base"), [(False, "en", "L6"), (False, "zh", "multilingual"), (True, "ar", "xlm")]
+    ("cuda", "language", "base"), [(False, "en", "L6"), (False, "zh", "xlm"), (True, "en", "/roberta")]
 )
 def test_the_default_base_suits_the_language_and_the_machine(project, monkeypatch, cuda, language, base):
     monkeypatch.setattr(tuning_plan, "has_cuda", lambda: cuda)

@@ -20,8 +20,7 @@ def default_encoder(language: str) -> str:
 
 
 def small_base(language: str) -> str:
-    name = "all-MiniLM-L6-v2" if language == "en" else "paraphrase-multilingual-MiniLM-L12-v2"
-    return f"sentence-transformers/{name}"
+    return "sentence-transformers/all-MiniLM-L6-v2" if language == "en" else "FacebookAI/xlm-roberta-base"
 
 
 def syllabus(labels: Sequence[Label], settings: Mapping[str, Any]) -> Syllabus:

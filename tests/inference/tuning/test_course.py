@@ -1,12 +1,16 @@
+from random import Random
+
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import AutoModel
 
 from inference.encoder import Encoder
 from inference.export import export
+from inference.pretrained import load_tokenizer
 from inference.tuning import course as module
-from inference.tuning.batches import SIZE, rows_of
+from inference.tuning.batches import SIZE, passes, rows_of
 from inference.tuning.course import Course
 from inference.tuning.plan import Plan
 from learning.lessons import Lesson, Objective, span_tags
@@ -39,7 +43,7 @@ def served(course, folder):
 
 
 def test_a_resumed_course_ends_with_the_very_weights_of_an_uninterrupted_one(tmp_path):
-    plan = spans(2, unlabelled=OPENINGS * 8)
+    plan = spans(2, unlabelled=OPENINGS * 8, variants=SPANS[::-1])
     first, second = Course(plan), Course(plan)
     for _ in range(first.total // 2):
         first.step()
@@ -47,6 +51,25 @@ def test_a_resumed_course_ends_with_the_very_weights_of_an_uninterrupted_one(tmp
     second.load_checkpoint(tmp_path / "half")
     assert 0 < second.done < second.total
     assert torch.equal(weights(finish(second)), weights(finish(Course(plan))))
+
+
+def test_variants_stand_in_for_some_lessons_but_never_in_the_last_pass(tmp_path):
+    variant = Lesson(["near", "cd"], [0, 0], ["O", "B"])
+    spans(2, variants=[variant] * len(SPANS)).write(tmp_path)
+    plan = Plan.read(tmp_path)
+    shown = [
+        "cd" in row.lesson.words for batch in passes(plan, Course(plan).student.cutter, Random(0)) for row in batch
+    ]
+    assert len(shown) == 2 * len(SPANS)
+    assert 0 < sum(shown[: len(SPANS)]) == sum(shown) < len(SPANS)
+
+
+def test_a_base_can_be_cut_to_its_lowest_layers(tmp_path):
+    AutoModel.from_pretrained(tiny_base(), num_hidden_layers=2).save_pretrained(tmp_path / "base")
+    load_tokenizer(tiny_base()).save_pretrained(tmp_path / "base")
+    course = Course(spans(base=str(tmp_path / "base"), layers=1))
+    assert served(course, tmp_path).encode(["near", "ab"])[1].shape == (2, len(TAGS))
+    assert not [name for name in load_file(tmp_path / "model/model.safetensors") if "layer.1." in name]
 
 
 def test_a_batch_that_does_not_fit_is_halved_and_learns_the_same(monkeypatch):
