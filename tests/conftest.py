@@ -11,6 +11,7 @@ import psycopg
 import pytest
 import uvicorn
 from django.conf import settings
+from django.utils import translation
 from playwright.sync_api import sync_playwright
 
 from annotate.actions.dice import dice
@@ -36,6 +37,12 @@ def pytest_runtest_makereport():
 @pytest.fixture(autouse=True)
 def _seeded():
     dice.seed(0)
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """A request leaves its language active in the thread."""
+    translation.deactivate()
 
 
 @pytest.fixture(scope="session")
