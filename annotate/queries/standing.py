@@ -12,6 +12,7 @@ from annotate.models import AuditDraw, Certificate, Decision, Event, Import, Ite
 from annotate.queries.access import open_invitations
 from annotate.queries.advice import Advice, advise, curve_of
 from annotate.queries.chains import in_order
+from annotate.queries.crisis_map.scope import VIEWERS
 from annotate.queries.namesakes import names_in_hand
 from annotate.queries.queueing import vacancies
 from annotate.queries.review import is_expert, queued
@@ -33,6 +34,10 @@ class Standing:
         """It holds only labels from files, so it is there to be learned from."""
         project = self.project
         return not project.answer_count and 0 < project.item_count == project.decided_count
+
+    @property
+    def sees_map(self) -> bool:
+        return bool(self.project.kind.tells) and self.member.role in VIEWERS
 
     @property
     def is_paused(self) -> bool:

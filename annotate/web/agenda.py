@@ -10,7 +10,6 @@ from django.utils.translation import ngettext
 
 from annotate.models import Event, Import, Job, Project
 from annotate.queries.chains import PAST_JOB, upstream_of
-from annotate.queries.crisis_map.scope import VIEWERS
 from annotate.queries.standing import Standing, by_event
 from annotate.queries.tuning import JOB as TUNING_JOB
 from annotate.retelling import retold
@@ -131,6 +130,6 @@ def _of_event(event: Event, chain: Sequence[Standing]) -> Iterator[Task]:
     if untouched and first.member.is_lead and first.project.item_count and first.is_alone:
         address = f"{reverse('event-overview', args=[event.pk])}#people"
         yield Task(Urgency.SET_UP, _("Invite people"), address, event, _("You are the only one here so far."))
-    mapped = [each for each in chain if each.project.kind.tells and each.member.role in VIEWERS]
+    mapped = [each for each in chain if each.sees_map]
     if any(each.member.is_responder or each.project.answer_count for each in mapped):
         yield Task(Urgency.WATCH, _("Open the situation map"), reverse("event-map", args=[event.pk]), event)

@@ -16,7 +16,6 @@ from annotate.actions.chains import Invited, add_posts, start_event
 from annotate.actions.people import invite_to_event, remove_member
 from annotate.errors import Forbidden, NotFound
 from annotate.models import Event, Import, Member, Role
-from annotate.queries.crisis_map.scope import VIEWERS
 from annotate.queries.standing import Standing, lacks_worker, standings_of
 from annotate.web.event_forms import NewEventForm, PostsForm
 from annotate.web.event_steps import step_of
@@ -75,7 +74,7 @@ def _chain(standings: Sequence[Standing]) -> dict[str, object]:
     return {
         "steps": steps,
         "first": min((task for step in steps for task in step.tasks), key=lambda task: task.urgency, default=None),
-        "mapped": any(each.project.kind.tells and each.member.role in VIEWERS for each in standings),
+        "mapped": any(each.sees_map for each in standings),
         "unstaffed": lacks_worker(standings),
     }
 

@@ -26,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
     just_joined = user.date_joined > timezone.now() - _EXPLAINED_FOR
     context = {
         "tasks": agenda(standings)[:_TASKS],
-        "groups": by_event(standings),
+        "groups": [(event, chain, any(each.sees_map for each in chain)) for event, chain in by_event(standings)],
         "creates": may_create(user),
         "newcomer": not standings or (just_joined and not any(each.member.answer_count for each in standings)),
         "paused": [each.project for each in standings if each.is_paused],
