@@ -57,10 +57,12 @@ class Replay:
         """Says whether it finished."""
         link = re.findall(r"/once/\S+", self.installation.run("sign_in_link", "scripted").stdout)[0]
         with self.installation.serving() as server, sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
             page = browser.new_page(viewport={"width": _WINDOW[0], "height": _WINDOW[1]})
             page.set_default_timeout(_PATIENCE)
             page.goto(server.url + link)
+            if not self.blind:  # A script would be dozens of posts on before the worker had loaded its model.
+                self.installation.run("train", "new")
             self.annotator.prepare(page)
             hand = Hand(page, f"{server.url}/projects/new/label/")
             while (more := hand.next_item()) and time.monotonic() < deadline:
