@@ -118,7 +118,7 @@ def take(project: Project, member: Member, item: Item, reason: Reason) -> Hold:
         item.state, item.rank, item.audit = Item.State.STARTED, None, reason == Reason.AUDIT
         item.vacancies, item.opened = answers_wanted(project, item, []), project.clock
         if item.audit:
-            last_item = queueing.last_id(project)
+            last_item = queueing.last_id(project) or item.pk
             AuditDraw(item=item, last_item=last_item, clock=project.clock).save()
             project.audit_wanted = max(0, project.audit_wanted - 1)
     item.vacancies -= 1

@@ -34,7 +34,7 @@ def writing(project: Project) -> Iterator[Project]:
         yield held
         return
     with transaction.atomic():
-        if (locked := _lock(project)) is None:
+        if (locked := _lock(project.pk)) is None:
             raise Project.DoesNotExist(_("The project {slug} has been deleted.").format(slug=project.slug))
         before = {name: getattr(locked, name) for name in _TOTALS}
         token = _held.set(locked)
@@ -63,9 +63,9 @@ def writing(project: Project) -> Iterator[Project]:
 
 
 @prepared_first
-def _lock(project: Project) -> QuerySet[Project]:
+def _lock(project_id: int) -> QuerySet[Project]:
     # A full lock would also hold up every row that refers to the project, and deadlock with a job that adds one.
-    return Project.objects.select_for_update(no_key=True).filter(pk=project).order_by()
+    return Project.objects.select_for_update(no_key=True).filter(pk=project_id).order_by()
 
 
 @prepared

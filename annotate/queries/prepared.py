@@ -48,7 +48,7 @@ def prepared_first(build: Callable[Given, QuerySet[Any, Row]]) -> Callable[Given
 def reread(row: Model, *names: str) -> None:
     """`refresh_from_db`, for fields that are no relations."""
     if (values := _reader(type(row), names)(row)) is None:
-        raise row.DoesNotExist(f"{row._meta.object_name} {row.pk} has been deleted.")
+        raise type(row).DoesNotExist(f"{row._meta.object_name} {row.pk} has been deleted.")
     vars(row).update(zip(names, values, strict=True))
 
 
@@ -87,7 +87,8 @@ class _Statement(Generic[Row]):
 
     def run(self, given: Sequence[Any]) -> list[Row]:
         connection = connections[DEFAULT_DB_ALIAS]
-        marks, values = [], []
+        marks: list[str] = []
+        values: list[Any] = []
         for parameter in self._parameters:
             value = given[parameter.place] if isinstance(parameter, _Blank) else parameter
             if isinstance(value, Model):
@@ -107,7 +108,7 @@ class _Statement(Generic[Row]):
             return (lambda row: row[0]) if rows._iterable_class is FlatValuesListIterable else tuple
         select, layout = self._compiler.select, self._compiler.klass_info
         names = [select[place][0].target.attname for place in layout["select_fields"]]
-        joined = get_related_populators(layout, select, DEFAULT_DB_ALIAS)
+        joined = get_related_populators(layout, select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
         def instance(row: list[Any]) -> Model:
             made: Model = rows.model.from_db(DEFAULT_DB_ALIAS, names, row[: len(names)])

@@ -54,5 +54,5 @@ def ids_of(block: int) -> tuple[int, int]:
 
 
 @prepared
-def _stored(blocks: list[int], bits: list[int]) -> QuerySet[Signatures, tuple[int, bytes]]:
+def _stored(blocks: list[int], bits: list[int]) -> QuerySet[Signatures, tuple[int, bytes | memoryview]]:
     return Signatures.objects.filter(block__in=blocks, bit__in=bits).values_list("block", "posts")
