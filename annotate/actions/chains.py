@@ -69,7 +69,8 @@ def start_event(actor: Actor, plan: Plan, file: File[bytes] | None, choices: imp
         raise Forbidden(_("You may not learn from {slug}.").format(slug=min(each.slug for each in refused)))
     projects = _make_projects(actor, event, plan)
     if plan.fetch_past:
-        past += ask_for_past_events(actor, plan.language, [project.kind_name for project in projects])
+        kinds = [project.kind_name for project in projects if not project.sieves.exists()]  # They have no noise.
+        past += ask_for_past_events(actor, plan.language, kinds)
     invited = [(role, uses) for role, uses in plan.invited.items() if uses]
     invitations = [Invited(role, uses, invite_to_event(actor, event, role, uses)) for role, uses in invited]
     # After all that can be refused, since a stored file is not rolled back; and before a fine-tune joins the queue.

@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from annotate.errors import Forbidden
 from annotate.kinds import all_kinds, get_kind
-from annotate.models import Event, Project, Tuning
+from annotate.models import Event, Project, Sieve, Tuning
 from annotate.queries.access import OPERATOR, Actor, projects_led
+from annotate.queries.sifting import passes
 from annotate.queries.tuning import readable_projects
 
 PAST_JOB = "past_events"
+_SAMPLED = 1000
 
 
 def upstream_of(project: Project) -> int | None:
@@ -68,4 +70,11 @@ def usual_past_projects(actor: Actor) -> QuerySet[Project]:
 def suits(past: Project, project: Project) -> bool:
     """Whether its decisions can teach this project."""
     spoken = past.language == project.language or Project.Language.MIXED in (past.language, project.language)
-    return past.kind_name == project.kind_name and spoken and not set(past.codes).isdisjoint(project.codes)
+    alike = past.kind_name == project.kind_name and spoken and not set(past.codes).isdisjoint(project.codes)
+    return alike and all(_has_noise(past, sieve) for sieve in project.sieves.all())
+
+
+def _has_noise(past: Project, sieve: Sieve) -> bool:
+    """An encoder that is fine-tuned only on posts that pass, as IDRISI's all do, stops telling them from noise."""
+    decided = past.items.filter(changed__gt=0).order_by("-changed").values_list("decision__answer", flat=True)
+    return any(not passes(sieve, answer, None, None) for answer in decided[:_SAMPLED] if answer is not None)

@@ -17,7 +17,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.tuning import past_projects
 from tests.api.world import client_with_token
 from tests.chains import CHAT, DAMAGE, NEWS, NOISE, administrator, follow, posts_file, start, texts_in
-from tests.scenes import client_of, join, make_project, marks, send
+from tests.scenes import add_posts, client_of, join, make_project, marks, send
 
 FORM = {"name": "Storm Daniel", "type": "flood", "time_zone": "UTC", "language": "en", "sift_by": "categories"}
 FORM |= {"kinds": ["links"], "annotators": 2, "reviewers": 1}
@@ -143,6 +143,8 @@ def test_past_projects_teach_where_they_suit_and_the_lead_may_read_them(db):
     made["needs"] = create_project(OPERATOR, "needs", "categories")
     for slug in ("ar", "topic", "needs"):
         configure_tuning(OPERATOR, made[slug], shared=True)
+    add_posts(made["needs"], NOISE)
+    answer_all(made["needs"], join(made["needs"], "annotator").user, lambda text: CHAT)
     Project.objects.update(decided_count=1)
     member = join(made["own"], "lead", Role.LEAD)
     ticked = re.findall(r'name="past" value="(\d+)" checked', client_of(member).get("/new/event/").text)

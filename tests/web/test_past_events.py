@@ -27,9 +27,11 @@ def test_a_new_event_can_fetch_past_events_and_learns_from_them_once_they_are_in
     taught = []
     monkeypatch.setattr(past_events, "start_if_possible", taught.append)
     sifter, mentions, _ = start(root.user, fetch_past=True).projects
-    assert decided() == {"idrisi-en": 8, "idrisi-en-categories": 8}
-    assert [past_projects(each)[0].slug for each in (sifter, mentions)] == ["idrisi-en-categories", "idrisi-en"]
-    assert set(taught) == {sifter, mentions}
+    assert decided() == {"idrisi-en": 8}
+    assert (past_projects(sifter), past_projects(mentions)[0].slug, taught) == ([], "idrisi-en", [mentions])
+    (alone,) = start(root.user, name="Categories alone", kinds=[], fetch_past=True).projects
+    assert past_projects(alone)[0].slug == "idrisi-en-categories"
+    assert past_projects(start(root.user, name="Sifted, with no noise to learn").projects[0]) == []
 
 
 def test_past_events_give_their_administrator_no_chores(root):
