@@ -1,4 +1,4 @@
-# One host, with PostgreSQL and Redis. docs/cluster.md says what to put in .env.
+# One host, with PostgreSQL and Redis. docs/server.md says what to put in .env.
 x-crisismark: &crisismark
   build: .
   restart: unless-stopped

@@ -1,4 +1,4 @@
-"""Compares ways of sharing work in a simulated team, on real IDRISI events. docs/decisions.md gives the method."""
+"""Compares ways of sharing work in a simulated team, on real IDRISI events. docs/measurements.md gives the method."""
 
 import argparse
 from collections import Counter

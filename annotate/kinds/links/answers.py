@@ -1,4 +1,4 @@
-"""The shape of a links answer. docs/links.md describes each field."""
+"""The shape of a links answer. docs/reference/links.md describes each field."""
 
 from collections.abc import Collection
 from typing import Any

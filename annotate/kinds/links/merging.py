@@ -1,4 +1,4 @@
-"""Settles several links into one, by the rules in docs/links.md."""
+"""Settles several links into one, by the rules in docs/reference/links.md."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Settles several mentions answers into one, by the rules in docs/decisions.md."""
+"""Settles several mentions answers into one, by the rules in docs/reference/teams.md."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

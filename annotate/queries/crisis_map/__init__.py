@@ -1,1 +1,1 @@
-"""Reads for an event's map. docs/situation.md says how it is stored."""
+"""Reads for an event's map. docs/architecture.md says how it is stored."""
