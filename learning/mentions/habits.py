@@ -12,8 +12,9 @@ from learning.mentions.edges import Edges
 from learning.mentions.features import BUCKETS, Words
 from learning.protocol import Arrays, Floats, Integers
 
-_MOST_SAY = 0.6
-_MEETINGS_FOR_HALF = 3
+_MOST_SAY = 0.7
+_MEETINGS_FOR_HALF = 10
+_BOLDNESS = 0.2  # Log-odds. Its penalty leaves it too shy of marking a word.
 _PREFIX = "habits "
 
 
@@ -30,11 +31,12 @@ class Habits:
         self._met = np.maximum(self._restored_met, np.bincount(spellings % BUCKETS, minlength=BUCKETS), dtype=np.int32)
         return self._edges.fit(posts, marks, stiffness=1, complete=complete)
 
-    def inside_odds(self, words: Words, others: Floats) -> Floats:
-        return others + self._say(words.spellings) * (self._edges.inside_odds(words) - others)
+    def inside_odds(self, words: Words, tuned: Floats, corrected: Floats) -> Floats:
+        """From the fine-tuned encoder's log-odds, and those as the head on it has corrected them."""
+        return self._mixed(words.spellings, tuned, corrected, self._edges.inside_odds(words) + _BOLDNESS)
 
-    def join_odds(self, words: Words, index: Integers | slice, others: Floats) -> Floats:
-        return others + self._say(words.spellings[index]) * (self._edges.join_odds(words, index) - others)
+    def join_odds(self, words: Words, index: Integers | slice, tuned: Floats, corrected: Floats) -> Floats:
+        return self._mixed(words.spellings[index], tuned, corrected, self._edges.join_odds(words, index))
 
     def state(self) -> Arrays:
         return {_PREFIX + name: array for name, array in {"met": self._met, **self._edges.state()}.items()}
@@ -45,6 +47,9 @@ class Habits:
             self._met = self._restored_met = own["met"]
             self._edges.restore(own)
 
-    def _say(self, spellings: Integers) -> Floats:
+    def _mixed(self, spellings: Integers, tuned: Floats, corrected: Floats, own: Floats) -> Floats:
         met = self._met[spellings % BUCKETS].astype(np.float32)
-        return _MOST_SAY * met / (met + _MEETINGS_FOR_HALF)
+        familiar = met / (met + _MEETINGS_FOR_HALF)
+        # The correction gives way, or the same labels would count twice.
+        others = corrected + familiar * (tuned - corrected)
+        return others + _MOST_SAY * familiar * (own - others)

@@ -146,11 +146,15 @@ class MentionLearner:
 
     def _inside(self, words: Words, plain: Words | None) -> Floats:
         odds = self._edges.inside_odds(words)
-        return expit(self._habits.inside_odds(plain, odds) if self._habits and plain else odds)
+        if self._habits and plain:
+            odds = self._habits.inside_odds(plain, words.rows.prior[:, 0], odds)
+        return expit(odds)
 
     def _joined(self, words: Words, plain: Words | None, index: Integers | slice) -> Floats:
         odds = self._edges.join_odds(words, index)
-        return expit(self._habits.join_odds(plain, index, odds) if self._habits and plain else odds)
+        if self._habits and plain:
+            odds = self._habits.join_odds(plain, index, words.join_prior[index, 0], odds)
+        return expit(odds)
 
     @property
     def _basis(self) -> str:

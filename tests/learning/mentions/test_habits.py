@@ -48,3 +48,9 @@ def test_a_head_that_was_stored_without_habits_still_serves():
     state = {name: array for name, array in taught().state().items() if not name.startswith("habits")}
     assert restored.restore(state) is Restored.ALL
     assert names(restored, "water in Zelmut now, and Qorvik") == ["Qorvik"]
+
+
+def test_posts_without_words_are_taught_ranked_and_predicted_beside_others():
+    model = teach(learner(), ("", {"spans": []}), ("in Qorvik", marks("in Qorvik", "Qorvik")))
+    assert names(model, "@someone") == []
+    assert set(model.choices([model.encode(""), model.encode("in Qorvik")]).items) == {1}
