@@ -131,20 +131,35 @@ CATALOGUES = [
 ]
 
 
-@pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
-def test_a_catalogue_is_compiled_and_asks_for_nothing_that_its_messages_lack(path):
+each_catalogue = pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+# Placeholders, tags, and the names of keys.
+KEPT = re.compile(rf"{PLACEHOLDER.pattern}|%\(\w+\)s|%%|<(?:kbd|code)>[^<]*|<[^>]+>|`[^`]+`")
+
+
+@each_catalogue
+def test_a_catalogue_is_compiled(path):
     def said(entries):
         return {(each.msgctxt, each.msgid): each.msgstr or each.msgstr_plural for each in entries}
 
-    def placeholders(text):
-        return {found[0] for pattern in (PLACEHOLDER, re.compile(r"%\(\w+\)s")) for found in pattern.finditer(text)}
+    compiled = polib.mofile(str(path.with_suffix(".mo")))
+    assert said(compiled) == said(polib.pofile(str(path)).translated_entries()), "Run: make messages"
 
-    translated = polib.pofile(str(path)).translated_entries()
-    assert said(polib.mofile(str(path.with_suffix(".mo")))) == said(translated), "Run: make messages"
-    strays = [
-        each.msgid
-        for each in translated
-        for text in [each.msgstr, *each.msgstr_plural.values()]
-        if not placeholders(text) <= placeholders(each.msgid + each.msgid_plural)
+
+@each_catalogue
+def test_a_translation_keeps_its_messages_placeholders_and_tags(path):
+    def kept(text):
+        return {found[0] for found in KEPT.finditer(text)}
+
+    changed = [
+        (each.msgid, text)
+        for each in polib.pofile(str(path)).translated_entries()
+        for text in each.msgstr_plural.values() or [each.msgstr]
+        if kept(text) not in [kept(form) for form in (each.msgid, each.msgid_plural) if form]
     ]
-    assert strays == []
+    assert changed == []
+
+
+@each_catalogue
+def test_no_message_holds_an_escape_that_gettext_left_unread(path):
+    """The program would ask for another message than the one that was translated."""
+    assert [each.msgid for each in polib.pofile(str(path)) if re.search(r"\\[uUN]", each.msgid)] == []

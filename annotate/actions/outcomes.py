@@ -143,8 +143,8 @@ def _relabelled(project: Project, answer: Answer, rulings: Rulings) -> Answer:
 
 def _sentences(project: Project, rulings: Rulings) -> list[str]:
     return [
-        gettext_noop("A lead ruled that “\u2068{name}\u2069” is {label} throughout the event.").format(
-            name=name, label=project.label_names.get(label, label)
+        gettext_noop("A lead ruled that “{name}” is {label} throughout the event.").format(
+            name=f"\u2068{name}\u2069", label=project.label_names.get(label, label)
         )
         for name, label in rulings.items()
     ]

@@ -70,6 +70,7 @@ class Certificate(models.Model):
     @property
     def aim(self) -> str:
         if self.loose:
+            # xgettext:no-python-format
             return _("{precision:g}% right on {loosely}").format(
                 precision=100 * self.precision, loosely=self.project.kind.loosely
             )
@@ -78,6 +79,7 @@ class Certificate(models.Model):
     @property
     def promise(self) -> str:
         return _(
+            # xgettext:no-python-format
             "With 95% confidence, the silver {nouns} are at least {aim}, counting copies once. "
             "Model {model_number} labelled those that it gave a confidence of {threshold:.3f} or more, and "
             "was right on {right:,} of the {supporting:,} such audit answers."

@@ -146,6 +146,7 @@ def _spans_by_idrisi(count: _Count) -> None:
     for candidate in sorted(count.candidates, key=standing, reverse=True):
         rival = next(filter(candidate.meets, count.kept), None)
         if 100 * candidate.length >= SPAM_PERCENT * len(count.ballot.text):
+            # xgettext:no-python-format
             count.drop(candidate, gettext_noop("it covers {share}% of the post or more").format(share=SPAM_PERCENT))
         elif candidate.poll.votes < IDRISI_VOTES:
             count.drop(candidate, gettext_noop("{why}, and a span needs two votes").format(why=candidate.tally))
