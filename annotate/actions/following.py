@@ -1,6 +1,8 @@
 """Keeps a project's model up with what it reads from outside the project: its events, and other projects' links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+
+from more_itertools import chunked
 
 from annotate.actions.locking import Turns
 from annotate.actions.publishing import ask_again
@@ -10,13 +12,13 @@ from annotate.queries.positions import link_sources
 _BATCH = 1000
 
 
-def ask_again_in_turns(project: Project, ids: Sequence[int]) -> Iterator[int]:
+def ask_again_in_turns(project: Project, ids: Iterable[int]) -> Iterator[int]:
     """Yields how many are done. Answers get in between the batches."""
-    turns = Turns(project)
-    for start in range(0, len(ids), _BATCH):
+    turns, done = Turns(project), 0
+    for batch in chunked(ids, _BATCH):
         with turns.writing() as locked:
-            ask_again(locked, ids[start : start + _BATCH])
-        yield min(start + _BATCH, len(ids))
+            ask_again(locked, batch)
+        yield (done := done + len(batch))
 
 
 def follow_links(project: Project, source_id: int) -> None:

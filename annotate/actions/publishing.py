@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import Q
 from more_itertools import chunked
 
 from annotate.actions.bulk import update_rows
@@ -110,7 +111,8 @@ def withdraw_outdated_suggestions(attempt: Attempt) -> None:
 def ask_again(project: Project, ids: Sequence[int]) -> None:
     """Tells the model that what it reads of a batch of items has changed. Their suggestions stand until it has."""
     with writing(project) as locked:
-        Item.objects.filter(pk__in=_still_fresh(ids)).update(version=None, silvered=False)
+        scored = Item.objects.filter(Q(version__isnull=False) | Q(silvered=True), pk__in=_still_fresh(ids))
+        scored.update(version=None, silvered=False)
         labelled = list(Item.objects.filter(pk__in=ids, changed__gt=0).values_list("pk", flat=True))
         update_rows(Item, labelled, {"changed": range(locked.clock + 1, locked.clock + len(labelled) + 1)})
         locked.clock += len(labelled)

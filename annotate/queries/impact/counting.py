@@ -4,12 +4,12 @@ An hour holds "counts", by keys such as `kept` or `loss/decided/highest/3`, and 
 """
 
 import hashlib
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import numpy as np
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
@@ -60,11 +60,10 @@ def origin_of(project: Project, event: Event) -> datetime | None:
     """With no onset, the post that starts the busiest 48 hours: the very first may be a stray from years before."""
     if event.onset:
         return event.onset
-    times = sorted(time for time in items_of(project, event).values_list("post__posted_at", flat=True) if time)
-    seconds = [time.timestamp() for time in times]
-    span = (FIRST_HOURS * HOUR).total_seconds()
-    best = max(range(len(times)), key=lambda at: bisect_left(seconds, seconds[at] + span) - at, default=None)
-    return None if best is None else times[best]
+    times = items_of(project, event).values_list("post__posted_at", flat=True).iterator()
+    seconds = np.sort(np.fromiter((time.timestamp() for time in times if time), float))
+    within = np.searchsorted(seconds, seconds + (FIRST_HOURS * HOUR).total_seconds()) - np.arange(seconds.size)
+    return datetime.fromtimestamp(seconds[within.argmax()], UTC) if seconds.size else None
 
 
 def count(project: Project, event: Event, on_progress: Callable[[int], object] = lambda done: None) -> ImpactCount:
