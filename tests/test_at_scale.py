@@ -166,6 +166,22 @@ def test_a_batch_of_an_events_posts_costs_the_same_however_many_follow(monkeypat
     assert steps_of(take) < few + MANY
 
 
+def test_a_copy_is_known_without_reading_every_other_copy():
+    project = make_project()
+    (original,) = add_posts(project, TEXT)
+
+    def add_copies():
+        ids = grow(project, 2 * MANY)
+        Item.objects.filter(pk__range=(ids[0], ids[-1])).update(fingerprint=original.fingerprint, repeat=True)
+
+    add_copies()
+    few = steps_of(partial(add_posts, project, TEXT))
+    add_copies()
+    # The helper counts the event's posts, at three steps each.
+    assert steps_of(partial(add_posts, project, TEXT)) < few + 4 * 2 * MANY
+    assert [item.repeat for item in add_posts(project, TEXT, "Calm in Tyre")] == [True, False]
+
+
 def test_after_an_answer_only_its_name_is_counted_again():
     project = make_project()
     add_posts(project, TEXT)

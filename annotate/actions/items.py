@@ -15,7 +15,9 @@ from annotate.kinds.base import Subject
 from annotate.kinds.mentions.comparison import name_of
 from annotate.kinds.mentions.spans import Span
 from annotate.models import Item, Post, Project
-from annotate.queries.prepared import among, prepared
+from annotate.queries.prepared import among, prepared, prepared_first
+
+_MOST_ALIKE = 2000  # Reading so many costs about what a query for each of a batch's fingerprints does.
 
 
 def add_items(project: Project, posts: Sequence[Post]) -> dict[int, Item]:
@@ -92,15 +94,29 @@ def _posts_with_items(project_id: int, post_ids: list[int]) -> QuerySet[Item, in
     return _owned(project_id).filter(post__in=post_ids).values_list("post", flat=True)
 
 
+def _originals(project: Project, prints: set[int]) -> set[int]:
+    """The fingerprints that have one. A common name or a much retweeted post has too many copies to read each time."""
+    alike = _alike(project, prints)
+    if len(alike) < _MOST_ALIKE:
+        return {mark for mark, repeat in alike if not repeat}
+    return {mark for mark in prints if _original(project, mark)}
+
+
 @prepared
-def _originals(project: Project, prints: set[int]) -> QuerySet[Item, int]:
-    originals = Item.objects.filter(project=project, fingerprint__in=prints, repeat=False)
-    return originals.values_list("fingerprint", flat=True)
+def _alike(project: Project, prints: set[int]) -> QuerySet[Item, tuple[int, bool]]:
+    return Item.objects.filter(project=project, fingerprint__in=prints).values_list("fingerprint", "repeat")[
+        :_MOST_ALIKE
+    ]
+
+
+@prepared_first
+def _original(project: Project, mark: int) -> QuerySet[Item, int]:
+    return Item.objects.filter(project=project, fingerprint=mark, repeat=False).values_list("pk", flat=True)
 
 
 def _insert(project: Project, columns: Mapping[str, Sequence[Any]], *, fed: bool = False) -> None:
     prints = columns["fingerprint"]
-    seen = set(_originals(project, set(prints)))
+    seen = _originals(project, set(prints))
     repeats = []
     for mark in prints:
         repeats.append(mark in seen)
