@@ -56,7 +56,9 @@ def past_project(actor: Actor, kind: str, language: str) -> Project:
         name = f"IDRISI {Project.Language(language).name.title()} {kind} (CC BY 4.0)"
         preset = usual_preset(kind, language)
         project = create_project(OPERATOR, slug, kind, name=name, preset=preset, language=language)
-        configure_tuning(OPERATOR, project, shared=True)
+        # These events have no noise, so a project that sifts never learns from them. Fine-tunes run one at a time,
+        # and one that few will use must not hold up the rest: a project that does tick it starts its own.
+        configure_tuning(OPERATOR, project, shared=True, automatic=not project.kind.strength)
     elif project.kind_name != kind or project not in readable_projects(actor):
         raise Refused(_("Another project already has the address {slug}.").format(slug=slug))
     return project

@@ -11,7 +11,7 @@ from annotate.jobs.worker import is_staffed
 from annotate.models import AuditDraw, Certificate, Decision, Event, Import, Item, Job, Member, Project, Release
 from annotate.queries.access import open_invitations
 from annotate.queries.advice import Advice, advise, curve_of
-from annotate.queries.chains import in_order
+from annotate.queries.chains import PAST_JOB, in_order
 from annotate.queries.crisis_map.scope import VIEWERS
 from annotate.queries.namesakes import names_in_hand
 from annotate.queries.queueing import vacancies
@@ -31,9 +31,10 @@ class Standing:
 
     @property
     def is_past(self) -> bool:
-        """It holds only labels from files, so it is there to be learned from."""
+        """It holds only labels from files, or soon will, so it is there to be learned from."""
         project = self.project
-        return not project.answer_count and 0 < project.item_count == project.decided_count
+        filling = any(job.name == PAST_JOB for job in self.jobs)
+        return not project.answer_count and (filling or 0 < project.item_count == project.decided_count)
 
     @property
     def sees_map(self) -> bool:

@@ -4,9 +4,9 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotate.actions import past_events
+from annotate.actions import past_events, tuning
 from annotate.errors import Forbidden
-from annotate.models import Job, Member, Project, Role
+from annotate.models import Job, Member, Project, Role, TunedModel
 from annotate.queries.tuning import past_projects
 from tests.api.world import client_with_token
 from tests.chains import administrator, follow, idrisi_repository, start
@@ -37,9 +37,17 @@ def test_a_new_event_can_fetch_past_events_and_learns_from_them_once_they_are_in
 def test_past_events_give_their_administrator_no_chores(root):
     client = client_of(root)
     assert "waiting to start" in client.post("/past-events/", {"act": "fetch", "language": "ar"}, follow=True).text
+    assert "Now start your own" in client.get("/").text
     follow()
     assert decided() == {"idrisi-ar": 4, "idrisi-ar-categories": 4}
     assert "Now start your own" in client.get("/").text
+
+
+def test_categories_that_no_sieve_can_learn_from_do_not_hold_up_the_fine_tune_of_mentions(root, monkeypatch):
+    monkeypatch.setattr(tuning, "FEWEST_NEW", 4)
+    past_events.ask_for_past_events(root.user, "en")
+    follow()
+    assert list(TunedModel.objects.values_list("project__slug", flat=True)) == ["idrisi-en"]
 
 
 def test_a_zip_takes_the_place_of_a_fetch_that_failed(root, settings, tmp_path):
