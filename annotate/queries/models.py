@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
-from annotate.models import Annotation, Decision, Hold, Item, ModelVersion, Project, Reason
+from annotate.models import Annotation, Decision, Hold, Item, Job, ModelVersion, Project, Queue, Reason
 
 
 def serving_version(project: Project) -> ModelVersion | None:
@@ -38,6 +38,13 @@ def held_unscored(project: Project) -> list[int]:
     """Items that went to a person before any model had seen them, and that nobody has answered yet."""
     held = Hold.objects.filter(member__project=project, expires_at__isnull=False, item__version=None)
     return list(held.filter(item__state=Item.State.STARTED, item__annotations=None).values_list("item", flat=True))
+
+
+def holds_up_others(project: Project) -> bool:
+    """It has nothing to suggest for, as a past event has not, and a project that has is waiting for the worker."""
+    waiting = Job.objects.filter(queue=Queue.FAST, state=Job.State.QUEUED)
+    undecided = waiting.filter(project__item_count__gt=F("project__decided_count"))
+    return project.item_count == project.decided_count and undecided.exists()
 
 
 def no_longer_fresh(ids: Collection[int]) -> list[int]:

@@ -26,6 +26,7 @@ from annotate.queries.models import (
     clock_before_last,
     clock_of,
     held_unscored,
+    holds_up_others,
     no_longer_fresh,
     serving_version,
 )
@@ -83,7 +84,7 @@ class Trainer:
             self._sweep.start_again()
         self._read_labels(project)
         catching_up = bool(self.backlog)
-        self._study(_slice(project, hurry=self._refit_now))
+        self._study(_slice(project, hurry=self._refit_now or holds_up_others(project)))
         fitted = self._refit(project) if self._refit_due() else None
         self._keep_scores_fresh(project)
         if self._briefing:

@@ -219,3 +219,19 @@ def test_when_the_model_is_unavailable_the_lead_sees_why_and_labelling_goes_on(p
     assert answer_next(ann, "Derna").suggestion is None
     run_jobs("refresh")
     assert f"The model {tmp_path} is unavailable" in model_status(lead)["message"]
+
+
+def test_a_project_with_nothing_to_label_takes_short_turns_while_another_waits(project, ann, monkeypatch):
+    label_lessons(project, ann)
+    run_jobs("refresh")
+    refresh._trainers.clear()
+    monkeypatch.setattr(trainer, "SHORT_SLICE", 0)
+    monkeypatch.setattr(trainer, "LONG_SLICE", 60)
+    other = make_project("other")
+    add_posts(other, UNSEEN)
+    wake_model(other)
+    wake_model(project)
+    run_once(project)
+    assert len(refresh._trainers[project.pk].backlog) == len(LESSONS) - 1
+    run_jobs("refresh")
+    assert not refresh._trainers[project.pk].backlog
