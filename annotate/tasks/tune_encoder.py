@@ -17,12 +17,12 @@ from django.utils.translation import gettext as _
 from annotate.actions.tuned_models import Discarded, publish_checkpoint, publish_result
 from annotate.actions.tuning import discard_tuning, start_if_possible
 from annotate.errors import Refused
-from annotate.jobs.running import Attempt
+from annotate.jobs.running import Attempt, run_job
 from annotate.jobs.slicing import Slices
 from annotate.jobs.worker import is_staffed
-from annotate.models import Queue, TunedModel
+from annotate.models import Job, Project, Queue, TunedModel
 from annotate.queries.access import OPERATOR
-from annotate.queries.tuning import past_projects
+from annotate.queries.tuning import JOB, past_projects
 from annotate.tasks.contest import contest
 from annotate.tasks.tuned_files import fetch, pack, unpack
 from annotate.tasks.tuning_plan import make_plan, syllabus_of
@@ -35,6 +35,7 @@ class _Stopped(Exception):
 
 
 def run(attempt: Attempt) -> None:
+    _let_teachers_go_first(attempt.project)
     model = attempt.project.tuned_models.filter(state=TunedModel.State.TRAINING).first()
     if model is None:
         return
@@ -43,6 +44,13 @@ def run(attempt: Attempt) -> None:
     if model.state in TunedModel.UNFINISHED and not _may_go_on(model):
         discard_tuning(OPERATOR, attempt.project)
         start_if_possible(attempt.project)
+
+
+def _let_teachers_go_first(project: Project) -> None:
+    """Their models can be taken over, so nothing is trained twice. A restart puts a running one behind its pupils."""
+    if is_staffed(Queue.HEAVY):  # A command alone runs only its own.
+        for job in Job.objects.filter(project__in=past_projects(project), name=JOB, state=Job.State.QUEUED):
+            run_job(job.pk)
 
 
 class _Run:
