@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.idrisi import Split, add_split_options, examples, install, make_parser, splits
+from benchmarks.idrisi import Split, add_split_options, examples, install, make_parser, splits, suggestions
 from benchmarks.installation import Installation
 from learning.metrics import Matches, mean_post_f1, span_matches
 from learning.protocol import Answer
@@ -22,7 +22,7 @@ class Score(NamedTuple):
 
 def score(installation: Installation, split: Split, output: Path) -> Score:
     installation.run("predict", split.event, split.test, "--output", output)
-    both = zip(examples(output), examples(split.test), strict=True)
+    both = zip(suggestions(output), examples(split.test), strict=True)
     return score_pairs([(ours.answer, gold.answer) for ours, gold in both])
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.accuracy import score_pairs, summarise
-from benchmarks.idrisi import Split, add_split_options, examples, install, make_parser, splits
+from benchmarks.idrisi import Split, add_split_options, examples, install, make_parser, splits, suggestions
 from benchmarks.installation import Installation
 from benchmarks.scratch import open_scratch_home
 from learning.metrics import mean_post_f1
@@ -61,7 +61,7 @@ class Bench:
         posts, output = self.folder / "posts.jsonl", self.folder / "predicted.jsonl"
         posts.write_bytes(b"".join(split.test.read_bytes() for split in self.splits))
         self.installation.run("predict", slug, posts, "--output", output)
-        predicted = iter(examples(output))
+        predicted = iter(suggestions(output))
         golds = [examples(split.test) for split in self.splits]
         by_event = [score_pairs([(next(predicted).answer, gold.answer) for gold in event]) for event in golds]
         summarise(slug, by_event)

@@ -1,6 +1,7 @@
 """IDRISI's mention events, as the model benchmarks use them."""
 
 import argparse
+import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -59,6 +60,15 @@ def examples(path: Path) -> list[Example]:
     if unlabelled := [post.line for post in posts if post.answer is None]:
         sys.exit(f"{path} has no usable labels on lines {unlabelled}.")
     return [Example(post.text, post.answer or {}) for post in posts]
+
+
+def suggestions(output: Path) -> list[Example]:
+    """What `predict` wrote. Its lines name their model, and an import takes no labels from such a line."""
+    lines = [json.loads(line) for line in output.read_bytes().splitlines()]
+    unsigned = output.with_suffix(".unsigned.jsonl")
+    kept = ({name: value for name, value in line.items() if name != "crisismark_model"} for line in lines)
+    unsigned.write_text("".join(f"{json.dumps(line)}\n" for line in kept), encoding="utf-8")
+    return examples(unsigned)
 
 
 def install(scratch: Path, encoders: Path | None) -> Installation:
