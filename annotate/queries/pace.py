@@ -71,7 +71,7 @@ def outlook(project: Project, now: datetime) -> Outlook:
 def _answers_left(project: Project, opened: Tally, closed: Tally) -> int:
     overlap = max(project.overlap, 2) if project.lean else project.overlap
     each = 1 + (overlap - 1) * project.overlap_share
-    if (project.lean or project.max_overlap > overlap) and closed.items >= MIN_CLOSED_ITEMS:
+    if (project.lean or 1 < overlap < project.max_overlap) and closed.items >= MIN_CLOSED_ITEMS:
         # How often a further opinion is needed can only be seen. The bounds hold it to the present settings.
         seen = closed.counts["effort"]["answers"] / closed.items
         each = min(max(seen, 1 if project.lean else each), max(overlap, project.max_overlap))

@@ -2,7 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from annotate.models import Reason
+from annotate.actions.projects import configure
+from annotate.models import Project, Reason
+from annotate.queries.access import OPERATOR
 from annotate.queries.pace import outlook
 from tests.scenes import add_posts, join, make_project
 from tests.teams import answered
@@ -39,6 +41,8 @@ def test_dynamic_overlap_is_forecast_from_what_finished_items_took():
     worked(project, range(20), people=3)
     add_posts(project, *["Calm"] * 10)
     assert outlook(project, NOW).answers_left == 30
+    configure(OPERATOR, project, overlap=1)
+    assert outlook(Project.objects.get(), NOW).answers_left == 10
 
 
 def test_imported_and_old_answers_are_not_pace(project):

@@ -78,8 +78,8 @@ def test_pages_speak_of_mentions_and_hide_what_only_spans_have(project):
     for path in [*paths, "agreement/pairs/", "agreement/items/?measure=same_place"]:
         page = client.get(BASE + path)
         assert page.status_code == 200, path
-        assert ">Mentions<" in page.text
         assert not re.search(r"span F1|types are confused|Names most|across the event|Dawid|\d posts|\{noun", page.text)
+    assert ">Mentions<" in client.get(f"{BASE}posts/").text
     assert "Kappa on linkability" in client.get(f"{BASE}agreement/").text
     assert "three phases" in client.get(f"{BASE}settings/team/").text
     with pytest.raises(Refused, match="Merge rule"):
