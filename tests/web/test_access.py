@@ -79,6 +79,7 @@ def scene(db):
         "event_id": item.post.event_id,
         "name": "pairs",
         "secret": "unknown",
+        "language": "en",
     }
     query = f"?format=idrisi-jsonl&event={item.post.event_id}&name=derna"
     addresses = {name: reverse(name, kwargs={key: values[key] for key in keys}) + query for name, keys in routes()}
