@@ -11,8 +11,8 @@ from annotate.api import routes
 
 # Signing in and choosing a password make a browser's session. `log` records that.
 BROWSER_ONLY = {"find_sign_in_link", "use_sign_in_link", "find_invitation", "log"}
-# The API reaches these through other actions, or in authenticating.
-INDIRECT = {"least_confidence", "why_it_stays", "use_token"}
+# The API reaches these through other actions, in middleware, or in authenticating.
+INDIRECT = {"knock", "least_confidence", "why_it_stays", "use_token"}
 
 
 def actions_used(package):
