@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from more_itertools import chunked
@@ -19,6 +19,7 @@ from annotate.jobs.scheduling import enqueue
 from annotate.kinds.base import Answer
 from annotate.models import Annotation, Decision, Event, Item, Project, Queue, Role, Ruling
 from annotate.queries.access import Actor, authorise
+from annotate.queries.searching import with_words
 
 EXAMPLES = 10
 _CHUNK = 500
@@ -145,7 +146,7 @@ def _labels_otherwise(project: Project, answer: Answer | None, name: str, label:
 
 def _naming(project: Project, event_id: int, name: str) -> QuerySet[Item]:
     """Every item of the event that could have the name, and some that do not."""
-    return project.items.filter(*(Q(post__folded__contains=word) for word in name.split()[:8]), post__event=event_id)
+    return with_words(project.items.filter(post__event=event_id), name.split()[:8])
 
 
 def _loaded(ids: Sequence[int]) -> Iterator[Item]:
