@@ -10,6 +10,8 @@ from django.utils.translation import ngettext
 from annotate.actions.importing import JOB as IMPORT_JOB
 from annotate.models import Import, Job
 from annotate.queries.chains import PAST_JOB
+from annotate.queries.events import indexed
+from annotate.queries.review import queued
 from annotate.queries.sifting import labels_learned
 from annotate.queries.silver import silver_count
 from annotate.queries.standing import Standing
@@ -69,6 +71,10 @@ def _arrivals(standing: Standing) -> Iterator[Note]:
     if lead and project.kind.reads_event and (event := project.events.filter(onset=None).first()):
         link = _("Set the onset"), reverse("event", args=[project.slug, event.pk])
         yield Note(_("The model measures posts against the onset, and the event has none."), "warning", link=link)
+    if lead and project.kind.by_author and (event := project.events.first()) and not indexed(event, "zones").features:
+        link = _("Onset, impact sites and evacuation zones"), reverse("event", args=[project.slug, event.pk])
+        text = _("“{event}” has no evacuation zones, so none of its authors is vulnerable.").format(event=event)
+        yield Note(text, link=link)
 
 
 def _imports(standing: Standing) -> Iterator[Note]:
@@ -118,6 +124,14 @@ def _learning(standing: Standing) -> Iterator[Note]:
 
 def _outcome(standing: Standing) -> Iterator[Note]:
     slug = standing.project.slug
+    if not standing.to_label and (count := queued(standing.project, "waiting").count()):
+        text = ngettext(
+            "{count:,} answer waits for someone else’s opinion. Invite them, or settle it yourself.",
+            "{count:,} answers wait for someone else’s opinion. Invite them, or settle these yourself.",
+            count,
+        )
+        link = _("Review"), f"{reverse('review', args=[slug])}?queue=waiting"
+        yield Note(text.format(count=count), link=link)
     if (advice := standing.advice) and advice.verdict != "stop":
         yield Note(_("Advice on stopping: {advice}.").format(advice=advice.headline))
     if release := standing.release:

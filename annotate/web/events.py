@@ -86,7 +86,7 @@ def page(request: HttpRequest, member: Member, event_id: int) -> HttpResponse:
     onset = event.onset and event.onset.astimezone(ZoneInfo(event.time_zone)).replace(tzinfo=None)
     shown: dict[str, forms.Form] = {
         "particulars": ChangeForm(initial={"type": event.type, "onset": onset, "time_zone": event.time_zone}),
-        "upload": FileForm(),
+        "upload": FileForm(initial={"layer": "zones" if member.project.kind.by_author else "sites"}),
     }
     if (act := request.POST.get("act")) in _FORMS:
         shown[act] = form = _FORMS[act](request.POST, request.FILES)

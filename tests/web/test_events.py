@@ -13,6 +13,7 @@ from annotate.errors import Forbidden, Refused
 from annotate.models import Job, ModelVersion, Role
 from annotate.queries.access import OPERATOR
 from annotate.queries.asking import questions_of
+from tests.chains import administrator, start
 from tests.grading import DEGREE_KM, EVENT, add_sent, area, point, relevance_project
 from tests.scenes import client_of, join, make_project, run_jobs, send
 
@@ -138,3 +139,16 @@ def test_the_command_changes_everything_or_nothing(lead, tmp_path, capsys):
     )
     call_command("change_event", EVENT, "--clear", "onset", "zones")
     assert (event_of(lead).onset, len(event_of(lead).sites), event_of(lead).zones) == (None, 1, [])
+
+
+def test_a_cohort_asks_for_its_zones_and_takes_a_file_for_zones(lead):
+    def offered(member):
+        return post(member, "").context["forms"]["upload"]["layer"].value()
+
+    (cohort,) = start(administrator(), sift_by="", kinds=["evacuation"]).projects
+    member = cohort.members.get()
+    overview = f"/events/{event_of(member).pk}/"
+    assert (offered(member), offered(lead)) == ("zones", "sites")
+    assert "has no evacuation zones" in client_of(member).get(overview).text
+    upload(member, json.dumps({"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 0]]]}), "zones")
+    assert "has no evacuation zones" not in client_of(member).get(overview).text
