@@ -114,6 +114,7 @@ def _versions(project: Project) -> dict[str, Any]:
         "job": tuning_job(project),
         "unstaffed": not is_staffed(Queue.HEAVY),
         "due_at": tuning.due_at(project) if tuning_of(project).automatic else None,
+        "taught": bool(past_projects(project)),
         "serving": serving_model(project),
         "models": listed.select_related("parent__project").order_by("-number")[:_LISTED],
     }
