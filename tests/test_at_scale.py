@@ -81,7 +81,9 @@ def test_no_page_of_a_team_reads_the_pool():
     ruling = {"event": disputed.post.event_id, "name": "derna", "label": "CITY"}
     queues = ["disputed", "escalated", "flagged", "waiting", "doubted"]
     pages = ["", "label/", "media/", "evaluation/", "agreement/", f"review/{disputed.pk}/?queue=doubted"]
-    pages += [f"review/?queue={name}" for name in queues] + [f"posts/?view={name}" for name in ("audit", "escalated")]
+    pages += [f"review/?queue={name}" for name in queues] + [
+        f"posts/?view={name}" for name in ("audit", "escalated", "gold")
+    ]
     written = {
         "gold/": {"count": 1},
         "rulings/": ruling,

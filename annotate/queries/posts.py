@@ -19,7 +19,8 @@ VIEWS = {
     "silver": (gettext_lazy("Silver, by the model"), Q(state=Item.State.FRESH, silvered=True)),
     "flagged": (gettext_lazy("Flagged"), Q(flagged=True)),
     "audit": (gettext_lazy("Audit stream"), Q(audit=True)),
-    "gold": (gettext_lazy("Gold questions"), Q(gold=True)),
+    # Their index is in another order, so SQLite would rather read every item than sort them.
+    "gold": (gettext_lazy("Gold questions"), Q(pk__in=Item.objects.filter(gold=True).values("pk"))),
     "repeat": (gettext_lazy("Copies and retweets"), Q(repeat=True)),
     "propagated": (gettext_lazy("Propagated"), Q(decision__method=Decision.Method.PROPAGATED)),
     "sources": (gettext_lazy("Shared with others"), NAMED & Q(sharing=Item.Sharing.OFFERED)),
