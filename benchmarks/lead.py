@@ -51,10 +51,10 @@ class Lead:
         headers = {"X-CSRFToken": self.client.cookies["crisismark_csrf"]}
         return self.client.post(path, headers=headers, **content).raise_for_status()
 
-    def start_import(self, slug: str, path: Path) -> str:
+    def start_import(self, slug: str, path: Path, **choices: str) -> str:
         """Uploads and confirms a file. Returns its report's address."""
         with path.open("rb") as file:
-            report = str(self.post(f"/projects/{slug}/import/", files={"file": file}).url)
+            report = str(self.post(f"/projects/{slug}/import/", files={"file": file}, data=choices).url)
         self.post(f"{report}confirm/")
         return report
 

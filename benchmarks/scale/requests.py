@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 import lxml.html
 from django.urls import URLPattern, URLResolver, get_resolver, resolve
 
-from annotate.api.urls import operations
+from annotate.api.routing import operations
 from annotate.errors import Refused
 from annotate.queries.posts import views_of
 from annotate.queries.review import QUEUES
@@ -40,13 +40,14 @@ def writing(scene: Scene) -> Iterator[Call]:
         files = [key for key in fields if key in ("file", "files")]
         send = partial(_send, scene, operation.method, _address(scene, route, name), sent, files)
         yield Call(f"{operation.method} {_short(route)}", scene.kind, send)
-    for route, name, sent in (
-        ("api/tasks/", "", {"project": scene.project.pk, "data": POST}),
+    of_studio: list[tuple[str, str, object]] = [
+        ("api/tasks/", "", {"project": scene.values["project"], "data": POST}),
         ("api/projects/<int:number>/import", "studio-import", [POST]),
         ("api/tasks/<int:task_id>/annotations/", "", {"result": []}),
         ("api/predictions/", "", {"task": scene.values["task"], "result": []}),
-    ):
-        yield Call(f"POST {_short(route)}", scene.kind, partial(scene.send, "POST", _address(scene, route, name), sent))
+    ]
+    for route, name, body in of_studio:
+        yield Call(f"POST {_short(route)}", scene.kind, partial(scene.send, "POST", _address(scene, route, name), body))
     yield from {call.name: call for call in _forms(scene)}.values()
 
 
@@ -63,7 +64,7 @@ def _readable(scene: Scene) -> Iterator[tuple[str, str, dict[str, str]]]:
         "download_map": [{"form": "csv"}],
         "get_map_cells": [{"text": "xylophone"}],
     }
-    for route, pattern in _patterns(get_resolver().url_patterns):
+    for route, pattern in _ROUTES:
         view = getattr(pattern.callback, "view_class", None)
         by_method = getattr(view, "by_method", None)
         if route.startswith("api/^") or _LEFT_ALONE.search(route):
@@ -123,6 +124,9 @@ def _patterns(patterns: list[Any], prefix: str = "") -> Iterator[tuple[str, URLP
     for each in patterns:
         route = prefix + str(each.pattern)
         yield from _patterns(each.url_patterns, route) if isinstance(each, URLResolver) else [(route, each)]
+
+
+_ROUTES = list(_patterns(get_resolver().url_patterns))  # Loading them also fills `operations`.
 
 
 def _address(scene: Scene, route: str, name: str) -> str:

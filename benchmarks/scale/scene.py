@@ -15,6 +15,7 @@ from annotate.actions.tokens import create_token
 from annotate.errors import Refused
 from annotate.models import ApiToken, Curve, Import, Item, Lens, Project, Role, TunedModel
 from annotate.queries.review import stamp
+from annotate.queries.studio_projects import number_of
 from benchmarks.scale.posts import LEAD, PRESETS, run_jobs
 from benchmarks.scale.work import RELEASE, answer_to
 from learning.impact.matching import LISTS
@@ -54,7 +55,7 @@ class Scene:
             **dict.fromkeys(["item", "item_id", "task_id", "task"], item.pk),
             **dict.fromkeys(["event", "event_id"], event.pk),
             **dict.fromkeys(["import_id", "evaluation_id", "number"], upload.pk),
-            **dict.fromkeys(["digits", "project"], project.pk),
+            **dict.fromkeys(["digits", "project"], number_of(project)),
             **dict.fromkeys(["release", "since"], RELEASE),
             "slug": project.slug,
             "member_id": project.members.filter(role=Role.ANNOTATOR)[0].pk,
@@ -119,7 +120,7 @@ class Scene:
             **{each: {"author": self.author} for each in ("preview_erasure", "erase_author", "erasure")},
             **{each: {"codes": self.passing} for each in ("set_sieve", "preview_sieve")},
             **{each: {"name": RELEASE} for each in ("release", "release-download")},
-            **{each: {"number": self.project.pk} for each in ("studio-export", "studio-import")},
+            **{each: {"number": self.values["project"]} for each in ("studio-export", "studio-import")},
             "set_gold": self._key,
             "dashboard-list": {"name": "pairs"},
         }

@@ -14,7 +14,7 @@ from django.db import transaction
 
 from annotate.errors import Refused
 
-_SLOW = 0.3  # Seconds. What takes longer is not called twice.
+_SLOW = 1.0  # Seconds. What takes longer is not called twice.
 
 
 class Call(NamedTuple):

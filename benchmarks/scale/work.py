@@ -11,6 +11,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -105,6 +106,7 @@ def _work_on(project: Project) -> None:
             for start in range(0, len(ids), _BATCH):
                 items = Item.objects.filter(pk__in=ids[start : start + _BATCH]).select_related("post")
                 _answer(locked, {item: sitting or random.sample(team, 3) for item in items}, random)
+        Member.objects.filter(pk=lead.pk).update(passed=locked.clock)  # As each hand-out would have noted.
         if project.kind_name != "mentions":
             _import(locked, _fresh(locked, project.item_count // 10), random)
 
@@ -122,7 +124,7 @@ def _suggest(project: Project, items: QuerySet[Item], version: ModelVersion, ran
     answers, disguise = _drawn(project, items, random), project.kind.disguise
     ids = sorted(answers)
     suggestions = [disguise(answers[pk], {}) if project.kind_name == "relevance" else answers[pk] for pk in ids]
-    columns = {
+    columns: dict[str, list[Any]] = {
         "suggestion": suggestions,
         "confidence": [random.random() for _ in ids],
         "version": [version.pk] * len(ids),
@@ -137,7 +139,7 @@ def _import(project: Project, items: QuerySet[Item], random: Random) -> None:
     update_rows(Item, sorted(answers), {"state": [Item.State.DECIDED.value] * len(ticks), "changed": ticks})
     project.clock += len(ticks)
     doubted = list(answers)[:500]
-    columns = {
+    columns: dict[str, list[Any]] = {
         "item": doubted,
         "answer": [answers[pk] for pk in doubted],
         "strength": [random.random() for _ in doubted],
@@ -147,7 +149,8 @@ def _import(project: Project, items: QuerySet[Item], random: Random) -> None:
 
 def _answer(project: Project, asked: dict[Item, list[Member]], random: Random) -> None:
     """What submitting would store, for many items at once."""
-    given, decided = {}, {}
+    given: dict[Item, list[Annotation]] = {}
+    decided = {}
     for item, people in asked.items():
         choice, torn = random.randrange(12), len(people) > 1 and (not given or random.random() < 0.2)
         when = timezone.now() - timedelta(days=1 + 20 * random.random())
