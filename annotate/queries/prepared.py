@@ -48,7 +48,7 @@ def prepared_first(build: Callable[Given, QuerySet[Any, Row]]) -> Callable[Given
 def reread(row: Model, *names: str) -> None:
     """`refresh_from_db`, for fields that are no relations."""
     if (values := _reader(type(row), names)(row)) is None:
-        raise type(row).DoesNotExist(f"{row._meta.object_name} {row.pk} has been deleted.")
+        raise type(row).DoesNotExist(f"{row._meta.object_name} {row.pk} has been deleted.")  # type: ignore[attr-defined]
     vars(row).update(zip(names, values, strict=True))
 
 
