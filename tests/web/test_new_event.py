@@ -17,7 +17,7 @@ from annotate.queries.access import OPERATOR
 from annotate.queries.tuning import past_projects
 from tests.api.world import client_with_token
 from tests.chains import CHAT, DAMAGE, NEWS, NOISE, administrator, follow, posts_file, start, texts_in
-from tests.scenes import add_posts, client_of, join, make_project, marks, send
+from tests.scenes import add_posts, answer_next, client_of, join, make_project, marks, send
 
 FORM = {"name": "Storm Daniel", "type": "flood", "time_zone": "UTC", "language": "en", "sift_by": "categories"}
 FORM |= {"kinds": ["links"], "annotators": 2, "reviewers": 1}
@@ -211,3 +211,11 @@ def test_the_api_starts_the_same_chain_and_brings_it_more(root):
     assert client_with_token(responder.user).post(f"{within}/invitations/", {"role": "lead"}, "json").status_code == 404
     bare = client.post("/api/v1/events/start/", {"name": "Bare", "kinds": ["mentions"]}, format="multipart").json()
     assert (len(bare["projects"]), bare["uploads"], bare["invitations"]) == (1, [], {})
+
+
+def test_the_overview_says_when_only_second_opinions_are_missing(db):
+    (project,) = start(administrator(), NEWS, sift_by="", kinds=["mentions"], second_opinions=1).projects
+    lead, address = project.members.get(), f"/events/{project.events.get().pk}/"
+    assert "queue=waiting" not in client_of(lead).get(address).text
+    answer_next(lead)
+    assert "1 answer waits for someone else’s opinion" in client_of(lead).get(address).text
