@@ -1,7 +1,8 @@
 """A hand on a real browser's keys and mouse, whose every action the page itself counts."""
 
 from collections import Counter
-from typing import Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playwright.sync_api import Page
 
@@ -43,9 +44,9 @@ class Hand:
         self.actions[purpose] += 1
         self.page.keyboard.type(character)
 
-    def click(self, purpose: str, point: Point, button: Literal["left", "right"] = "left") -> None:
+    def click(self, purpose: str, point: Point) -> None:
         self.actions[purpose] += 1
-        self.page.mouse.click(*point, button=button)
+        self.page.mouse.click(*point)
 
     def drag(self, purpose: str, source: Point, target: Point, held: str = "") -> None:
         keyboard, mouse = self.page.keyboard, self.page.mouse
@@ -58,6 +59,15 @@ class Hand:
         mouse.up()
         if held:
             keyboard.up(held)
+
+    @contextmanager
+    def right_drag(self, purpose: str, source: Point) -> Iterator[None]:
+        """It ends wherever the mouse has been moved to meanwhile."""
+        self.actions[purpose] += 1
+        self.page.mouse.move(*source)
+        self.page.mouse.down(button="right")
+        yield
+        self.page.mouse.up(button="right")
 
     def accept(self) -> None:
         self._answered = self.page.text_content("#mine")

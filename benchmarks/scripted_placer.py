@@ -17,7 +17,7 @@ from annotate.privacy import mask
 from benchmarks.counted_hand import Hand
 from learning.links.place import FINE_TYPES, Place, make_place, right_place
 
-AIM = 4  # Every click on the map lands this many pixels from the place, in a direction drawn at random.
+AIM = 4  # Every press and release on the map lands this many pixels from the place, in a direction drawn at random.
 _MOST_MOVES = 20
 _LETTERS = (4, 8)  # Typed before the first look at the results, and at most.
 
@@ -53,7 +53,7 @@ _SIGHT = """([lat, lon, misses]) => {
     return {
         point,
         clear: chart.getContainer().contains(under) && !under.closest(".leaflet-control"),
-        zoom: chart.getZoom(),
+        closest: chart.getZoom() === chart.getMaxZoom(),
         room: [at.x, frame.width - at.x, at.y, frame.height - at.y],
         furthest: chart.getZoom() === chart.getMinZoom(),
         landings: misses.map((miss) => chart.containerPointToLatLng(at.add(miss)).wrap()),
@@ -103,20 +103,25 @@ class Placer:
 
     def _pin(self, hand: Hand, key: Answer) -> None:
         """Zooms out until the place is in view, and pins it again until a miss in any direction would be right."""
+        # A pin has no country, so for a country none is right.
+        hopeless = not _is_right(_pin_at({"lat": key["place"]["lat"], "lng": key["place"]["lon"]}), key)
         for _ in range(_MOST_MOVES):
-            turns = [self._dice.random(), *(eighth / 8 for eighth in range(8))]
-            misses = [(AIM * cos(tau * turn), AIM * sin(tau * turn)) for turn in turns]
-            sight = hand.page.evaluate(_SIGHT, [key["place"]["lat"], key["place"]["lon"], misses])
+            sight = self._sight(hand, key)
             if not sight["clear"]:
                 way = ("Left", "Right", "Up", "Down")[sight["room"].index(min(sight["room"]))]
                 hand.press("move the map", f"Shift+Arrow{way}" if sight["furthest"] else "-")
                 continue
+            with hand.right_drag("pin", sight["point"]):
+                if (sight := self._sight(hand, key))["clear"]:
+                    hand.page.mouse.move(*sight["point"])
             sure = all(_is_right(_pin_at(landing), key) for landing in sight["landings"])
-            hand.click("pin" if sure else "rough pin", tuple(sight["point"]), "right")
-            if sure:
+            if sight["clear"] and (sure or hopeless or sight["closest"]):
                 return
-            if sight["zoom"] == hand.page.evaluate("chart.getZoom()"):
-                hand.press("move the map", "=")
+
+    def _sight(self, hand: Hand, key: Answer) -> Any:
+        turns = [self._dice.random(), *(eighth / 8 for eighth in range(8))]
+        misses = [(AIM * cos(tau * turn), AIM * sin(tau * turn)) for turn in turns]
+        return hand.page.evaluate(_SIGHT, [key["place"]["lat"], key["place"]["lon"], misses])
 
 
 def _read(path: Path) -> Iterator[tuple[tuple[str, str, int, int], Answer, bool]]:

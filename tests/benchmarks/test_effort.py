@@ -56,9 +56,9 @@ def test_every_correction_of_a_span_is_counted_and_a_wrong_export_is_reported(vi
     assert len(marker.differences(write(tmp_path / "export.jsonl", [posts[0], (*posts[1][:2], [])]))) == 2
 
 
-def test_a_place_is_accepted_picked_or_pinned_by_a_right_click(visit, site, tmp_path):
+def test_a_place_is_accepted_picked_or_pinned_by_one_drag(visit, site, tmp_path):
     project = links_project()
-    camp = TEXAS | {"name": "Camp", "lat": 33.0, "lon": -96.5}
+    camp = TEXAS | {"name": "Camp", "lon": -95.2}
     places = {"Paris": TEXAS, "Pariis": FRANCE, "Camp": camp}
     items = [add_post(project, f"Go to [{name}]")[0] for name in places]
     fields = ("name", "lat", "lon", "country_code")
@@ -68,7 +68,7 @@ def test_a_place_is_accepted_picked_or_pinned_by_a_right_click(visit, site, tmp_
     ]
     actions = replay(Placer(write(tmp_path / "gold.jsonl", posts)), visit, site, project)
 
-    assert actions - Counter({"move the map": 9, "rough pin": 2}) == {"accept": 3, "pick": 1, "pin": 1}
+    assert actions == {"accept": 3, "pick": 1, "pin": 1}
     texas, france, pin = (Decision.objects.get(item=item).answer["place"] for item in items)
     assert (texas, france, pin["name"], pin["source"]) == (TEXAS, FRANCE, "Camp", "pin")
-    assert 0 < distance_km(point_of(pin), point_of(camp)) < 25
+    assert 0 < distance_km(point_of(pin), point_of(camp)) < 0.2

@@ -3,6 +3,7 @@
 import { gettext, pgettext } from "/static/js/i18n.js";
 import { element, keepFocusOffButtons } from "/static/js/label/elements.js";
 import { belongsToControl, chord } from "/static/js/label/keys.js";
+import { aimOn } from "./aiming.js";
 import { Chart } from "./chart.js";
 import { Contexts } from "./contexts.js";
 import { control } from "/static/js/label/controls.js";
@@ -108,8 +109,8 @@ export function mount(root, options) {
   Object.assign(whole, { tabIndex: 0, role: "application", ariaLabel: gettext("Link the mention") });
   keepFocusOffButtons(whole);
   bench.chart.map.on("click", ({ latlng }) => pane === pin && pin.put(latlng));
-  // A right click, or a finger held down. In the pin's own pane it only moves the pin, whose name is still being typed.
-  bench.chart.map.on("contextmenu", ({ latlng }) => {
+  // In the pin's own pane it only moves the pin, whose name is still being typed.
+  aimOn(bench.chart.map, (latlng) => {
     if (pane === pin) return pin.put(latlng);
     bench.focus();
     bench.leave();

@@ -12,8 +12,6 @@ import { composing, control } from "/static/js/label/controls.js";
 // In pixels.
 const STEP = { "": 8, "Shift+": 60 };
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-// A click that missed by some pixels leaves the place in view. Even the outline goes to where 1 km shows.
-const CLOSE_IN = { levels: 4, least: 11 };
 const POSITION = /^\s*([+-]?\d+(?:\.\d+)?)°?\s*([NS])?\s*[,;\s]\s*([+-]?\d+(?:\.\d+)?)°?\s*([EW])?\s*$/i;
 
 export class PinPane {
@@ -121,15 +119,12 @@ export class PinPane {
   }
 
   /**
-   * Links the mention to a pin of its own name, with no pane opened. The map closes in, to check it or drop it again.
+   * Links the mention to a pin of its own name, with no pane opened.
    * @param {import("leaflet").LatLng} point
    */
   dropAt(point) {
     const { lat, lng } = point.wrap();
     this.#link(this.#usualName, { lat: Number(lat.toFixed(5)), lon: Number(lng.toFixed(5)) });
-    const { map, closest } = this.bench.chart;
-    const zoom = Math.min(map.getZoom() + CLOSE_IN.levels, Math.max(closest, CLOSE_IN.least, map.getZoom()));
-    map.setView(point, zoom, { animate: false });
   }
 
   get #usualName() {
