@@ -68,7 +68,7 @@ def parent_for(material: Material) -> TunedModel | None:
     project, *past = material.projects
     # One that shares an event may have learned the very posts that this project is judged on.
     events = set(project.events.all())
-    inherited = [serving_model(source) for source in past if events.isdisjoint(source.events.all())]
+    inherited = [_bequest(source) for source in past if events.isdisjoint(source.events.all())]
     by_size = sorted(filter(None, inherited), key=lambda model: -model.examples)
     choice, pretrain = base_choice(project), tuning_of(project).pretrain
     for model in filter(None, [serving_model(project), *by_size]):
@@ -97,6 +97,12 @@ def unlabelled_texts(project: Project, count: int) -> list[str]:
 def used_to_choose(project: Project) -> QuerySet[Item]:
     """The items by which any model was chosen over another. They cannot also certify one."""
     return project.items.filter(chose_models__isnull=False).distinct()
+
+
+def _bequest(source: Project) -> TunedModel | None:
+    """One that lost to a head with all of its own project's labels can still beat a head that has few."""
+    rejected = source.tuned_models.filter(state=TunedModel.State.NO_BETTER).exclude(model="")
+    return serving_model(source) or rejected.order_by("number").last()
 
 
 def _decided(project: Project) -> list[Decided]:

@@ -23,7 +23,7 @@ def tuning_of(project: Project) -> Tuning:
 
 def base_choice(project: Project) -> str:
     """The base that was named, or else what decides the default. A model goes on only from one of the same choice."""
-    return named_base(project) or (_("English") if project.language == Project.Language.ENGLISH else _("multilingual"))
+    return named_base(project) or ("English" if project.language == Project.Language.ENGLISH else "multilingual")
 
 
 def named_base(project: Project) -> str:
