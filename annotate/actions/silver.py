@@ -32,12 +32,15 @@ def measure_if_due(project: Project) -> None:
     """Keeps the advice fresh unasked, while that is cheap: the job reads every label again."""
     if project.answer_count < FEWEST_AUDITED + FEWEST_LABELS or project.decided_count > _MEASURED_UNASKED:
         return
-    curve = curve_of(project)
-    if curve and project.clock < _STALE * curve.clock:
-        return
+    curve, enough = curve_of(project), FEWEST_AUDITED
     audited = AuditDraw.objects.filter(item__project=project, item__state=Item.State.DECIDED)
+    if curve and project.clock < _STALE * curve.clock:
+        # The advice may have asked for audit answers, which hardly move the clock of a large project.
+        if project.audit_wanted:
+            return
+        audited, enough = audited.filter(clock__gte=curve.clock), max(enough, round((_STALE - 1) * curve.audited))
     unfinished = project.jobs.filter(name=CURVE_JOB).exclude(state=Job.State.DONE)
-    if audited.count() >= FEWEST_AUDITED and not unfinished.exists():
+    if audited.count() >= enough and not unfinished.exists():
         enqueue(project, CURVE_JOB, Queue.HEAVY)
 
 

@@ -79,6 +79,10 @@ def test_the_curve_is_measured_unasked_and_its_advice_to_stop_reaches_the_lead(p
     assert project.jobs.get(name="curve").state == Job.State.DONE
     assert told(lead)[0] == "Let the model label the rest"
 
+    AuditDraw.objects.update(clock=70)  # As if as many had been collected since.
+    measure_if_due(project)
+    assert project.jobs.get(name="curve").state == Job.State.QUEUED
+
 
 def test_an_audit_that_a_lead_collects_comes_first_and_ends_in_a_reminder(project):
     add_posts(project, "Flood in Derna", "Flood in Sousa", "Flood in Bayda")
