@@ -38,16 +38,20 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--posts", type=int, default=600)
     parser.add_argument("--models", type=Path, help="also time the fine-tuned model that benchmarks.fine_tuning kept")
+    parser.add_argument("--language", default="en", choices=["en", "ar"], help="the targets are for English")
     chosen = parser.parse_args()
+    language, slug = chosen.language, f"all-{chosen.language}"
     torch.set_num_threads(1)
     threadpool_limits(1)
     with tempfile.TemporaryDirectory() as folder:
         installation = install(Path(folder), chosen.encoders)
         posts, output = Path(folder, "posts.jsonl"), Path(folder, "predicted.jsonl")
-        posts.write_bytes(b"".join(split.test.read_bytes() for split in splits(chosen.data, "en", None, Path(folder))))
+        posts.write_bytes(
+            b"".join(split.test.read_bytes() for split in splits(chosen.data, language, None, Path(folder)))
+        )
         texts = [example.question for example in examples(posts)]
 
-        learner = MentionLearner(Encoder(default_encoder("en"), installation.home / "encoders"), CODES)
+        learner = MentionLearner(Encoder(default_encoder(language), installation.home / "encoders"), CODES)
         labellers = {
             "pipeline": pipeline(
                 "token-classification", "dslim/bert-base-NER", aggregation_strategy="simple", device="cpu"
@@ -56,24 +60,24 @@ def main() -> None:
         }
         projects = {"the predict command": (installation, "speed")}
         if chosen.models:
-            bench = Bench(chosen.models, chosen.encoders, "en", None, chosen.data)
-            bench.trained("all-en", bench.splits)
-            (encoder,) = (bench.installation.home / "tuned").glob("all-en-*")
+            bench = Bench(chosen.models, chosen.encoders, language, None, chosen.data)
+            bench.trained(slug, bench.splits)
+            (encoder,) = (bench.installation.home / "tuned").glob(f"{slug}-*")
             tuned = MentionLearner(Encoder(str(encoder), Path(folder)), CODES)
             labellers["fine-tuned"] = lambda text: tuned.predict(tuned.encode(text))
-            projects["the predict command, fine-tuned"] = bench.installation, "all-en"
+            projects["the predict command, fine-tuned"] = bench.installation, slug
         found = rates(labellers, Random(0).sample(texts, min(chosen.posts, len(texts))))
 
-        installation.run("create_project", "speed", "--kind", "mentions")
-        for name, (where, slug) in projects.items():
+        installation.run("create_project", "speed", "--kind", "mentions", "--language", language)
+        for name, (where, project) in projects.items():
             before = children_seconds()
-            where.run("predict", slug, posts, "--output", output)
+            where.run("predict", project, posts, "--output", output)
             found[f"{name}, on {len(texts):,} posts with its start-up"] = len(texts) / (children_seconds() - before)
     for name, rate in found.items():
         print(f"{rate:6.1f} posts per core-second, {rate / found['pipeline']:4.1f} times: {name}")
     targets = {"crisismark": TARGET, "fine-tuned": TUNED_TARGET}
     missed = any(found[name] < least * found["pipeline"] for name, least in targets.items() if name in found)
-    sys.exit("Under the target." if missed else None)
+    sys.exit("Under the target." if missed and language == "en" else None)
 
 
 if __name__ == "__main__":
