@@ -96,5 +96,6 @@ def page_of(items: QuerySet[Item], after: int | None = None, before: int | None 
     if before:
         found = list(items.filter(pk__lt=before).order_by("-pk")[: PAGE + 1])
         return Page(found[:PAGE][::-1], has_earlier=len(found) > PAGE, has_later=True)
-    found = list(items.filter(pk__gt=after or 0).order_by("pk")[: PAGE + 1])
+    # Given any range of ids, SQLite walks it, even where a filter lists the few items that can match.
+    found = list((items.filter(pk__gt=after) if after else items).order_by("pk")[: PAGE + 1])
     return Page(found[:PAGE], has_earlier=bool(after), has_later=len(found) > PAGE)
