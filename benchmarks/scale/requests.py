@@ -34,7 +34,7 @@ def writing(scene: Scene) -> Iterator[Call]:
         route, name = f"api/v1/{operation.address}", operation.function.__name__
         if operation.method == "GET" or _LEFT_ALONE.search(route):
             continue
-        values, fields = scene.values_for(name), operation.takes().fields
+        values, fields = scene.values_for(name), dict(operation.takes().fields.items())
         sent = {key: values[key] for key in fields if key in values and (fields[key].required or key in _ALSO_SENT)}
         sent |= {"slug": "new"} if "slug" in sent else {}
         files = [key for key in fields if key in ("file", "files")]
