@@ -42,7 +42,7 @@ def quick(scene: Scene) -> Iterator[Call]:
 
 
 def of_every_post(scene: Scene) -> Iterator[Call]:
-    yield from _calls(scene, _OF_EVERY_POST + "; backup NEW" * (scene.kind == "mentions"))
+    yield from _calls(scene, _OF_EVERY_POST)
     yield Call("Take an event's posts", scene.kind, partial(_take_event, scene.project))
 
 

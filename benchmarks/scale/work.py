@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from annotate.actions.accounts import ensure_user
 from annotate.actions.answers import count_answers
+from annotate.actions.backups import back_up
 from annotate.actions.bulk import insert_rows, update_rows
 from annotate.actions.crisis_map import watch
 from annotate.actions.impact import watch_impact
@@ -71,6 +72,8 @@ def derive(kind: str) -> Iterator[Call]:
         yield Call("Count the impact", kind, partial(run_jobs, project, "impact"))
     start_release(OPERATOR, project, RELEASE)
     yield Call("Build a release", kind, partial(run_jobs, project, "release"))
+    if kind == "evacuation":  # The last to be built. A backup cannot be made in a transaction, as other commands are.
+        yield Call("Back up the installation", kind, partial(back_up, settings.HOME / "backup.zip"))
 
 
 def answer_to(project: Project, text: str, subject: Subject, choice: int) -> Answer:
