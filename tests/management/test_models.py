@@ -43,7 +43,7 @@ def test_predict_writes_each_post_in_order_and_changes_nothing(project, tmp_path
     ]
     posts = write_lines(tmp_path / "in.jsonl", [{**row, "user_id": "77", "location_mentions": []} for row in rows * 2])
     command("predict", project.slug, posts, "--output", tmp_path / "out.jsonl", "--event", "Derna")
-    assert read_lines(tmp_path / "out.jsonl") == rows * 2
+    assert read_lines(tmp_path / "out.jsonl") == [row | {"crisismark_model": 0} for row in rows * 2]
     assert not (project.items.exists() or project.versions.exists() or project.events.exists() or Job.objects.exists())
 
 
@@ -81,7 +81,9 @@ def test_train_beside_a_server_returns_when_the_model_is_serving(installation, t
         installation.run("import_posts", "floods", lessons)
         assert "learned from 3 posts" in installation.run("train", "floods").stdout
         installation.run("predict", "floods", write_lines(tmp_path / "in", [expected]), "--output", tmp_path / "out")
-    assert read_lines(tmp_path / "out") == [expected]
+    (line,) = read_lines(tmp_path / "out")
+    assert line.pop("crisismark_model") > 0
+    assert line == expected
 
 
 def test_simulate_prints_a_curve_on_a_real_event(shared_data, tmp_path):
