@@ -9,10 +9,13 @@ from django.db import connection, transaction
 from annotate.actions import projects
 from annotate.actions.bulk import insert_rows
 from annotate.actions.handing import next_items, release
+from annotate.actions.importing import Choices, import_file
 from annotate.actions.locking import Turns, writing
 from annotate.models import Annotation, Decision, Item, Post, Reason, Role, Suspect
 from annotate.queries import surveys
+from annotate.queries.access import OPERATOR
 from annotate.queries.asking.excerpt import fresh_counts
+from tests import timelines
 from tests.categories import LOSS, categories_project, labels
 from tests.grading import relevance_project
 from tests.scenes import add_posts, answer_next, client_of, join, make_project, marks, send
@@ -166,6 +169,16 @@ def test_a_batch_of_an_events_posts_costs_the_same_however_many_follow(monkeypat
     few = steps_of(take)
     grow(source)
     assert steps_of(take) < few + MANY
+
+
+def test_a_batch_of_timelines_costs_the_same_however_many_posts_came_before(tmp_path):
+    project = timelines.evacuation_project()
+    path = timelines.write_posts(tmp_path / "posts.csv", [timelines.post("resident", hour) for hour in range(100)])
+    load = partial(import_file, OPERATOR, project, path, Choices())
+    few = steps_of(load)
+    names = [f"more-{number}" for number in range(MANY)]
+    insert_rows(Post, {"external_id": names}, event=project.events.get().pk, author="other", posted_at=timelines.ONSET)
+    assert steps_of(load) < few + MANY
 
 
 def test_a_copy_is_known_without_reading_every_other_copy():

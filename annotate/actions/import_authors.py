@@ -11,9 +11,8 @@ from annotate.actions.events import change_event
 from annotate.actions.import_posts import Arrival
 from annotate.errors import Refused
 from annotate.formats.timelines import onset_in
-from annotate.models import Import, Project
+from annotate.models import Import, Post, Project
 from annotate.queries.access import OPERATOR
-from annotate.queries.authors import timeline_posts
 
 
 def store_authors(project: Project, report: Import, arrivals: Sequence[Arrival]) -> list[Arrival]:
@@ -25,8 +24,9 @@ def store_authors(project: Project, report: Import, arrivals: Sequence[Arrival])
     if arrivals and report.event.onset is None:
         _take_onset(report, arrivals)
     # A post that was stored before keeps the author and the time that it had then.
-    stored = timeline_posts(report.event.pk).filter(pk__in=[each.post_id for each in arrivals])
-    owners = dict(stored.order_by("-pk").values_list("pk", "author"))
+    # They are all of the event. Told so, SQLite would read its every post for each batch.
+    stored = Post.objects.filter(pk__in=[each.post_id for each in arrivals], posted_at__isnull=False)
+    owners = dict(stored.exclude(author="").order_by("-pk").values_list("pk", "author"))
     authors, added = add_authors(project, report.event, {handle: post for post, handle in owners.items()})
     report.parts += added
     labelled: dict[str, Arrival] = {}
