@@ -71,7 +71,7 @@ def test_a_fine_tune_that_is_killed_resumes_and_leaves_the_serving_model_alone(i
 
 def test_a_base_that_cannot_be_loaded_is_named(db, tmp_path):
     project = tiny_project()
-    with pytest.raises(Refused, match="not a folder"):
+    with pytest.raises(Refused, match="neither a folder"):
         configure_tuning(OPERATOR, project, base=str(tmp_path / "absent"))
     configure_tuning(OPERATOR, project, base=str(tmp_path))
     decide(project, rows(150))
