@@ -6,7 +6,7 @@ from annotate.kinds.links.answers import make_answer
 from annotate.models import Decision, Member, Project
 from annotate.queries.gazetteer import builtin
 from tests.browser import editor
-from tests.browser.link_editor import wait_for_context
+from tests.browser.link_editor import options_on, wait_for_context
 from tests.chains import NEWS, NOISE, administrator, follow, posts_file
 from tests.places import place
 from tests.scenes import run_jobs
@@ -82,7 +82,9 @@ def test_from_a_file_of_raw_posts_to_a_release_and_the_map(site, visit, new_page
     for page in pair:
         go_onward(page, "Label 1 mention")
         wait_for_context(page)
-        editor.accept(page)
+        expect(options_on(page).first).to_contain_text("Derna")
+        with page.expect_response("**/answers/"):
+            editor.press(page, "Enter")
     assert Decision.objects.get(item__project=links).answer["place"]["name"] == "Derna"
 
     take_first_task(lead, site, "Cut a release")
